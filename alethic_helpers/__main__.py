@@ -1,0 +1,3 @@
+from alethic_helpers.cli import main
+
+main()
