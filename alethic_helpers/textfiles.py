@@ -11,6 +11,8 @@ import sys
 from alethic_helpers.errors import AlethicError
 
 MB = 1024 * 1024
+MAX_PROBLEM = MB
+MAX_OUTPUT = 5 * MB
 
 # UTF-32 comes before UTF-16, whose little-endian mark is the start of its own.
 _MARKS = (

@@ -1,0 +1,1 @@
+"""Joins the pure flows to the sessions on disk: start, record, decide, end."""

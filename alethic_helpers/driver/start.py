@@ -1,0 +1,105 @@
+"""From the user's text to a session on disk."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from pathlib import Path
+
+from alethic_helpers import pack
+from alethic_helpers.driver.advance import advance
+from alethic_helpers.errors import AlethicError
+from alethic_helpers.models.base import Language, Skill
+from alethic_helpers.models.config import DeriveConfig, ProofConfig, Request
+from alethic_helpers.models.event import Started
+from alethic_helpers.models.step import Step
+from alethic_helpers.parsing.arguments import language_of, parse_arguments
+from alethic_helpers.parsing.templates import fenced
+from alethic_helpers.reports import progress
+from alethic_helpers.sessions import files, references, store
+from alethic_helpers.sessions.session import LOG, Session, now, serialised
+from alethic_helpers.textfiles import MAX_PROBLEM, decode, read_bytes, read_text, too_large
+
+ROOM_FOR_FLAGS = 65536
+
+
+def read_request(skill: Skill, source: str) -> Request:
+    """`source` is a file, or `-`, that holds what followed the slash command."""
+    text = decode(read_bytes(source, MAX_PROBLEM + ROOM_FOR_FLAGS, "The request"), "The request")
+    request = parse_arguments(skill, text)
+    if request.config.file:
+        path = _user_path(request.config.file)
+        request.problem = read_text(path, MAX_PROBLEM, "The problem file").strip()
+        if not request.problem:
+            raise AlethicError("no_problem", f"The problem file ({path}) is empty. State the problem in it.")
+    elif len(request.problem.encode()) > MAX_PROBLEM:
+        raise too_large("The problem", MAX_PROBLEM)
+    return request
+
+
+def start(skill: Skill, request: Request) -> Step:
+    config = request.config
+    shared = {"problem.md": fenced("problem_statement", request.problem) + "\n"}
+    if isinstance(config, DeriveConfig) and (conventions := _conventions(config)):
+        shared["conventions.md"] = conventions
+    found = references.gather(config.references if isinstance(config, ProofConfig) else [])
+    language = language_of(request.problem)
+    folder, warning = store.writable_store()
+
+    # Built under a hidden name and then renamed, so that no half-made session is ever seen.
+    staging = Session(folder / f".{os.urandom(6).hex()}.tmp")
+    try:
+        _copy_prompts(skill, language, staging.folder / "prompts")
+        copies = references.copy_into(staging.folder, found)
+        for name, text in shared.items():
+            files.replace(staging.folder / name, text)
+        started = Started(
+            at=now(),
+            session_id="",
+            skill=skill,
+            language=language,
+            problem=request.problem,
+            preset=request.preset,
+            config=config,
+            warnings=[
+                *request.warnings,
+                *progress.skipped(found.skipped, language),
+                *filter(None, [warning]),
+            ],
+            shared={name: staging.freeze(text) for name, text in shared.items()},
+            references=copies,
+        )
+        staging.worklog.mkdir()
+        with files.locked(folder / ".lock"):
+            while not started.session_id or (folder / started.session_id).exists():
+                started.session_id = store.new_id(request.problem)
+            files.append_line(staging.folder / LOG, serialised(started))
+            staging.folder.rename(folder / started.session_id)
+    finally:
+        shutil.rmtree(staging.folder, ignore_errors=True)
+
+    session = Session((folder / started.session_id).resolve())
+    with session.locked():
+        return advance(session, progress.banner(started, session.folder))
+
+
+def _user_path(name: str) -> Path:
+    return Path(os.path.expanduser(name)).absolute()
+
+
+def _conventions(config: DeriveConfig) -> str | None:
+    usual = Path(store.FOLDER, "conventions.md")
+    if config.conventions is None and os.path.isfile(usual):
+        config.conventions = usual.as_posix()
+    if config.conventions is None:
+        return None
+    text = read_text(_user_path(config.conventions), MAX_PROBLEM, "The conventions file")
+    return text if text.strip() else None
+
+
+def _copy_prompts(skill: Skill, language: Language, target: Path) -> None:
+    """A session keeps the prompts it began with. Of `prover.en.md` and `prover.zh.md` it takes one."""
+    source = (pack.installed() or pack.bundled()) / "skills" / skill / "prompts"
+    for path in source.iterdir():
+        if path.suffixes in ([".md"], [f".{language}", ".md"]):
+            files.replace(target / f"{path.name.partition('.')[0]}.md", path.read_bytes(), durable=True)

@@ -1,0 +1,1 @@
+"""What the host program needs: the hook, the installer and the runner of scripts."""

@@ -1,0 +1,1 @@
+"""The shapes of everything stored or printed. `schemas/` is generated from them."""

@@ -1,0 +1,23 @@
+"""The base class and the vocabulary that all models share."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+SCHEMA_VERSION = 1
+
+Skill = Literal["alethic-derive", "math-proof"]
+Language = Literal["en", "zh"]
+Role = Literal[
+    "generator", "verifier", "reviser", "beautifier", "planner", "writer", "fidelity", "prover", "reviewer"
+]
+Ending = Literal["solved", "unsolved", "false_premise", "stopped"]
+State = Literal["spawn", "wait", "ask", "paused", "done"]
+
+# Names a frozen text by its SHA-256.
+Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Model(BaseModel):
+    # Validators are built on first use, so a command pays only for the models it touches.
+    model_config = ConfigDict(extra="forbid", defer_build=True)

@@ -1,0 +1,41 @@
+"""What the user asked for."""
+
+from typing import Literal
+
+from alethic_helpers.models.base import Model
+
+Feedback = Literal["hint", "history", "full"]
+
+
+class Config(Model):
+    model: str = "opus"
+    verifier_model: str = "opus"
+    no_web: bool = False
+    file: str | None = None
+
+
+class DeriveConfig(Config):
+    max_iterations: int
+    max_revisions: int
+    max_budget: int  # includes the textbook supplement
+    confidence_threshold: float
+    best_of_n: int
+    textbook: bool = False
+    textbook_supplement: int = 0
+    conventions: str | None = None
+
+
+class ProofConfig(Config):
+    max_rounds: int
+    feedback: Feedback = "hint"
+    feedback_given: bool = False
+    references: list[str] = []
+    constraints: list[str] = []
+    yes: bool = False
+
+
+class Request(Model):
+    problem: str
+    preset: str | None
+    config: DeriveConfig | ProofConfig
+    warnings: list[str]

@@ -1,0 +1,112 @@
+"""The lines of `events.jsonl`. The log is the session; every other file is a view of it."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StringConstraints
+
+from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Skill
+from alethic_helpers.models.config import DeriveConfig, ProofConfig
+from alethic_helpers.models.standing import Standing
+from alethic_helpers.models.step import Question
+from alethic_helpers.models.task import FileName, Order, Outcome
+
+ReferencePath = Annotated[str, StringConstraints(pattern=r"^references/[0-9]+/[^/\\]*[^/\\.]$")]
+
+
+class Note(Model):
+    """Something worth a progress line. `reports/progress.py` has the words for each kind."""
+
+    kind: str
+    values: dict[str, Any] = {}
+
+
+class Job(Model):
+    """Work on frozen texts that the helper does itself, with no model."""
+
+    kind: Literal["assemble", "context"]
+    texts: list[Digest]
+
+
+class JobResult(Model):
+    text: Digest | None = None
+
+
+class Started(Model):
+    type: Literal["started"] = "started"
+    schema_version: int = SCHEMA_VERSION
+    at: str
+    session_id: str
+    skill: Skill
+    language: Language
+    problem: str
+    preset: str | None
+    config: DeriveConfig | ProofConfig
+    warnings: list[str]
+    shared: dict[FileName, Digest]  # problem.md and conventions.md, in the session's folder
+    references: list[ReferencePath] = []
+
+
+class Decision(Model):
+    """What the flow wanted next, with all that it noted since its last decision."""
+
+    at: str
+    notes: list[Note]
+    standing: Standing
+
+
+class Ordered(Decision):
+    """A wave. Tasks are numbered from 1, through all waves."""
+
+    type: Literal["ordered"] = "ordered"
+    orders: list[Order]
+
+
+class Asked(Decision):
+    type: Literal["asked"] = "asked"
+    questions: list[Question]
+
+
+class Computed(Decision):
+    type: Literal["computed"] = "computed"
+    job: Job
+    result: JobResult
+
+
+class Ended(Decision):
+    type: Literal["ended"] = "ended"
+    task_calls: int
+    rounds: list[Note] = []
+
+
+class Reported(Model):
+    type: Literal["reported"] = "reported"
+    at: str
+    task: int
+    outcome: Outcome
+
+
+class Answered(Model):
+    type: Literal["answered"] = "answered"
+    at: str
+    answers: dict[str, str]
+    references: list[ReferencePath] = []
+
+
+class Paused(Model):
+    type: Literal["paused"] = "paused"
+    at: str
+    tasks: list[int]
+
+
+class Resumed(Model):
+    """Ends a pause, and gives each listed task a new attempt."""
+
+    type: Literal["resumed"] = "resumed"
+    at: str
+    tasks: list[int]
+
+
+Event = Annotated[
+    Started | Ordered | Asked | Computed | Ended | Reported | Answered | Paused | Resumed,
+    Field(discriminator="type"),
+]

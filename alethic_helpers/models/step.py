@@ -1,0 +1,40 @@
+"""What the helper tells the orchestrator."""
+
+from alethic_helpers.models.base import Ending, Model, Role, State
+
+
+class Spawn(Model):
+    id: str
+    role: Role
+    agent: str
+    model: str
+    description: str
+    prompt: str
+    brief: str
+
+
+class Question(Model):
+    name: str
+    text: str
+    default: str
+
+
+class Result(Model):
+    status: Ending
+    confidence: float | None
+    output: str | None
+    solution: str | None  # the draft as it was reviewed, before any formatting
+    sha256: str | None  # of `solution`
+    review: str | None  # the deciding review
+    text: str  # the block that opens the presentation
+
+
+class Step(Model):
+    session: str
+    state: State
+    spawn: list[Spawn] = []
+    running: list[str] = []
+    questions: list[Question] = []
+    say: list[str] = []
+    then: str | None = None
+    result: Result | None = None

@@ -1,0 +1,49 @@
+"""One call of one role: what the flow orders, what the role is given, and what came of it."""
+
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from alethic_helpers.models.base import Digest, Model, Role
+from alethic_helpers.models.verdict import Fidelity, Review, Verdict
+
+# A log may come from someone else, so no path in it may lead out of the session.
+FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
+WorklogPath = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.-]*$")]
+
+
+class Order(Model):
+    """All that decides a task's brief, apart from what every task of the session shares."""
+
+    role: Role
+    description: str
+    templates: list[FileName]  # joined in this order
+    values: dict[str, str] = {}
+    inputs: dict[FileName, Digest] = {}  # copied into the task's folder
+    outputs: dict[FileName, WorklogPath]  # the main output first; published under the second name
+    sees_problem: bool = True
+
+
+class Task(Model):
+    """`task.json`. Paths are absolute; the hook holds the role to them."""
+
+    id: str
+    role: Role
+    reads: list[str]
+    writes: list[str]
+    scratch: str | None
+    web: bool
+    prompt: str
+
+
+class Outcome(Model):
+    """A task's result, as it was read when the task ended."""
+
+    failure: str | None = None
+    files: dict[FileName, Digest] = {}
+    summary: str = ""
+    scripts_run: int = 0
+    sections: int | None = None
+    verdict: Verdict | None = None
+    review: Review | None = None
+    fidelity: Fidelity | None = None

@@ -1,0 +1,29 @@
+"""Finds the pack's Markdown, and spells the command that runs this helper."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+LAUNCHER = "bin/alethic-helpers"
+
+
+def bundled() -> Path:
+    """The pack as released: inside a wheel, or beside the package in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "_pack" if (package / "_pack").is_dir() else package.parent
+
+
+def installed() -> Path | None:
+    """The copy whose launcher started this process. Its prompts may carry the user's edits."""
+    root = os.environ.get("ALETHIC_PACK")
+    return Path(root) if root else None
+
+
+def command(*arguments: str) -> str:
+    """For a POSIX shell, which is what Claude Code's Bash tool is on Windows too."""
+    root = installed()
+    python = [Path(sys.executable).as_posix(), "-I", "-m", "alethic_helpers"]
+    return shlex.join([*([(root / LAUNCHER).as_posix()] if root else python), *arguments])

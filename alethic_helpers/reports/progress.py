@@ -1,0 +1,140 @@
+"""Turns a flow's notes into the lines and tables that the orchestrator shows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from alethic_helpers.models.base import Language
+from alethic_helpers.models.config import DeriveConfig
+from alethic_helpers.models.event import Note, Started
+from alethic_helpers.models.step import Question
+from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.reports.phrases import CHINESE, ENGLISH
+
+HISTORY_ROWS = 20
+SKIPS_NAMED = 100
+
+
+def phrase(kind: str, language: Language, /, **values: Any) -> str:
+    words = CHINESE.get(kind) if language == "zh" else None
+    return (words or ENGLISH[kind]).format(**values)
+
+
+def figure(number: float) -> str:
+    """Two decimals, and more where rounding would show a miss as meeting the threshold."""
+    return f"{number:.2f}" if round(number, 2) == number else f"{number:g}"
+
+
+def shown(folder: Path) -> str:
+    """A session's folder as the user would type it."""
+    inside = folder.is_relative_to(Path.cwd())
+    return (folder.relative_to(Path.cwd()) if inside else folder).as_posix() + "/"
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(
+        "| " + " | ".join(str(cell).replace("|", "\\|") for cell in line) + " |" for line in lines
+    )
+
+
+def banner(started: Started, folder: Path) -> list[str]:
+    config, language, problem = started.config, started.language, one_line(started.problem)
+    if isinstance(config, DeriveConfig):
+        worst_case = config.max_iterations * (config.best_of_n * 2 + config.max_revisions * 2) + 1
+        result = [
+            "Alethic Physics Derivation Agent",
+            f"Session: {shown(folder)}",
+            f"Problem: {problem}",
+            f"Config: {config.max_iterations} iterations, {config.max_revisions} revisions/iter, threshold "
+            f"{figure(config.confidence_threshold)}, budget {config.max_budget} calls, best-of-{config.best_of_n}",
+            f"Worst-case API calls: {worst_case} (budget cap: {config.max_budget})",
+        ]
+        if config.textbook:
+            stages = "planner + up to 8 writers + fidelity verifier"
+            result.append(f"Textbook pipeline: +{config.textbook_supplement} budget ({stages})")
+        if "conventions.md" in started.shared:
+            result.append(f"Conventions: {config.conventions}")
+    else:
+        opening = phrase(
+            "proof_banner", language, session=shown(folder), problem=problem, rounds=config.max_rounds
+        )
+        result = opening.split("\n")
+        result += [phrase("constraint", language, constraint=text) for text in config.constraints]
+        if started.references:
+            result.append(phrase("references", language, count=len(started.references)))
+    return result + [phrase("warning", language, warning=warning) for warning in started.warnings]
+
+
+def skipped(entries: Sequence[tuple[Path, str]], language: Language) -> list[str]:
+    result = []
+    for path, why in entries[:SKIPS_NAMED]:
+        name = str(path).encode(errors="replace").decode()
+        result.append(phrase("skipped", language, path=name, why=phrase(f"skip_{why}", language)))
+    if len(entries) > SKIPS_NAMED:
+        result.append(phrase("skipped_more", language, count=len(entries) - SKIPS_NAMED))
+    return result
+
+
+def worded(question: Question, language: Language) -> Question:
+    return question.model_copy(update={"text": phrase(f"ask_{question.name}", language)})
+
+
+def lines(notes: Sequence[Note], earlier: Sequence[Note], language: Language) -> list[str]:
+    result = []
+    for note in notes:
+        values = dict(note.values)
+        if note.kind == "dashboard":
+            result.append(_dashboard(values))
+        elif note.kind == "iteration":
+            result.append(_history([*earlier, note]))
+        elif note.kind == "round":
+            result.append(phrase("round", language, **values | {"result": round_result(note, language)}))
+        else:
+            if "confidence" in values:
+                values["confidence"] = figure(values["confidence"])
+            if values.get("summary") == "":
+                values["summary"] = "done (it left no note)"
+            result.append(phrase(note.kind, language, **values))
+    return result
+
+
+def round_result(note: Note, language: Language) -> str:
+    text = phrase(f"round_{note.values['result']}", language)
+    if note.values["free"]:
+        text += phrase("round_free", language)
+    if note.values["hint"]:
+        text += phrase("round_hint", language, hint=one_line(note.values["hint"]))
+    return text
+
+
+def _dashboard(values: dict[str, Any]) -> str:
+    title = "**Alethic** | Iter {iteration}/{iterations} | Phase: Verified | Budget: {calls}/{budget}"
+    rows = [
+        (
+            row["candidate"],
+            row["verdict"],
+            figure(row["confidence"]),
+            "<--" * (row["candidate"] == values["chosen"]),
+        )
+        for row in values["rows"]
+    ]
+    return (
+        f"---\n{title.format(**values)}\n\n{table(('#', 'Verdict', 'Confidence', 'Selected'), rows)}\n\n---"
+    )
+
+
+def _history(notes: Sequence[Note]) -> str:
+    iterations = [note.values for note in notes if note.kind == "iteration"][-HISTORY_ROWS:]
+    rows = [
+        (
+            row["iteration"],
+            f"{row['produced']}/{row['ordered']}",
+            row["verdict"].upper(),
+            figure(row["confidence"]),
+        )
+        for row in iterations
+    ]
+    return table(("Iter", "Candidates", "Best Verdict", "Confidence"), rows)

@@ -1,0 +1,113 @@
+"""The result of a proof, in the language of the request."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from alethic_helpers.models.base import Language
+from alethic_helpers.models.config import ProofConfig
+from alethic_helpers.models.event import Ended
+from alethic_helpers.reports.progress import round_result, shown, table
+
+# (English, Chinese)
+WORDS = {
+    "solved": ("🎉 Proof accepted!", "🎉 证明通过！"),
+    "unsolved": (
+        "😿 The retry limit ({rounds} rounds) was reached, and no proof passed review.",
+        "😿 已达到最大重试次数（{rounds}次），证明未能通过审查。",
+    ),
+    "false_premise": ("⚠️ The statement is false as it stands.", "⚠️ 命题不成立。"),
+    "stopped": ("⏹ Stopped before any proof passed review.", "⏹ 已停止，证明尚未通过审查。"),
+    "status": ("**Status: {status}**", "**状态：{status}**"),
+    "accepted_text": (
+        "The text that the reviewer accepted is `solution.md` (SHA-256 `{digest}`).",
+        "审查者通过的文本是 `solution.md`（SHA-256 `{digest}`）。",
+    ),
+    "facts": (
+        "**Rounds:** {used} of {rounds}\n**API calls:** {calls}\n**Session:** `{session}`",
+        "**轮次：** {used}/{rounds}\n**调用次数：** {calls}\n**会话：** `{session}`",
+    ),
+    "output": ("**Output:** `{session}output.md`", "**输出：** `{session}output.md`"),
+    "not_computed": (
+        "The reviewer did not compute: its verdict rests on reading alone, with no script run.",
+        "审查者没有运行任何计算，其结论仅凭阅读得出。",
+    ),
+    "no_proof": ("No proof was produced.", "没有得到任何证明。"),
+    "no_review": ("The last proof has no readable review.", "最后一份证明没有可辨认的审查意见。"),
+    "open": ("What is open in the last proof", "最后一份证明的问题"),
+    "stands": ("What stands", "已经成立的部分"),
+    "counterexample": ("Counterexample", "反例"),
+    "repaired": ("A repaired statement", "修正后的命题"),
+    "see_review": ("See `review.md`.", "见 `review.md`。"),
+    "last_proof": ("The last proof (not accepted)", "最后一份证明（未通过）"),
+    "last_draft": ("What the prover wrote", "证明者的文稿"),
+    "rounds": ("Rounds", "各轮情况"),
+    "round": ("Round", "轮次"),
+    "result": ("Result", "结果"),
+}
+STATUSES = {
+    "solved": "SOLVED",
+    "unsolved": "UNSOLVED",
+    "false_premise": "FALSE PREMISE",
+    "stopped": "STOPPED",
+}
+
+
+def _words(key: str, language: Language, **values: object) -> str:
+    return WORDS[key][language == "zh"].format(**values)
+
+
+def result_text(config: ProofConfig, language: Language, ended: Ended, folder: Path) -> str:
+    standing, session = ended.standing, shown(folder)
+    facts = _words(
+        "facts",
+        language,
+        used=standing.iteration,
+        rounds=config.max_rounds,
+        calls=ended.task_calls,
+        session=session,
+    )
+    blocks = [f"## {_words(standing.ending or 'stopped', language, rounds=config.max_rounds)}"]
+    if not standing.best:
+        return "\n\n".join([*blocks, facts, _words("no_proof", language), *_rounds(ended, language)])
+    blocks.append(f"{facts}\n{_words('output', language, session=session)}")
+    return "\n\n".join(blocks + [f"> {note}" for note in _notes(ended, language)])
+
+
+def output_document(config: ProofConfig, language: Language, ended: Ended, body: str) -> str:
+    ending, best = ended.standing.ending or "stopped", ended.standing.best
+    assert best
+    header = [
+        _words("status", language, status=STATUSES[ending]),
+        _words(ending, language, rounds=config.max_rounds),
+    ]
+    if ending == "solved":
+        header.append(_words("accepted_text", language, digest=best.text))
+    blocks = ["\n>\n".join(f"> {line}" for line in header + _notes(ended, language))]
+    if ending == "solved":
+        return "\n\n".join([*blocks, body.strip()]) + "\n"
+
+    if review := best.review:
+        see_review = _words("see_review", language)
+        parts = {"open": review.open or review.hint or see_review, "stands": review.stands}
+        if ending == "false_premise":
+            parts = {
+                "counterexample": review.counterexample or review.hint or see_review,
+                "repaired": review.repaired,
+            }
+        blocks += [f"## {_words(key, language)}\n\n{text}" for key, text in parts.items() if text]
+    title = _words("last_draft" if ending == "false_premise" else "last_proof", language)
+    return "\n\n".join([*blocks, *_rounds(ended, language), f"---\n\n## {title}", body.strip()]) + "\n"
+
+
+def _notes(ended: Ended, language: Language) -> list[str]:
+    best = ended.standing.best
+    if best and not best.review:
+        return [_words("no_review", language)]
+    return [] if best and best.computed else [_words("not_computed", language)]
+
+
+def _rounds(ended: Ended, language: Language) -> list[str]:
+    rows = [(note.values["round"], round_result(note, language)) for note in ended.rounds]
+    header = (_words("round", language), _words("result", language))
+    return [f"## {_words('rounds', language)}\n\n{table(header, rows)}"] if rows else []

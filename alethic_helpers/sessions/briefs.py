@@ -1,0 +1,79 @@
+"""Lays out a task's folder: its inputs, its brief and its `task.json`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from alethic_helpers import pack
+from alethic_helpers.models.journal import TaskRecord
+from alethic_helpers.models.step import Spawn
+from alethic_helpers.models.task import Task
+from alethic_helpers.parsing.templates import render
+from alethic_helpers.sessions import files
+from alethic_helpers.sessions.session import Session
+from alethic_helpers.textfiles import MB, read_text
+
+# The roles that may run Python and search the web; `agents/` gives the others neither tool.
+THINKING_ROLES = ("generator", "verifier", "reviser", "prover", "reviewer")
+JUDGING_ROLES = ("verifier", "reviewer", "fidelity")
+
+
+def inputs_of(session: Session, task: TaskRecord) -> dict[Path, str]:
+    """Each frozen text that the task reads, by the place where it reads it."""
+    shared = session.journal.started.shared
+    inputs = {
+        session.folder / name: digest
+        for name, digest in shared.items()
+        if task.order.sees_problem or name != "problem.md"
+    }
+    return inputs | {session.task_folder(task) / name: digest for name, digest in task.order.inputs.items()}
+
+
+def issue(session: Session, task: TaskRecord) -> Spawn:
+    """Safe to repeat: it runs before the log is told, and a kill may come in between."""
+    order, config = task.order, session.journal.started.config
+    folder = session.task_folder(task)
+    inputs = inputs_of(session, task)
+    for path, digest in inputs.items():
+        files.refresh(path, session.frozen(digest))
+    references = [session.folder / path for path in session.journal.references]
+    outputs = [folder / name for name in order.outputs]
+    brief = folder / "task.md"
+
+    values = {path.name: path.as_posix() for path in [*inputs, *outputs, brief]} | order.values
+    values["references"] = "\n".join(f"- `{path.as_posix()}`" for path in references)
+    scratch = folder / "scratch" if order.role in THINKING_ROLES else None
+    web = scratch is not None and not config.no_web
+    if scratch:
+        scratch.mkdir(parents=True, exist_ok=True)
+        values["scratch"] = scratch.as_posix()
+        values["run_script"] = pack.command("python", (scratch / "check.py").as_posix())
+        values["web"] = "yes" if web else ""
+
+    parts = [_fill(session, template, values) for template in order.templates]
+    prompt = _fill(session, "spawn.md", values)
+    files.replace(brief, "\n\n".join(parts) + "\n")
+    card = Task(
+        id=task.id,
+        role=order.role,
+        reads=[str(path) for path in [*inputs, *references]],
+        writes=[str(path) for path in outputs],
+        scratch=str(scratch) if scratch else None,
+        web=web,
+        prompt=prompt,
+    )
+    files.replace(folder / "task.json", card.model_dump_json(indent=2) + "\n")
+    return Spawn(
+        id=task.id,
+        role=order.role,
+        agent=f"alethic:{order.role}",
+        model=config.verifier_model if order.role in JUDGING_ROLES else config.model,
+        description=order.description,
+        prompt=prompt,
+        brief=str(brief),
+    )
+
+
+def _fill(session: Session, template: str, values: dict[str, str]) -> str:
+    path = session.folder / "prompts" / template
+    return render(read_text(path, MB, "The prompt template"), values, str(path)).strip()

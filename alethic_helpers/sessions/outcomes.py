@@ -1,0 +1,99 @@
+"""Reads what a role left behind, freezes it, and publishes it in `worklog/`."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from pathlib import Path
+
+from alethic_helpers.errors import AlethicError
+from alethic_helpers.models.journal import TaskRecord
+from alethic_helpers.models.task import Outcome
+from alethic_helpers.models.verdict import Fidelity
+from alethic_helpers.parsing import drafts
+from alethic_helpers.parsing.reviews import parse_fidelity, parse_review
+from alethic_helpers.parsing.verdicts import parse_verdict
+from alethic_helpers.sessions import files
+from alethic_helpers.sessions.briefs import inputs_of
+from alethic_helpers.sessions.session import Session
+from alethic_helpers.textfiles import MAX_OUTPUT, decode, read_bytes
+
+SCRIPT_LOG = "scripts.log"
+
+
+def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:
+    folder = session.task_folder(task)
+    main = next(iter(task.order.outputs))
+    outcome, texts = Outcome(), {}
+    for name, published in task.order.outputs.items():
+        try:
+            text = _read_output(folder / name)
+        except AlethicError as error:
+            if error.code == "file_error":  # our trouble, not the role's: the call can be repeated
+                raise
+            if name == main:
+                outcome.failure = error.message.partition(". ")[0]
+                if task.order.role == "fidelity" and error.code != "no_output":
+                    outcome.fidelity = Fidelity()
+            continue
+        texts[name] = text
+        outcome.files[name] = session.freeze(text)
+        session.publish(published, outcome.files[name])
+
+    if failed:
+        outcome.failure = "the sub-agent failed"
+    for path, digest in inputs_of(session, task).items():
+        # A report counts only for the text that was handed over.
+        if not files.holds(path, session.frozen(digest).encode()):
+            outcome.failure = f"its input {path.name} was changed while it ran"
+    if main in texts:
+        _interpret(task, texts.pop(main), "".join(texts.values()), outcome)
+    if (folder / SCRIPT_LOG).is_file():
+        outcome.scripts_run = len(re.findall(rb"(?m)^ok ", (folder / SCRIPT_LOG).read_bytes()))
+    return outcome
+
+
+def _read_output(path: Path) -> str:
+    if path.is_symlink() or not path.is_file():
+        raise AlethicError("no_output", "no output was written")
+    text = decode(read_bytes(path, MAX_OUTPUT, "its output"), "its output")
+    if not text.strip():
+        raise AlethicError("no_output", "its output is empty")
+    return text
+
+
+def _interpret(task: TaskRecord, text: str, note: str, outcome: Outcome) -> None:
+    role = task.order.role
+    if role == "fidelity":
+        # Even a failed call may have written an objection; it cannot have passed the book.
+        fidelity = parse_fidelity(text)
+        outcome.fidelity = (
+            Fidelity() if outcome.failure and fidelity.fidelity != "MAJOR_ALTERATION" else fidelity
+        )
+    elif outcome.failure:
+        return
+    elif role in ("generator", "reviser"):
+        outcome.summary = drafts.summary_of(note)
+        if not drafts.has_conclusion(text):
+            outcome.failure = "the draft has no CONCLUSION: line"
+    elif role == "verifier":
+        verdict = parse_verdict(text)
+        # The verdict is logged again with each decision; the whole report stays in its file.
+        issues = [drafts.one_line(issue, 1500) for issue in verdict.issues[:30]]
+        outcome.verdict = dataclasses.replace(verdict, issues=issues, reason=verdict.reason[:8000])
+    elif role == "reviewer":
+        outcome.review = parse_review(text)
+    elif role == "planner":
+        outcome.sections = drafts.section_count(text)
+        technique = re.search(r"(?i)primary technique[*_ ]*[:：][*_ ]*(.+)", text)
+        pedagogy = len(re.findall(r"(?im)^\W*pedagogy\b", text))
+        kind = drafts.one_line(technique[1], 80) if technique else "technique not stated"
+        outcome.summary = f"Plan: {outcome.sections} sections, {kind}, {pedagogy} pedagogy insertions"
+    elif role == "writer":
+        title = re.search(r"(?m)^##+ +(.+)", text)
+        name = drafts.one_line(title[1], 80) if title else "untitled"
+        environments = len(re.findall(r"(?m)^(?:> )?\*\*[^*\n]{2,40}[.。]\*\*", text))
+        outcome.summary = f"{name}, {drafts.count_displays(text)} equations, {environments} environments"
+    elif role == "beautifier":
+        sections = len(re.findall(r"(?m)^## ", text))
+        outcome.summary = f"Formatted: {sections} sections, {drafts.count_displays(text)} equations"

@@ -1,0 +1,149 @@
+"""A scripted Messages API on loopback, and the real Claude Code binary pointed at it and at nothing else."""
+
+import importlib.util
+import itertools
+import json
+import subprocess
+import threading
+import traceback
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+CLAUDE = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
+_ids = itertools.count(1)
+
+
+def tool(name, **arguments):
+    return {"type": "tool_use", "id": f"toolu_{next(_ids):06d}", "name": name, "input": arguments}
+
+
+def text_of(content):
+    if isinstance(content, str):
+        return content
+    return "\n".join(text_of(block.get("text") or block.get("content") or "") for block in content)
+
+
+@dataclass
+class Call:
+    """A tool call, with the result that Claude Code sent back."""
+
+    name: str
+    input: dict
+    output: str
+    is_error: bool
+
+
+@dataclass
+class Request:
+    body: dict
+    agent: str | None  # None for the main conversation
+
+    @property
+    def tools(self):
+        return {entry["name"] for entry in self.body.get("tools", [])}
+
+    @property
+    def text(self):
+        return "\n".join(text_of(message["content"]) for message in self.body["messages"])
+
+    @property
+    def calls(self):
+        """In the order they were made; parallel results arrive in any order."""
+        contents = [message["content"] for message in self.body["messages"]]
+        blocks = [block for content in contents if isinstance(content, list) for block in content]
+        results = {block["tool_use_id"]: block for block in blocks if block["type"] == "tool_result"}
+        return [
+            Call(use["name"], use["input"], text_of(result.get("content", "")), bool(result.get("is_error")))
+            for use in blocks
+            if use["type"] == "tool_use" and (result := results.get(use["id"]))
+        ]
+
+
+class ScriptedApi:
+    """`model(request)` answers with text, or with a list of tool calls."""
+
+    def __init__(self, model):
+        self.requests = []
+        self.crashes = []
+        api = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+                request = Request(body, self.headers.get("x-claude-code-agent-id"))
+                answer = "ok"
+                if request.tools:
+                    api.requests.append(request)
+                    try:
+                        answer = model(request)
+                    except Exception:
+                        api.crashes.append(traceback.format_exc())
+                self.send_response(200)
+                self.send_header("content-type", "text/event-stream")
+                self.end_headers()
+                for event in _events(answer, body["model"]):
+                    self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+
+            def log_message(self, *_):
+                pass
+
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+
+    def __enter__(self):
+        threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.server.shutdown()
+        self.server.server_close()
+        assert not self.crashes, self.crashes[0]
+
+    def conversations(self):
+        """The last request of the main conversation (key None) and of each sub-agent."""
+        return {request.agent: request for request in self.requests}
+
+    def environment(self, home, **more):
+        return {
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(home),
+            "CLAUDE_CONFIG_DIR": str(home / ".claude"),
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{self.server.server_port}",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "CLAUDE_CODE_MAX_RETRIES": "0",
+            **more,
+        }
+
+    def claude(self, prompt, home, cwd, *arguments, background=False):
+        more = {"CLAUDE_CODE_FORK_SUBAGENT": "1"} if background else {}
+        done = subprocess.run(
+            [CLAUDE, "-p", prompt, "--permission-mode", "default", "--output-format", "json", *arguments],
+            env=self.environment(home, **more),
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=240,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+
+def _events(answer, model):
+    blocks = [{"type": "text", "text": answer}] if isinstance(answer, str) else answer
+    usage = {"input_tokens": 10, "output_tokens": 10}
+    message = {"id": f"msg_{next(_ids):06d}", "type": "message", "role": "assistant", "model": model}
+    yield {"type": "message_start", "message": {**message, "content": [], "usage": usage}}
+    for index, block in enumerate(blocks):
+        if block["type"] == "text":
+            empty, delta = {**block, "text": ""}, {"type": "text_delta", "text": block["text"]}
+        else:
+            empty = {**block, "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+        yield {"type": "content_block_start", "index": index, "content_block": empty}
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
+    reason = "end_turn" if isinstance(answer, str) else "tool_use"
+    yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}
+    yield {"type": "message_stop"}
