@@ -1,6 +1,6 @@
 """What the helper tells the orchestrator."""
 
-from alethic_helpers.models.base import Ending, Model, Role, State
+from alethic_helpers.models.base import Ending, Model, Role, Skill, State
 
 
 class Spawn(Model):
@@ -31,6 +31,7 @@ class Result(Model):
 
 class Step(Model):
     session: str
+    skill: Skill
     state: State
     spawn: list[Spawn] = []
     running: list[str] = []
