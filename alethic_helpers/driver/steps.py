@@ -16,7 +16,12 @@ from alethic_helpers.sessions.views import session_view
 
 def step_of(session: Session, say: Sequence[str] = (), spawn: Sequence[Spawn] = ()) -> Step:
     journal, folder = session.journal, session.folder.as_posix()
-    step = Step(session=str(session.folder), skill=journal.started.skill, state="spawn" if spawn else journal.state, say=list(say))
+    step = Step(
+        session=str(session.folder),
+        skill=journal.started.skill,
+        state="spawn" if spawn else journal.state,
+        say=list(say),
+    )
     if journal.ended:
         step.result = _result(session)
         if was_altered(session):

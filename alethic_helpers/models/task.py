@@ -11,6 +11,8 @@ from alethic_helpers.models.verdict import Fidelity, Review, Verdict
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 WorklogPath = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.-]*$")]
 
+SCRIPT_LOG = "scripts.log"  # in a task's folder: a line a run, which opens with `ok` or `failed`
+
 
 class Order(Model):
     """All that decides a task's brief, apart from what every task of the session shares."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.journal import TaskRecord
-from alethic_helpers.models.task import Outcome
+from alethic_helpers.models.task import SCRIPT_LOG, Outcome
 from alethic_helpers.models.verdict import Fidelity
 from alethic_helpers.parsing import drafts
 from alethic_helpers.parsing.reviews import parse_fidelity, parse_review
@@ -17,8 +17,6 @@ from alethic_helpers.sessions import files
 from alethic_helpers.sessions.briefs import inputs_of
 from alethic_helpers.sessions.session import Session
 from alethic_helpers.textfiles import MAX_OUTPUT, decode, read_bytes
-
-SCRIPT_LOG = "scripts.log"
 
 
 def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:

@@ -1,0 +1,34 @@
+"""Sets up `.venv`, then runs ruff, mypy and the tests. Any arguments go to pytest. Standard library only."""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run(*arguments):
+    print("$ python", *arguments, flush=True)
+    if code := subprocess.call([PYTHON, *arguments], cwd=ROOT):
+        sys.exit(code)
+
+
+def main():
+    if (
+        not PYTHON.exists()
+        or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode
+    ):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    run("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[all,dev]")
+    run("-m", "ruff", "check", ".")
+    run("-m", "ruff", "format", "--check", ".")
+    run("-m", "mypy", "--strict")
+    run("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal", *sys.argv[1:])
+
+
+if __name__ == "__main__":
+    main()
