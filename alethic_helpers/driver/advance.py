@@ -4,25 +4,31 @@ from __future__ import annotations
 
 from typing import Any
 
+from alethic_helpers.driver.ending import end
 from alethic_helpers.driver.jobs import do_job
 from alethic_helpers.driver.steps import step_of
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.flows.derive import Derivation
 from alethic_helpers.flows.proof import Proof
+from alethic_helpers.flows.review import WorkReview
 from alethic_helpers.flows.run import Due, Misfit, Run, Waiting
-from alethic_helpers.models.config import DeriveConfig
-from alethic_helpers.models.event import Asked, Computed, Ended, Note, Ordered
+from alethic_helpers.models.config import DeriveConfig, ProofConfig
+from alethic_helpers.models.event import Asked, Computed, Note, Ordered
 from alethic_helpers.models.journal import Journal, TaskRecord
-from alethic_helpers.models.standing import Standing
 from alethic_helpers.models.step import Spawn, Step
-from alethic_helpers.reports import progress, results
-from alethic_helpers.sessions import briefs, files, views
-from alethic_helpers.sessions.session import OUTPUT, REVIEW, SOLUTION, Session, now
+from alethic_helpers.reports import progress
+from alethic_helpers.sessions import briefs, views
+from alethic_helpers.sessions.session import Session, now
 
 
 def play(journal: Journal, run: Run) -> None:
     config = journal.started.config
-    (Derivation(run, config) if isinstance(config, DeriveConfig) else Proof(run, config)).play()
+    if isinstance(config, DeriveConfig):
+        Derivation(run, config).play()
+    elif isinstance(config, ProofConfig):
+        Proof(run, config).play()
+    else:
+        WorkReview(run, config, journal.started.work or "").play()
     run.finish()
 
 
@@ -43,23 +49,6 @@ def advance(session: Session, say: list[str], spawn: list[Spawn] | None = None) 
     return step_of(session, say, spawn)
 
 
-def end(session: Session, standing: Standing, notes: list[Note]) -> None:
-    """The three files that a finished session needs are kept outside `worklog/`, which may be deleted."""
-    journal, best = session.journal, standing.best
-    rounds = [note for note in journal.notes + notes if note.kind == "round"]
-    ended = Ended(at=now(), notes=notes, standing=standing, task_calls=journal.task_calls, rounds=rounds)
-    if best:
-        report = session.frozen(best.report) if best.report else ""
-        body = session.frozen(standing.formatted or best.text)
-        session.publish(views.BEST, best.text)
-        files.replace(session.folder / SOLUTION, session.frozen(best.text), durable=True)
-        if report:
-            files.replace(session.folder / REVIEW, report, durable=True)
-        document = results.output_document(journal.started, ended, body, report)
-        files.replace(session.folder / OUTPUT, document, durable=True)
-    session.append(ended)
-
-
 def rules_changed(session: Session) -> AlethicError:
     return AlethicError(
         "rules_changed",
@@ -72,7 +61,7 @@ def _decision(session: Session, run: Run, say: list[str]) -> dict[str, Any]:
     """Acts on what the flow noted, and returns the fields that every decision logs."""
     journal = session.journal
     notes = [Note(kind=kind, values=values) for kind, values in run.notes]
-    say += progress.lines(notes, journal.notes, journal.started.language)
+    say += progress.lines(notes, journal.notes, journal.started.voice)
     for name, digest in run.publications.items():
         session.publish(name, digest)
     if run.standing.best:

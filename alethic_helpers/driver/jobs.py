@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from alethic_helpers.models.event import Job, JobResult
-from alethic_helpers.parsing.drafts import closing_context
+from alethic_helpers.parsing.drafts import closing_context, one_line
 from alethic_helpers.sessions.session import Session
 
 
@@ -11,4 +11,22 @@ def do_job(session: Session, job: Job) -> JobResult:
     texts = [session.frozen(digest) for digest in job.texts]
     if job.kind == "assemble":
         return JobResult(text=session.freeze("\n\n".join(text.strip() for text in texts) + "\n"))
-    return JobResult(text=session.freeze(closing_context(texts[0])))
+    if job.kind == "context":
+        return JobResult(text=session.freeze(closing_context(texts[0])))
+    if job.kind == "compare":
+        return JobResult(lost=_lost_formulas(*texts))
+
+    from alethic_helpers.driver import checking
+
+    if job.kind == "counterexample":
+        return checking.check_counterexample(session, texts[0])
+    return checking.check_draft(session, texts[0], texts[1] if texts[1:] else None, job.watch)
+
+
+def _lost_formulas(original: str, formatted: str) -> list[str]:
+    from alethic_helpers.checks.compare import compare_math
+
+    try:
+        return [f"${one_line(formula.latex)}$" for formula in compare_math(original, formatted).lost]
+    except Exception as error:  # what cannot be compared is not delivered
+        return [one_line(str(error) or type(error).__name__)]

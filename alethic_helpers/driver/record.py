@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from alethic_helpers.driver.advance import advance, end, play, rules_changed
+from alethic_helpers.driver.advance import advance, play, rules_changed
 from alethic_helpers.driver.answers import read_answers
+from alethic_helpers.driver.ending import end
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.flows.run import Due, Misfit, Run, Waiting
 from alethic_helpers.models.event import Paused, Reported, Resumed

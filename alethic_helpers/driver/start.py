@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from alethic_helpers import pack
 from alethic_helpers.driver.advance import advance
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language, Skill
-from alethic_helpers.models.config import DeriveConfig, ProofConfig, Request
+from alethic_helpers.models.config import CheckConfig, DeriveConfig, ProofConfig, Request
 from alethic_helpers.models.event import Started
 from alethic_helpers.models.step import Step
 from alethic_helpers.parsing.arguments import language_of, parse_arguments
@@ -20,7 +21,19 @@ from alethic_helpers.sessions import files, references, store
 from alethic_helpers.sessions.session import LOG, Session, now, serialised
 from alethic_helpers.textfiles import MAX_PROBLEM, decode, read_bytes, read_text, too_large
 
+if TYPE_CHECKING:
+    from alethic_helpers.sessions.work import Work
+
 ROOM_FOR_FLAGS = 65536
+# Kept once, with alethic-derive. Another skill borrows those that it does not have itself.
+SHARED_PROMPTS = (
+    "claims.md",
+    "evidence.md",
+    "spawn.md",
+    "focus-statement.md",
+    "focus-unchecked.md",
+    "focus-limits.md",
+)
 
 
 def read_request(skill: Skill, source: str) -> Request:
@@ -39,11 +52,15 @@ def read_request(skill: Skill, source: str) -> Request:
 
 def start(skill: Skill, request: Request) -> Step:
     config = request.config
-    shared = {"problem.md": fenced("problem_statement", request.problem) + "\n"}
-    if isinstance(config, DeriveConfig) and (conventions := _conventions(config)):
+    work = _read_work(request, config) if isinstance(config, CheckConfig) else None
+    shared = {"problem.md": fenced("problem_statement", request.problem) + "\n"} if request.problem else {}
+    if isinstance(config, DeriveConfig | CheckConfig) and (conventions := _conventions(config)):
         shared["conventions.md"] = conventions
     found = references.gather(config.references if isinstance(config, ProofConfig) else [])
-    language = language_of(request.problem)
+    language = language_of(request.problem or (work.sample if work else ""))
+    problem = request.problem or (
+        f"Check {Path(config.work).name}" if isinstance(config, CheckConfig) else ""
+    )
     folder, warning = store.writable_store()
 
     # Built under a hidden name and then renamed, so that no half-made session is ever seen.
@@ -51,6 +68,9 @@ def start(skill: Skill, request: Request) -> Step:
     try:
         _copy_prompts(skill, language, staging.folder / "prompts")
         copies = references.copy_into(staging.folder, found)
+        if work and work.data:
+            copies.append(f"references/1/work{work.suffix}")
+            files.replace(staging.folder / copies[-1], work.data, durable=True)
         for name, text in shared.items():
             files.replace(staging.folder / name, text)
         started = Started(
@@ -58,7 +78,7 @@ def start(skill: Skill, request: Request) -> Step:
             session_id="",
             skill=skill,
             language=language,
-            problem=request.problem,
+            problem=problem,
             preset=request.preset,
             config=config,
             warnings=[
@@ -68,11 +88,12 @@ def start(skill: Skill, request: Request) -> Step:
             ],
             shared={name: staging.freeze(text) for name, text in shared.items()},
             references=copies,
+            work=staging.freeze(work.text or "") if work else None,
         )
         staging.worklog.mkdir()
         with files.locked(folder / ".lock"):
             while not started.session_id or (folder / started.session_id).exists():
-                started.session_id = store.new_id(request.problem)
+                started.session_id = store.new_id(problem)
             files.append_line(staging.folder / LOG, serialised(started))
             staging.folder.rename(folder / started.session_id)
     finally:
@@ -87,7 +108,25 @@ def _user_path(name: str) -> Path:
     return Path(os.path.expanduser(name)).absolute()
 
 
-def _conventions(config: DeriveConfig) -> str | None:
+def _read_work(request: Request, config: CheckConfig) -> Work:
+    from alethic_helpers.sessions.work import read_work
+
+    # `my notes.md`, unquoted, was split into a file and a problem; and Claude Code puts `@` before a file.
+    words = [config.work, *request.problem.split(" ", 20)]
+    names = ((" ".join(words[:count]), count) for count in range(1, len(words) + 1))
+    for name, count in names:
+        if found := next(
+            (way for way in (name, name.removeprefix("@")) if os.path.isfile(_user_path(way))), None
+        ):
+            config.work, request.problem = found, " ".join(words[count:]).strip()
+            break
+    work = read_work(_user_path(config.work))
+    config.transcribe, config.has_text = work.transcribe, work.text is not None
+    request.warnings += work.warnings
+    return work
+
+
+def _conventions(config: DeriveConfig | CheckConfig) -> str | None:
     usual = Path(store.FOLDER, "conventions.md")
     if config.conventions is None and os.path.isfile(usual):
         config.conventions = usual.as_posix()
@@ -99,7 +138,10 @@ def _conventions(config: DeriveConfig) -> str | None:
 
 def _copy_prompts(skill: Skill, language: Language, target: Path) -> None:
     """A session keeps the prompts it began with. Of `prover.en.md` and `prover.zh.md` it takes one."""
-    source = (pack.installed() or pack.bundled()) / "skills" / skill / "prompts"
-    for path in source.iterdir():
+    skills = (pack.installed() or pack.bundled()) / "skills"
+    sources = {name: skills / "alethic-derive" / "prompts" / name for name in SHARED_PROMPTS}
+    for path in (skills / skill / "prompts").iterdir():
         if path.suffixes in ([".md"], [f".{language}", ".md"]):
-            files.replace(target / f"{path.name.partition('.')[0]}.md", path.read_bytes(), durable=True)
+            sources[f"{path.name.partition('.')[0]}.md"] = path
+    for name, path in sources.items():
+        files.replace(target / name, path.read_bytes(), durable=True)

@@ -9,8 +9,9 @@ from typing import Any
 from alethic_helpers import pack
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.step import Result, Spawn, Step
-from alethic_helpers.reports import progress, results
-from alethic_helpers.sessions.session import OUTPUT, REVIEW, SOLUTION, Session
+from alethic_helpers.reports import results
+from alethic_helpers.reports.words import phrase
+from alethic_helpers.sessions.session import OUTPUT, PAGE, REVIEW, SOLUTION, Session
 from alethic_helpers.sessions.views import session_view
 
 
@@ -25,13 +26,13 @@ def step_of(session: Session, say: Sequence[str] = (), spawn: Sequence[Spawn] = 
     if journal.ended:
         step.result = _result(session)
         if was_altered(session):
-            step.say.append(progress.phrase("altered", journal.started.language, path=step.result.solution))
+            step.say.append(phrase("altered", journal.started.language, path=step.result.solution))
         return step
 
     step.spawn = list(spawn)
     step.running = [task.id for task in journal.running if all(task.id != new.id for new in spawn)]
     if journal.paused:
-        step.say.append(progress.phrase("paused", journal.started.language))
+        step.say.append(phrase("paused", journal.started.language))
         step.then = pack.command("resume", folder)
     elif journal.questions:
         step.questions = journal.questions
@@ -71,8 +72,11 @@ def _result(session: Session) -> Result:
         status=journal.standing.ending or "stopped",
         confidence=session_view(journal).best_confidence,
         output=str(folder / OUTPUT) if best else None,
+        page=str(folder / PAGE) if (folder / PAGE).is_file() else None,
         solution=str(folder / SOLUTION) if best else None,
         sha256=best.text if best else None,
-        review=str(folder / REVIEW) if best and best.report else None,
+        review=str(folder / REVIEW)
+        if best and best.report and not results.gives_hints(journal.started)
+        else None,
         text=results.result_text(journal.started, journal.ended, folder),
     )

@@ -6,10 +6,19 @@ from pydantic import BaseModel, ConfigDict, StringConstraints
 
 SCHEMA_VERSION = 1
 
-Skill = Literal["alethic-derive", "math-proof"]
+Skill = Literal["alethic-derive", "math-proof", "alethic-check"]
 Language = Literal["en", "zh"]
 Role = Literal[
-    "generator", "verifier", "reviser", "beautifier", "planner", "writer", "fidelity", "prover", "reviewer"
+    "generator",
+    "verifier",
+    "reviser",
+    "beautifier",
+    "planner",
+    "writer",
+    "fidelity",
+    "prover",
+    "reviewer",
+    "annotator",
 ]
 Ending = Literal["solved", "unsolved", "false_premise", "stopped"]
 State = Literal["spawn", "wait", "ask", "paused", "done"]

@@ -12,6 +12,7 @@ class Config(Model):
     verifier_model: str = "opus"
     no_web: bool = False
     file: str | None = None
+    confirm: int = 1
 
 
 class DeriveConfig(Config):
@@ -34,8 +35,21 @@ class ProofConfig(Config):
     yes: bool = False
 
 
+class CheckConfig(Config):
+    work: str  # the user's file
+    constraints: list[str] = []
+    conventions: str | None = None
+    hints: bool = False
+    # Set when the file has been read.
+    transcribe: bool = False  # it is neither LaTeX nor Markdown
+    has_text: bool = True  # false for a PDF or a picture, which the roles read as it is
+
+
+AnyConfig = DeriveConfig | ProofConfig | CheckConfig
+
+
 class Request(Model):
     problem: str
     preset: str | None
-    config: DeriveConfig | ProofConfig
+    config: AnyConfig
     warnings: list[str]

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StringConstraints
 
 from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Skill
-from alethic_helpers.models.config import DeriveConfig, ProofConfig
+from alethic_helpers.models.config import AnyConfig
+from alethic_helpers.models.evidence import Checked
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.models.step import Question
 from alethic_helpers.models.task import FileName, Order, Outcome
@@ -23,12 +24,16 @@ class Note(Model):
 class Job(Model):
     """Work on frozen texts that the helper does itself, with no model."""
 
-    kind: Literal["assemble", "context"]
+    kind: Literal["assemble", "context", "check", "counterexample", "compare"]
     texts: list[Digest]
+    watch: list[str] = []  # for `check`: the fingerprints of formulas that were refuted before
 
 
 class JobResult(Model):
     text: Digest | None = None
+    checked: Checked | None = None
+    returned: dict[str, str] = {}  # each watched formula that is back with no check, and where
+    lost: list[str] = []  # for `compare`
 
 
 class Started(Model):
@@ -40,10 +45,16 @@ class Started(Model):
     language: Language
     problem: str
     preset: str | None
-    config: DeriveConfig | ProofConfig
+    config: AnyConfig
     warnings: list[str]
     shared: dict[FileName, Digest]  # problem.md and conventions.md, in the session's folder
     references: list[ReferencePath] = []
+    work: Digest | None = None  # for alethic-check: the user's file, as text
+
+    @property
+    def voice(self) -> Language:
+        """The language of the helper's own words. A derivation's progress lines and result are English."""
+        return "en" if self.skill == "alethic-derive" else self.language
 
 
 class Decision(Model):
@@ -75,7 +86,8 @@ class Computed(Decision):
 class Ended(Decision):
     type: Literal["ended"] = "ended"
     task_calls: int
-    rounds: list[Note] = []
+    trail: list[Note] = []  # the verdict on each draft, or the result of each round
+    rests_on: list[str] = []  # what the conclusion needs that no machine confirmed
 
 
 class Reported(Model):

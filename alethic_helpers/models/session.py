@@ -3,9 +3,9 @@
 from typing import Literal
 
 from alethic_helpers.models.base import Ending, Language, Model, Skill, State
-from alethic_helpers.models.config import DeriveConfig, ProofConfig
+from alethic_helpers.models.config import AnyConfig
 
-Domain = Literal["physics", "math"]
+Domain = Literal["physics", "math", "check"]
 
 
 class SessionView(Model):
@@ -18,7 +18,7 @@ class SessionView(Model):
     skill: Skill
     language: Language
     preset: str
-    config: DeriveConfig | ProofConfig
+    config: AnyConfig
     status: Ending | Literal["running"]
     state: State
     running: list[str]

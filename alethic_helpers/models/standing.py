@@ -1,19 +1,41 @@
 """How far a session has come. It is logged at every decision, so a session can end without a replay."""
 
+from typing import Any
+
 from alethic_helpers.models.base import Digest, Ending, Model
+from alethic_helpers.models.evidence import Evidence, Refutation
 from alethic_helpers.models.task import WorklogPath
 from alethic_helpers.models.verdict import FidelityName, Review, Verdict
 
 
+class Opinion(Model):
+    """One review of a draft. One that failed twice has no verdict."""
+
+    focus: str = ""  # empty for the first review
+    verdict: str | None = None
+    confidence: float | None = None
+    report: Digest | None = None
+    computed: bool = False  # the role ran a script, and does not deny it
+
+
 class Draft(Model):
-    """A derivation or a proof, with the report on exactly that text."""
+    """A derivation or a proof, with the deciding report on exactly that text."""
 
     text: Digest
+    claims: Digest | None = None
+    evidence: Evidence | None = None
     report: Digest | None = None
     report_path: WorklogPath | None = None
     verdict: Verdict | None = None
     review: Review | None = None
-    computed: bool = False  # the reviewing role ran a script, and does not deny it
+    opinions: list[Opinion] = []
+
+    def judged(self, report: str, report_path: str, **reading: Any) -> "Draft":
+        return self.model_copy(update={"report": report, "report_path": report_path, **reading})
+
+    @property
+    def is_refuted(self) -> bool:
+        return bool(self.evidence and self.evidence.counts.get("refuted"))
 
     @property
     def confidence(self) -> float | None:
@@ -28,6 +50,8 @@ class Standing(Model):
     iteration: int = 0  # the round, in a proof
     revisions: int = 0
     latest_verdict: str | None = None
-    disputed: bool = False  # one verifier found the premise false while another accepted a derivation
+    disputed: bool = False  # the reviewers disagreed on whether the premise is false
+    counterexample: Evidence | None = None  # the check of a false premise's counterexample
+    confirmed: list[Refutation] = []  # in the user's own work: those whose reading a reviewer confirmed
     formatted: Digest | None = None
     fidelity: FidelityName | None = None  # set only where `formatted` is a textbook

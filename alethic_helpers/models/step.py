@@ -23,6 +23,7 @@ class Result(Model):
     status: Ending
     confidence: float | None
     output: str | None
+    page: str | None = None  # output.html
     solution: str | None  # the draft as it was reviewed, before any formatting
     sha256: str | None  # of `solution`
     review: str | None  # the deciding review

@@ -25,6 +25,14 @@ class Verdict:
     issues: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     computed: bool | None = None  # the verifier's own word; None where it does not say
+    stands: str = ""
+    repaired: str = ""
+    # In a review of the user's own work:
+    first_error: str = ""
+    quote: str = ""
+    explanation: str = ""
+    nudge: str = ""
+    confirmed: dict[str, str] = field(default_factory=dict)  # a refutation's number, and the step as written
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language, Skill
-from alethic_helpers.models.config import DeriveConfig, Feedback, ProofConfig, Request
+from alethic_helpers.models.config import CheckConfig, DeriveConfig, Feedback, ProofConfig, Request
 from alethic_helpers.parsing.flags import Flag, Split, Splitter, nearest
 
 MAX_BEST_OF = 32
+MAX_CONFIRM = 6  # three focuses, each read forwards and backwards
 MODELS = ("opus", "sonnet", "haiku", "fable")
 
 
@@ -22,14 +23,15 @@ class Preset(NamedTuple):
     budget: int
     best_of: int
     textbook_supplement: int
+    confirm: int
 
 
-NO_PRESET = Preset(5, 3, 0.90, 50, 1, 7)
+NO_PRESET = Preset(5, 3, 0.90, 50, 1, 7, 1)
 PRESETS = {
-    "quick": Preset(2, 1, 0.85, 20, 1, 5),
-    "default": Preset(5, 3, 0.90, 50, 2, 7),
-    "thorough": Preset(8, 5, 0.95, 80, 3, 10),
-    "extreme": Preset(12, 5, 0.97, 120, 5, 12),
+    "quick": Preset(2, 1, 0.85, 20, 1, 5, 0),
+    "default": Preset(5, 3, 0.90, 50, 2, 7, 1),
+    "thorough": Preset(8, 5, 0.95, 80, 3, 10, 2),
+    "extreme": Preset(12, 5, 0.97, 120, 5, 12, 3),
 }
 
 _FEEDBACK_NAMES: dict[Feedback, str] = {
@@ -38,7 +40,13 @@ _FEEDBACK_NAMES: dict[Feedback, str] = {
     "full": "full(disclosure)?|(完全|完整|全部)(公[开開]|披露|反[馈饋]|[审審]查)?",
 }
 
-_COMMON = (Flag("file", "f"), Flag("model"), Flag("verifier-model"), Flag("no-web", takes_value=False))
+_COMMON = (
+    Flag("file", "f"),
+    Flag("model"),
+    Flag("verifier-model"),
+    Flag("confirm"),
+    Flag("no-web", takes_value=False),
+)
 FLAGS: dict[Skill, tuple[Flag, ...]] = {
     "alethic-derive": (
         *_COMMON,
@@ -59,6 +67,13 @@ FLAGS: dict[Skill, tuple[Flag, ...]] = {
         Flag("max-rounds"),
         Flag("yes", takes_value=False),
     ),
+    "alethic-check": (
+        *_COMMON,
+        Flag("problem"),
+        Flag("constraint"),
+        Flag("conventions"),
+        Flag("hints", takes_value=False),
+    ),
 }
 
 
@@ -71,6 +86,8 @@ def parse_skill(name: str) -> Skill:
 
 def parse_arguments(skill: Skill, text: str) -> Request:
     """The problem is empty where `--file` names it; the caller reads that file."""
+    if skill == "alethic-check":
+        return _check_request(text)
     split = Splitter(FLAGS[skill], PRESETS).split(text)
     given = _Given(split)
     if split.problem and "file" in given.last:
@@ -117,7 +134,7 @@ def _derive_config(given: _Given, preset_name: str | None) -> DeriveConfig:
         textbook=textbook,
         textbook_supplement=supplement,
         conventions=given.last.get("conventions"),
-        **given.common(),
+        **given.common(preset.confirm),
     )
 
 
@@ -133,6 +150,25 @@ def _proof_config(given: _Given) -> ProofConfig:
     )
 
 
+def _check_request(text: str) -> Request:
+    work, split = Splitter(FLAGS["alethic-check"]).split_after_name(text)
+    given = _Given(split)
+    work = work or given.last.pop("file", "")
+    if not work:
+        raise AlethicError("no_problem", "No file was given. Name the file that holds your work.")
+    problems = [problem for problem in (split.problem, given.last.get("problem")) if problem]
+    if len(problems) + ("file" in given.last) > 1:
+        raise AlethicError("two_problems", "The problem was given twice. Keep one of them.")
+    config = CheckConfig(
+        work=work,
+        constraints=given.every("constraint"),
+        conventions=given.last.get("conventions"),
+        hints="hints" in given.last,
+        **given.common(),
+    )
+    return Request(problem="".join(problems), preset=None, config=config, warnings=split.warnings)
+
+
 class _Given:
     """The typed values of the flags, converted and brought into range."""
 
@@ -143,13 +179,14 @@ class _Given:
     def every(self, flag: str) -> list[str]:
         return [value for name, value in self.split.flags if name == flag]
 
-    def common(self) -> dict[str, Any]:
+    def common(self, confirm: int = 1) -> dict[str, Any]:
         model = self.model("model", "opus")
         return {
             "model": model,
             "verifier_model": self.model("verifier-model", model),
             "no_web": "no-web" in self.last,
             "file": self.last.get("file"),
+            "confirm": self.count("confirm", confirm, least=0, most=MAX_CONFIRM),
         }
 
     def model(self, flag: str, default: str) -> str:
@@ -172,12 +209,15 @@ class _Given:
             )
         return name or None
 
-    def count(self, flag: str, default: int, least: int) -> int:
+    def count(self, flag: str, default: int, least: int, most: int | None = None) -> int:
         if flag not in self.last:
             return default
         value = int(self._match(flag, r"([+-]?[0-9]{1,9})(?:[.,]0{1,2})?", "a whole number")[1])
         if value < least:
             self.split.warnings.append(f"--{flag} {value} is below {least}; using {least}.")
+        if most is not None and value > most:
+            self.split.warnings.append(f"--{flag} {value} is above {most}; using {most}.")
+            return most
         return max(value, least)
 
     def threshold(self, default: float) -> float:

@@ -65,6 +65,15 @@ class Splitter:
             self._warn_of_flags_left(result)
         return result
 
+    def split_after_name(self, text: str) -> tuple[str, Split]:
+        """For a command whose first word, quoted or bare, names a file. Flags may come before it."""
+        before = Split()
+        text = text.strip()
+        name, end = _word(text, self._read_flags(text, 0, before))
+        result = self.split(text[end:])
+        result.flags = before.flags + result.flags
+        return name, result
+
     def _read_flags(self, text: str, position: int, result: Split) -> int:
         """Reads flags for as long as there are any; returns where they end."""
         while match := _FLAG.match(text, position := _skip_space(text, position)):

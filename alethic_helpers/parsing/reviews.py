@@ -58,6 +58,10 @@ def parse_review(text: str) -> Review:
     )
 
 
+def findings_of(text: str) -> str:
+    return Report(text, LABELS).body("findings")
+
+
 def _overall(report: Report) -> ReviewName | None:
     own = report.own("verdict") or report.own("conclusion")
     names = {_name(value) for field in own if (value := _answer(field)) is not None}

@@ -10,10 +10,9 @@ from alethic_helpers.parsing.labels import Report, is_nothing, is_template, yes_
 UNREADABLE_CONFIDENCE = 0.5
 
 LABELS = {
-    **{
-        name: name
-        for name in ("verdict", "confidence", "premise", "computed", "critique", "reason", "issues")
-    },
+    **{name: name for name in ("verdict", "confidence", "premise", "computed", "critique", "reason")},
+    **{name: name for name in ("issues", "stands", "repaired")},
+    **{name: name for name in ("first error", "quote", "explanation", "nudge", "readings")},
     "final verdict": "verdict",
     "overall verdict": "verdict",
     "overall confidence": "confidence",
@@ -64,6 +63,13 @@ def parse_verdict(text: str) -> Verdict:
         issues=issues,
         warnings=warnings,
         computed=yes_or_no(report, "computed"),
+        stands=report.body("stands"),
+        repaired=report.body("repaired"),
+        first_error=report.body("first error"),
+        quote=report.body("quote"),
+        explanation=report.body("explanation"),
+        nudge=report.body("nudge"),
+        confirmed=_confirmed_readings(report.body("readings")),
     )
 
 
@@ -139,6 +145,12 @@ def _premise(report: Report, reason: str) -> str:
         if not re.search(_DENIAL, before) and not about_the_draft:
             return "false"
     return "sound"
+
+
+def _confirmed_readings(text: str) -> dict[str, str]:
+    """From lines such as `2: confirmed — the step as written`."""
+    line = r"(?im)^[-*+•#( ]*(\d{1,3})[:：.)* ]+[*`]*confirmed\b(?! ?[|/?])[*`:：,. —–-]*(.*)"
+    return {match[1]: match[2].strip() for match in re.finditer(line, text)}
 
 
 def _items(text: str) -> list[str]:

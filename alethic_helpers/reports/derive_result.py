@@ -8,7 +8,8 @@ from alethic_helpers.models.config import DeriveConfig
 from alethic_helpers.models.event import Ended
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.parsing.verdicts import critique_of
-from alethic_helpers.reports.progress import figure, shown
+from alethic_helpers.reports import evidence
+from alethic_helpers.reports.words import figure, quoted, shown
 
 TITLES = {
     "solved": "SOLVED",
@@ -30,15 +31,18 @@ def result_text(config: DeriveConfig, ended: Ended, folder: Path) -> str:
         f"**Revisions:** {standing.revisions}",
         f"**API calls:** {ended.task_calls}",
     ]
+    facts += evidence.facts(standing, config.confirm, "en")
     if standing.fidelity:
         facts.append(_format_line(standing))
     facts.append(f"**Session:**  `{session}`")
     if best:
         facts.append(f"**Output:**   `{session}output.md`")
+    if (folder / "output.html").is_file():
+        facts.append(f"**Page:**     `{session}output.html`")
     facts.append(f"**Worklog:**  `{session}worklog/`")
 
     blocks = [f"## Result: {TITLES[standing.ending or 'stopped']}", "\n".join(facts)]
-    blocks += [f"> **Note:** {note}" for note in _notes(config, standing)]
+    blocks += [f"> **Note:** {note}" for note in notes(config, standing)]
     return "\n\n".join(blocks if best else [*blocks, "No derivation was produced."])
 
 
@@ -52,20 +56,27 @@ def output_document(config: DeriveConfig, ended: Ended, body: str, report: str) 
             f"An independent verifier accepted this derivation with confidence {figure(verdict.confidence)}. "
             f"The text it accepted is `solution.md` (SHA-256 `{standing.best.text}`)."
         )
-    header += _notes(config, standing)
+    header += evidence.facts(standing, config.confirm, "en") + notes(config, standing)
     if standing.fidelity:
         header.append(_format_line(standing))
 
-    blocks = ["\n>\n".join(f"> {line}" for line in header)]
+    blocks = [quoted(header)]
     if standing.ending == "false_premise" and verdict:
-        for title, text in (("Reason", verdict.reason), ("The verifier's critique", critique_of(report))):
-            if text:
-                blocks.append(f"## {title}\n\n{text}")
+        parts = {
+            "Reason": verdict.reason,
+            "A repaired statement": verdict.repaired,
+            "The verifier's critique": critique_of(report),
+        }
+        blocks += [f"## {title}\n\n{text}" for title, text in parts.items() if text]
         blocks.append("---\n\n## The draft that was reviewed")
-    blocks.append(body.strip())
-    if verdict and verdict.issues and standing.ending in ("unsolved", "stopped"):
-        issues = "\n".join(f"- {issue}" for issue in verdict.issues)
-        blocks.append(f"---\n\n### Outstanding Issues (from verification)\n\n{issues}")
+    closing = []
+    if verdict and standing.ending in ("unsolved", "stopped"):
+        closing.append(f"### What stood up\n\n{what_stood(standing)}")
+        if verdict.issues:
+            issues = "\n".join(f"- {issue}" for issue in verdict.issues)
+            closing.append(f"### Outstanding Issues (from verification)\n\n{issues}")
+    closing += evidence.support_section(ended, "en")
+    blocks += [body.strip(), *(["---", *closing] if closing else [])]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -74,31 +85,40 @@ def _format_line(standing: Standing) -> str:
     return f"**Format:** Textbook-style (fidelity: {fidelity})"
 
 
-def _notes(config: DeriveConfig, standing: Standing) -> list[str]:
-    if not standing.best:
-        return []
-    verdict = standing.best.verdict
-    if verdict is None:
-        return [
+def what_stood(standing: Standing) -> str:
+    best = standing.best
+    assert best
+    counts = best.evidence.counts if best.evidence else {}
+    checked = counts.get("proved", 0) + counts.get("tested", 0)
+    parts = [best.verdict.stands] if best.verdict and best.verdict.stands else []
+    if checked:
+        parts.append(
+            f"{checked} displayed step(s) passed the machine's check; `check` on this session lists them."
+        )
+    return "\n\n".join(parts) or "No part was confirmed, by a verifier or by machine."
+
+
+def notes(config: DeriveConfig, standing: Standing) -> list[str]:
+    best = standing.best
+    if not best or standing.ending == "solved":
+        return evidence.notes(standing, config.confirm, "en")
+    if best.verdict is None:
+        opening = (
             "This derivation was not approved: no verifier gave a readable verdict on it. Review carefully."
-        ]
-    notes = []
-    if standing.ending == "false_premise":
-        notes.append(
-            "The verifier found the problem's premise false or ill-posed. That is a finding, not a failure."
         )
-        if standing.disputed:
-            notes.append(
-                "Another verifier accepted another candidate. Read both in `worklog/` before you rely on either."
-            )
-    elif standing.ending != "solved":
-        opening = "The session was stopped before this derivation was approved."
-        if standing.ending == "unsolved":
-            opening = "This derivation was not approved by the independent verifier."
-        notes.append(
-            f"{opening} Its verdict was `{verdict.verdict}`, with confidence {figure(verdict.confidence)} in that "
-            f"verdict; approval needs `correct` at {figure(config.confidence_threshold)}. Review carefully."
+    elif best.is_refuted:
+        opening = "This derivation was not approved: the machine refuted a step of it. Review carefully."
+    elif standing.ending == "false_premise":
+        opening = "The problem's premise was found false or ill-posed. That is a finding, not a failure."
+    elif standing.ending == "stopped":
+        opening = (
+            "The session was stopped before this derivation was approved. "
+            f"Its last verdict was `{best.verdict.verdict}`. Review carefully."
         )
-    if not standing.best.computed:
-        notes.append("The verifier did not compute: its verdict rests on reading alone, with no script run.")
-    return notes
+    else:
+        opening = (
+            f"This derivation was not approved by the independent verifier. Its verdict was `{best.verdict.verdict}`, "
+            f"with confidence {figure(best.verdict.confidence)} in that verdict; approval needs `correct` at "
+            f"{figure(config.confidence_threshold)}, and no dissent. Review carefully."
+        )
+    return [opening, *evidence.notes(standing, config.confirm, "en")]

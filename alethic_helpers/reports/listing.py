@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from alethic_helpers.models.config import DeriveConfig
+from alethic_helpers.models.config import DeriveConfig, ProofConfig
 from alethic_helpers.models.session import SessionView
 from alethic_helpers.models.step import Step
 from alethic_helpers.parsing.drafts import one_line
-from alethic_helpers.reports.progress import figure
+from alethic_helpers.reports.words import figure
 
 
 def status_text(view: SessionView, step: Step) -> str:
@@ -20,8 +20,10 @@ def status_text(view: SessionView, step: Step) -> str:
     if isinstance(config, DeriveConfig):
         used = f"iteration {view.current_iteration} of {config.max_iterations}"
         used += f", {view.task_calls} of {config.max_budget} calls"
-    else:
+    elif isinstance(config, ProofConfig):
         used = f"round {view.current_iteration} of {config.max_rounds}, {view.task_calls} calls"
+    else:
+        used = f"{view.task_calls} calls"
     lines.append(f"Status: {'paused' if step.state == 'paused' else 'running'}, {used}")
     if view.verdict:
         lines.append(f"Latest verdict: {view.verdict}")

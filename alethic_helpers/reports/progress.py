@@ -7,37 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from alethic_helpers.models.base import Language
-from alethic_helpers.models.config import DeriveConfig
+from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Note, Started
 from alethic_helpers.models.step import Question
 from alethic_helpers.parsing.drafts import one_line
-from alethic_helpers.reports.phrases import CHINESE, ENGLISH
+from alethic_helpers.reports.words import counts_text, figure, phrase, shown, table
 
 HISTORY_ROWS = 20
 SKIPS_NAMED = 100
-
-
-def phrase(kind: str, language: Language, /, **values: Any) -> str:
-    words = CHINESE.get(kind) if language == "zh" else None
-    return (words or ENGLISH[kind]).format(**values)
-
-
-def figure(number: float) -> str:
-    """Two decimals, and more where rounding would show a miss as meeting the threshold."""
-    return f"{number:.2f}" if round(number, 2) == number else f"{number:g}"
-
-
-def shown(folder: Path) -> str:
-    """A session's folder as the user would type it."""
-    inside = folder.is_relative_to(Path.cwd())
-    return (folder.relative_to(Path.cwd()) if inside else folder).as_posix() + "/"
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(
-        "| " + " | ".join(str(cell).replace("|", "\\|") for cell in line) + " |" for line in lines
-    )
 
 
 def banner(started: Started, folder: Path) -> list[str]:
@@ -55,8 +32,14 @@ def banner(started: Started, folder: Path) -> list[str]:
         if config.textbook:
             stages = "planner + up to 8 writers + fidelity verifier"
             result.append(f"Textbook pipeline: +{config.textbook_supplement} budget ({stages})")
+        if config.confirm:
+            result.append(
+                f"Confirmation: {config.confirm} more review(s) of an accepted draft, within the budget"
+            )
         if "conventions.md" in started.shared:
             result.append(f"Conventions: {config.conventions}")
+    elif isinstance(config, CheckConfig):
+        result = phrase("check_banner", language, session=shown(folder), work=config.work).split("\n")
     else:
         opening = phrase(
             "proof_banner", language, session=shown(folder), problem=problem, rounds=config.max_rounds
@@ -90,11 +73,19 @@ def lines(notes: Sequence[Note], earlier: Sequence[Note], language: Language) ->
             result.append(_dashboard(values))
         elif note.kind == "iteration":
             result.append(_history([*earlier, note]))
+        elif note.kind == "judged":
+            continue
+        elif note.kind == "checked":
+            result.append(
+                phrase("checked", language, **values | {"counts": counts_text(values["counts"], language)})
+            )
         elif note.kind == "round":
             result.append(phrase("round", language, **values | {"result": round_result(note, language)}))
         else:
             if "confidence" in values:
-                values["confidence"] = figure(values["confidence"])
+                values["confidence"] = "-" if values["confidence"] is None else figure(values["confidence"])
+            if language == "zh" and values.get("verdict"):
+                values["verdict"] = phrase(f"verdict_{values['verdict']}", language)
             if values.get("summary") == "":
                 values["summary"] = "done (it left no note)"
             result.append(phrase(note.kind, language, **values))

@@ -7,7 +7,9 @@ from pathlib import Path
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import ProofConfig
 from alethic_helpers.models.event import Ended
-from alethic_helpers.reports.progress import round_result, shown, table
+from alethic_helpers.reports import evidence
+from alethic_helpers.reports.progress import round_result
+from alethic_helpers.reports.words import quoted, shown, table
 
 # (English, Chinese)
 WORDS = {
@@ -28,10 +30,7 @@ WORDS = {
         "**轮次：** {used}/{rounds}\n**调用次数：** {calls}\n**会话：** `{session}`",
     ),
     "output": ("**Output:** `{session}output.md`", "**输出：** `{session}output.md`"),
-    "not_computed": (
-        "The reviewer did not compute: its verdict rests on reading alone, with no script run.",
-        "审查者没有运行任何计算，其结论仅凭阅读得出。",
-    ),
+    "page": ("**Page:** `{session}output.html`", "**网页：** `{session}output.html`"),
     "no_proof": ("No proof was produced.", "没有得到任何证明。"),
     "no_review": ("The last proof has no readable review.", "最后一份证明没有可辨认的审查意见。"),
     "open": ("What is open in the last proof", "最后一份证明的问题"),
@@ -70,8 +69,14 @@ def result_text(config: ProofConfig, language: Language, ended: Ended, folder: P
     blocks = [f"## {_words(standing.ending or 'stopped', language, rounds=config.max_rounds)}"]
     if not standing.best:
         return "\n\n".join([*blocks, facts, _words("no_proof", language), *_rounds(ended, language)])
-    blocks.append(f"{facts}\n{_words('output', language, session=session)}")
-    return "\n\n".join(blocks + [f"> {note}" for note in _notes(ended, language)])
+    lines = [
+        facts,
+        *evidence.facts(standing, config.confirm, language),
+        _words("output", language, session=session),
+    ]
+    if (folder / "output.html").is_file():
+        lines.append(_words("page", language, session=session))
+    return "\n\n".join([*blocks, "\n".join(lines), *(f"> {note}" for note in notes(config, ended, language))])
 
 
 def output_document(config: ProofConfig, language: Language, ended: Ended, body: str) -> str:
@@ -83,31 +88,36 @@ def output_document(config: ProofConfig, language: Language, ended: Ended, body:
     ]
     if ending == "solved":
         header.append(_words("accepted_text", language, digest=best.text))
-    blocks = ["\n>\n".join(f"> {line}" for line in header + _notes(ended, language))]
+    header += evidence.facts(ended.standing, config.confirm, language)
+    blocks = [quoted(header + notes(config, ended, language))]
     if ending == "solved":
-        return "\n\n".join([*blocks, body.strip()]) + "\n"
+        support = evidence.support_section(ended, language)
+        return "\n\n".join([*blocks, body.strip(), *(["---", *support] if support else [])]) + "\n"
 
-    if review := best.review:
-        see_review = _words("see_review", language)
-        parts = {"open": review.open or review.hint or see_review, "stands": review.stands}
-        if ending == "false_premise":
-            parts = {
-                "counterexample": review.counterexample or review.hint or see_review,
-                "repaired": review.repaired,
-            }
-        blocks += [f"## {_words(key, language)}\n\n{text}" for key, text in parts.items() if text]
+    blocks += [f"## {title}\n\n{text}" for title, text in findings(ended, language).items()]
     title = _words("last_draft" if ending == "false_premise" else "last_proof", language)
     return "\n\n".join([*blocks, *_rounds(ended, language), f"---\n\n## {title}", body.strip()]) + "\n"
 
 
-def _notes(ended: Ended, language: Language) -> list[str]:
+def findings(ended: Ended, language: Language) -> dict[str, str]:
+    """What the deciding review says of a proof that did not pass, under its headings."""
+    review = ended.standing.best.review if ended.standing.best else None
+    if review is None or review.accepted:
+        return {}
+    fallback = review.hint or _words("see_review", language)
+    parts = {"open": review.open or fallback, "stands": review.stands}
+    if ended.standing.ending == "false_premise":
+        parts = {"counterexample": review.counterexample or fallback, "repaired": review.repaired}
+    return {_words(key, language): text for key, text in parts.items() if text}
+
+
+def notes(config: ProofConfig, ended: Ended, language: Language) -> list[str]:
     best = ended.standing.best
-    if best and not best.review:
-        return [_words("no_review", language)]
-    return [] if best and best.computed else [_words("not_computed", language)]
+    unreviewed = [_words("no_review", language)] if best and not best.review else []
+    return unreviewed + evidence.notes(ended.standing, config.confirm, language)
 
 
 def _rounds(ended: Ended, language: Language) -> list[str]:
-    rows = [(note.values["round"], round_result(note, language)) for note in ended.rounds]
+    rows = [(note.values["round"], round_result(note, language)) for note in ended.trail]
     header = (_words("round", language), _words("result", language))
     return [f"## {_words('rounds', language)}\n\n{table(header, rows)}"] if rows else []

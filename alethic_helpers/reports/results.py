@@ -4,19 +4,36 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from alethic_helpers.models.config import DeriveConfig
+from alethic_helpers.checks.report import CheckReport
+from alethic_helpers.models.config import CheckConfig, DeriveConfig, ProofConfig
 from alethic_helpers.models.event import Ended, Started
-from alethic_helpers.reports import derive_result, proof_result
+from alethic_helpers.models.standing import Standing
+from alethic_helpers.reports import check_result, derive_result, proof_result
 
 
 def result_text(started: Started, ended: Ended, folder: Path) -> str:
     if isinstance(started.config, DeriveConfig):
         return derive_result.result_text(started.config, ended, folder)
-    return proof_result.result_text(started.config, started.language, ended, folder)
+    if isinstance(started.config, ProofConfig):
+        return proof_result.result_text(started.config, started.language, ended, folder)
+    return check_result.result_text(started.config, started.language, ended, folder)
 
 
 def output_document(started: Started, ended: Ended, body: str, report: str) -> str:
     """Opens with the status, so that a copy that travels alone cannot pass for more than it is."""
     if isinstance(started.config, DeriveConfig):
         return derive_result.output_document(started.config, ended, body, report)
-    return proof_result.output_document(started.config, started.language, ended, body)
+    if isinstance(started.config, ProofConfig):
+        return proof_result.output_document(started.config, started.language, ended, body)
+    return check_result.output_document(started.config, started.language, ended)
+
+
+def reportable(started: Started, standing: Standing, report: CheckReport) -> CheckReport:
+    """The checker's report as it may be shown."""
+    if isinstance(started.config, CheckConfig):
+        return check_result.confirmed_only(started.config, started.language, standing, report)
+    return report
+
+
+def gives_hints(started: Started) -> bool:
+    return isinstance(started.config, CheckConfig) and started.config.hints

@@ -50,9 +50,11 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         values["run_script"] = pack.command("python", (scratch / "check.py").as_posix())
         values["web"] = "yes" if web else ""
 
-    parts = [_fill(session, template, values) for template in order.templates]
-    prompt = _fill(session, "spawn.md", values)
-    files.replace(brief, "\n\n".join(parts) + "\n")
+    values["claims"] = next((path.as_posix() for path in outputs if path.suffix == ".claims"), "")
+
+    parts = [fill(session, template, values) for template in order.templates]
+    prompt = fill(session, "spawn.md", values)
+    files.replace(brief, "\n\n".join(filter(None, parts)) + "\n")
     card = Task(
         id=task.id,
         role=order.role,
@@ -74,6 +76,6 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
     )
 
 
-def _fill(session: Session, template: str, values: dict[str, str]) -> str:
+def fill(session: Session, template: str, values: dict[str, str]) -> str:
     path = session.folder / "prompts" / template
     return render(read_text(path, MB, "The prompt template"), values, str(path)).strip()

@@ -45,7 +45,7 @@ def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:
         if not files.holds(path, session.frozen(digest).encode()):
             outcome.failure = f"its input {path.name} was changed while it ran"
     if main in texts:
-        _interpret(task, texts.pop(main), "".join(texts.values()), outcome)
+        _interpret(task, texts[main], texts.get("strategy.md") or texts.get("changelog.md", ""), outcome)
     if (folder / SCRIPT_LOG).is_file():
         outcome.scripts_run = len(re.findall(rb"(?m)^ok ", (folder / SCRIPT_LOG).read_bytes()))
     return outcome
@@ -78,7 +78,9 @@ def _interpret(task: TaskRecord, text: str, note: str, outcome: Outcome) -> None
         verdict = parse_verdict(text)
         # The verdict is logged again with each decision; the whole report stays in its file.
         issues = [drafts.one_line(issue, 1500) for issue in verdict.issues[:30]]
-        outcome.verdict = dataclasses.replace(verdict, issues=issues, reason=verdict.reason[:8000])
+        outcome.verdict = dataclasses.replace(
+            verdict, issues=issues, reason=verdict.reason[:8000], stands=verdict.stands[:4000]
+        )
     elif role == "reviewer":
         outcome.review = parse_review(text)
     elif role == "planner":

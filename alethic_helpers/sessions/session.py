@@ -22,6 +22,8 @@ LOG = "events.jsonl"
 OUTPUT = "output.md"
 SOLUTION = "solution.md"
 REVIEW = "review.md"
+CLAIMS = "solution.claims"
+PAGE = "output.html"
 
 
 def now() -> str:

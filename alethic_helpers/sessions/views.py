@@ -13,7 +13,7 @@ from alethic_helpers.sessions.store import is_store
 
 INDEX = "sessions.jsonl"
 BEST = "best_solution.md"
-DOMAINS: dict[Skill, Domain] = {"alethic-derive": "physics", "math-proof": "math"}
+DOMAINS: dict[Skill, Domain] = {"alethic-derive": "physics", "math-proof": "math", "alethic-check": "check"}
 
 
 def session_view(journal: Journal) -> SessionView:

@@ -1,0 +1,97 @@
+"""Runs the step checker on a session's texts. Imported only when there is something to check."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+
+from pydantic import TypeAdapter
+
+from alethic_helpers.checks.document import check_document
+from alethic_helpers.checks.markdown import find_displays, find_formulas
+from alethic_helpers.checks.report import CheckReport
+from alethic_helpers.flows.machine import listed
+from alethic_helpers.models.config import CheckConfig
+from alethic_helpers.models.event import JobResult
+from alethic_helpers.models.evidence import Checked, Evidence
+from alethic_helpers.models.standing import Draft
+from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.parsing.places import Places
+from alethic_helpers.parsing.reviews import parse_review
+from alethic_helpers.parsing.verdicts import parse_verdict
+from alethic_helpers.reports.evidence import Locator
+from alethic_helpers.sessions.briefs import fill
+from alethic_helpers.sessions.session import Session
+
+REPORTED = 20  # refutations of one draft; later ones mostly follow from these
+
+
+def check_draft(session: Session, text: str, claims: str | None, watch: list[str]) -> JobResult:
+    report, failure = _check(text, claims)
+    locate = locator(session, text, report)
+    refuted = [locate.refutation(link) for link in report.refuted]
+    checked = Checked(
+        evidence=_evidence(session, report, failure),
+        refuted=refuted[:REPORTED],
+        assumed=locate.names([link for link in report.links if link.status == "assumed"]),
+        unchecked=locate.names([link for link in report.links if link.status == "unchecked"]),
+    )
+    if refuted and not isinstance(session.journal.started.config, CheckConfig):
+        problems = [f"{problem.line}: {problem.message}" for problem in report.problems if problem.line]
+        values = {"refuted": listed(checked.refuted), "problems": listed(problems[:REPORTED])}
+        checked.report = session.freeze(fill(session, "refutation.md", values) + "\n")
+
+    if not watch:
+        return JobResult(checked=checked)
+    if failure and not report.links:  # nothing is known of this draft, so any of them may be back
+        return JobResult(checked=checked, returned=dict.fromkeys(watch, ""))
+    # A formula that has moved into a sentence has not gone away.
+    inline = "\n".join(f"$${formula.latex}$$" for formula in find_formulas(text) if not formula.is_display)
+    settled = {link.fingerprint for link in report.links if link.status in ("proved", "tested")}
+    places = {
+        link.fingerprint: "" for link in _check(inline, None)[0].links if link.fingerprint not in settled
+    }
+    places |= {
+        link.fingerprint: locate.name(link)
+        for link in report.links
+        if link.status in ("assumed", "unchecked")
+    }
+    return JobResult(checked=checked, returned={key: places[key] for key in watch if key in places})
+
+
+def check_counterexample(session: Session, review: str) -> JobResult:
+    """The reviewers are told to display only true statements there, so each is claimed as an identity."""
+    text = parse_verdict(review).reason or parse_review(review).counterexample
+    claims = "\n".join(f"@{number} : identity" for number in range(1, len(find_displays(text)) + 1))
+    report, failure = _check(text, claims or None)
+    locate = locator(session, text, report)
+    refuted = [locate.refutation(link) for link in report.refuted[:REPORTED]]
+    return JobResult(checked=Checked(evidence=_evidence(session, report, failure), refuted=refuted))
+
+
+def stored_report(session: Session, draft: Draft) -> CheckReport:
+    if not draft.evidence or not draft.evidence.links:
+        return CheckReport(())
+    return TypeAdapter(CheckReport).validate_json(session.frozen(draft.evidence.links))
+
+
+def locator(session: Session, text: str, report: CheckReport) -> Locator:
+    started = session.journal.started
+    is_transcript = isinstance(started.config, CheckConfig) and started.config.transcribe
+    return Locator(report.links, Places(text, is_transcript=is_transcript), started.voice)
+
+
+def _check(text: str, claims: str | None) -> tuple[CheckReport, str | None]:
+    """A checker that fails vetoes nothing. Its links are still listed where they can be."""
+    try:
+        return check_document(text, claims), None
+    except Exception as error:
+        report = _check(text, None)[0] if claims is not None else CheckReport(())
+        return report, one_line(str(error) or type(error).__name__)
+
+
+def _evidence(session: Session, report: CheckReport, failure: str | None) -> Evidence:
+    links = session.freeze(json.dumps(dataclasses.asdict(report), ensure_ascii=False))
+    return Evidence(
+        links=links, counts={str(key): count for key, count in report.counts.items()}, failure=failure
+    )

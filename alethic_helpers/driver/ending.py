@@ -1,0 +1,33 @@
+"""Ends a session. All that a finished one needs is kept outside `worklog/`, which may be deleted."""
+
+from __future__ import annotations
+
+from alethic_helpers.models.event import Ended, Note
+from alethic_helpers.models.standing import Standing
+from alethic_helpers.reports import results
+from alethic_helpers.sessions import files, views
+from alethic_helpers.sessions.session import CLAIMS, OUTPUT, REVIEW, SOLUTION, Session, now
+
+
+def end(session: Session, standing: Standing, notes: list[Note]) -> None:
+    from alethic_helpers.driver import checking, pages
+    from alethic_helpers.reports.evidence import rests_on
+
+    journal, best = session.journal, standing.best
+    trail = [note for note in journal.notes + notes if note.kind in ("round", "judged")]
+    ended = Ended(at=now(), notes=notes, standing=standing, task_calls=journal.task_calls, trail=trail)
+    if best:
+        text, checked = session.frozen(best.text), checking.stored_report(session, best)
+        if best.claims:
+            checked = results.reportable(journal.started, standing, checked)
+            ended.rests_on = rests_on(checked, checking.locator(session, text, checked))
+        session.publish(views.BEST, best.text)
+        for name, digest in ((SOLUTION, best.text), (CLAIMS, best.claims), (REVIEW, best.report)):
+            if digest:
+                files.replace(session.folder / name, session.frozen(digest), durable=True)
+        report = session.frozen(best.report) if best.report else ""
+        body = session.frozen(standing.formatted or best.text)
+        document = results.output_document(journal.started, ended, body, report)
+        files.replace(session.folder / OUTPUT, document, durable=True)
+    session.append(ended)
+    pages.write_page(session)

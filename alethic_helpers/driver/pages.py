@@ -1,0 +1,119 @@
+"""A finished session as a page: `output.html`, and what `export` writes in any format."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from contextlib import suppress
+
+from alethic_helpers.checks.report import Link
+from alethic_helpers.driver.checking import stored_report
+from alethic_helpers.errors import AlethicError
+from alethic_helpers.models.config import CheckConfig, DeriveConfig
+from alethic_helpers.models.event import Ended, Started
+from alethic_helpers.parsing.reviews import findings_of
+from alethic_helpers.parsing.verdicts import critique_of
+from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
+from alethic_helpers.reports.export.page import Candidate, Draft, Iteration, Mark, Page, Review
+from alethic_helpers.reports.words import phrase
+from alethic_helpers.sessions.session import PAGE, Session
+
+
+def write_page(session: Session) -> None:
+    """A page that cannot be made never fails the session; `export` says what is in the way."""
+    with suppress(Exception):
+        from alethic_helpers.reports.export import export
+
+        export(page_of(session), session.folder / PAGE)
+
+
+def page_of(session: Session) -> Page:
+    started, ended = session.journal.started, session.journal.ended
+    if ended is None:
+        raise AlethicError("unfinished_session", f"{session.folder} has not ended. Resume it, or stop it.")
+    standing, best = ended.standing, ended.standing.best
+    page = Page(
+        body="",
+        language=started.language,
+        status=standing.ending,
+        own_work=isinstance(started.config, CheckConfig),
+        problem=started.problem,
+        notes=_notes(started, ended),
+        run=_run(ended),
+    )
+    if best is None:
+        return page
+    body = original = session.frozen(best.text)
+    links = results.reportable(started, standing, stored_report(session, best)).links
+    if standing.formatted:
+        from alethic_helpers.checks.compare import carry_evidence
+
+        body = session.frozen(standing.formatted)
+        links = carry_evidence(links, original, body)
+    if results.gives_hints(started):
+        return dataclasses.replace(page, body=body, evidence=marks(links))
+    reviews = [
+        Review(
+            evidence.who(opinion, started.language),
+            opinion.verdict or "",
+            opinion.confidence,
+            _review_text(session.frozen(opinion.report)) if opinion.report else "",
+        )
+        for opinion in best.opinions
+    ]
+    return dataclasses.replace(
+        page,
+        body=body,
+        confidence=best.confidence if standing.ending == "solved" else None,
+        evidence=marks(links),
+        reviews=reviews,
+        issues=best.verdict.issues if best.verdict and standing.ending != "solved" else (),
+    )
+
+
+def marks(links: Sequence[Link]) -> dict[int, list[Mark]]:
+    result: dict[int, list[Mark]] = {}
+    for link in links:
+        result.setdefault(link.display, []).append(Mark(link.status, link.detail))
+    return result
+
+
+def _review_text(report: str) -> str:
+    """Without the labels that the page shows in its own way."""
+    return critique_of(report) or findings_of(report) or report
+
+
+def _notes(started: Started, ended: Ended) -> list[str]:
+    config, language, standing = started.config, started.language, ended.standing
+    if isinstance(config, CheckConfig):
+        opening = [
+            f"**{check_result.title(language, standing)}**",
+            *check_result.finding(config, language, standing),
+        ]
+        return opening + check_result.notes(config, language, standing)
+    if isinstance(config, DeriveConfig):
+        notes = derive_result.notes(config, standing)
+        verdict = standing.best.verdict if standing.best else None
+        if verdict and standing.ending == "false_premise":
+            notes += filter(None, [verdict.reason, verdict.repaired])
+    else:
+        notes = [f"**{title}**\n\n{text}" for title, text in proof_result.findings(ended, language).items()]
+        notes += proof_result.notes(config, ended, language)
+    if ended.rests_on and standing.ending == "solved":
+        items = "\n".join(f"- {line}" for line in ended.rests_on)
+        notes.append(f"**{phrase('rests_on', started.voice)}**\n\n{items}")
+    return notes
+
+
+def _run(ended: Ended) -> list[Iteration]:
+    """A proof is one candidate, with a draft for each round."""
+    best = ended.standing.best
+    rows = [note.values for note in ended.trail]
+    own = [row for row in rows if best and row.get("text") == best.text]
+    iterations: dict[int, dict[int, list[Draft]]] = {}
+    for row in rows:
+        draft = Draft(row.get("verdict") or row["result"], row["confidence"], bool(own) and row is own[-1])
+        iterations.setdefault(row.get("iteration", 1), {}).setdefault(row.get("candidate", 1), []).append(
+            draft
+        )
+    return [Iteration([Candidate(drafts) for drafts in chains.values()]) for chains in iterations.values()]

@@ -1,0 +1,55 @@
+"""The step checker's part in a flow: its veto, and its memory of what it has refuted."""
+
+from __future__ import annotations
+
+from alethic_helpers.flows.run import Run
+from alethic_helpers.models.event import Job
+from alethic_helpers.models.evidence import Checked, Refutation
+from alethic_helpers.models.standing import Draft
+
+REMEMBERED = 200
+
+
+class Machine:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.refuted: dict[str, Refutation] = {}
+
+    def check(self, draft: Draft) -> Checked:
+        """Sets `draft.evidence`."""
+        watch = list(self.refuted)[-REMEMBERED:]
+        texts = [draft.text, draft.claims] if draft.claims else [draft.text]
+        result = self.run.compute(Job(kind="check", texts=texts, watch=watch))
+        assert result.checked
+        returned = [
+            self.refuted[fingerprint].model_copy(update={"where": where or self.refuted[fingerprint].where})
+            for fingerprint, where in result.returned.items()
+        ]
+        draft.evidence = result.checked.evidence.model_copy(update={"returned": returned})
+        self.refuted |= {refutation.fingerprint: refutation for refutation in result.checked.refuted}
+        return result.checked.model_copy(update={"evidence": draft.evidence})
+
+    def counterexample_holds(self, report: str) -> bool:
+        """False where the arithmetic of a review's own counterexample is refuted."""
+        checked = self.run.compute(Job(kind="counterexample", texts=[report])).checked
+        assert checked
+        if checked.refuted:
+            self.run.say("counterexample_refuted", why=str(checked.refuted[0]))
+        else:
+            self.run.standing.counterexample = checked.evidence
+        return not checked.refuted
+
+
+def briefing(checked: Checked) -> dict[str, str]:
+    """The values of `evidence.md`: all that a verifier learns of the check."""
+    counts = checked.evidence.counts
+    return {
+        "some_checked": "yes" if counts.get("proved") or counts.get("tested") else "",
+        "assumed": checked.assumed,
+        "unchecked": checked.unchecked,
+        "returned": listed(checked.evidence.returned),
+    }
+
+
+def listed(items: list[Refutation] | list[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)

@@ -1,0 +1,31 @@
+"""What the step checker found in a draft, as far as the log needs it. The links themselves are frozen."""
+
+from alethic_helpers.models.base import Digest, Model
+
+
+class Refutation(Model):
+    """A link that failed at a point. No field quotes the claims file, so a verifier may see them all."""
+
+    fingerprint: str
+    where: str
+    formula: str
+    counterexample: str
+    quote: str = ""  # in a user's own work: the step, as the reviewer who confirmed it read it there
+
+    def __str__(self) -> str:
+        return f"{self.where}: ${self.formula}$ — {self.counterexample}"
+
+
+class Evidence(Model):
+    links: Digest | None = None  # the checker's whole report, as JSON
+    counts: dict[str, int] = {}
+    failure: str | None = None  # why the checker did not finish
+    returned: list[Refutation] = []  # refuted in an earlier draft, and here again with no check
+
+
+class Checked(Model):
+    evidence: Evidence
+    refuted: list[Refutation] = []
+    report: Digest | None = None  # the refutations, in the form of a review
+    assumed: str = ""  # the displays, listed for a verifier
+    unchecked: str = ""

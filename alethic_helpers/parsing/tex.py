@@ -1,0 +1,195 @@
+"""Makes a LaTeX source readable as Markdown with formulas, line for line, so that its line numbers hold.
+
+Comments and the preamble are blanked, the author's macros are expanded, and numbered equations get the
+`\\tag` that LaTeX would print. Prose and its commands are left as they are.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from alethic_helpers.errors import AlethicError
+from alethic_helpers.parsing.places import marker
+
+MAX_DEPTH = 20
+MAX_EXPANDED = 20 * 1024 * 1024
+
+_COMMENT = re.compile(r"(\\.)|%.*")
+_HIDDEN = re.compile(
+    r"\\begin\{(verbatim|comment|lstlisting)\*?\}.*?\\end\{\1\*?\}|\\iffalse\b.*?\\fi\b", re.DOTALL
+)
+_INPUT = re.compile(r"\\(?:input|include|subfile)\b\s*(?:\{([^{}]*)\}|([\w./-]+))")
+_DEFINITION = re.compile(
+    r"\\(?P<how>(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|g?def)\*?\s*"
+    r"(?:\{\s*\\(?P<braced>[A-Za-z]+)\s*\}|\\(?P<bare>[A-Za-z]+))\s*"
+    r"(?P<parameters>(?:#\d)*)(?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^\]]*)\]\s*)?)?(?=\{)"
+)
+_COMMAND = re.compile(r"\\(?:([A-Za-z]+)|.)", re.DOTALL)
+_NUMBERED = re.compile(
+    r"(\\begin\{(equation|multline|align|flalign|alignat|gather|eqnarray)\})(.*?)(\\end\{\2\})", re.DOTALL
+)
+_OTHER_NUMBERING = re.compile(
+    r"\\(numberwithin|counterwithin|theequation|chapter\b|(set|addto|step)counter\{equation|begin\{subequations)"
+)
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: str
+    count: int = 0
+    default: str | None = None
+
+
+def to_markdown(source: str, name: str, read_input: Callable[[str], str | None]) -> str:
+    """`read_input` gives the text of an `\\input`, or None for one that is not to be followed."""
+    lines = _flatten(source, name, read_input, (name,))
+    text = "\n".join(line for _, _, line in lines)
+    text, macros = _take_definitions(text)
+    numbers_are_plain = not _OTHER_NUMBERING.search(text) and "theequation" not in macros
+    if (start := text.find("\\begin{document}")) >= 0:
+        start += len("\\begin{document}")
+        text = _blank(text[:start]) + text[start:].partition("\\end{document}")[0]
+    text = re.sub(r"\\label\{[^{}\n]*\}", "", _expand(text, macros)).replace("``", "“").replace("`", "‘")
+    if numbers_are_plain:
+        text = _number(text)
+    if all(file == name for file, _, _ in lines):
+        return text
+    return _mark_places(text, lines)
+
+
+def _flatten(
+    source: str, name: str, read_input: Callable[[str], str | None], within: tuple[str, ...]
+) -> list[tuple[str, int, str]]:
+    """Each line, with the file and the line number that it came from."""
+    source = _COMMENT.sub(lambda match: match[1] or "", source)
+    lines = []
+    for number, line in enumerate(_HIDDEN.sub(lambda match: _blank(match[0]), source).split("\n"), 1):
+        position = 0
+        for match in _INPUT.finditer(line):
+            other = (match[1] or match[2] or "").strip()
+            if other in within or len(within) > MAX_DEPTH:
+                raise AlethicError("bad_document", f"{name} inputs {other}, which leads back to itself.")
+            if (text := read_input(other)) is not None:
+                lines.append((name, number, line[position : match.start()]))
+                lines += _flatten(text, other, read_input, (*within, other))
+                position = match.end()
+        lines.append((name, number, line[position:]))
+    return lines
+
+
+def _mark_places(text: str, lines: list[tuple[str, int, str]]) -> str:
+    """With several files, line numbers no longer hold, so a comment says where each stretch comes from."""
+    marked, expected = [], ("", 0)
+    for (file, number, _), line in zip(lines, text.split("\n"), strict=False):
+        marked.append(line if (file, number) == expected else marker(file, number) + line)
+        expected = (file, number + 1)
+    return "\n".join(marked)
+
+
+def _take_definitions(text: str) -> tuple[str, dict[str, Macro]]:
+    """A macro that is defined twice is left unexpanded: unread is better than misread."""
+    macros: dict[str, Macro] = {}
+    twice = set()
+    kept, position = [], 0
+    while match := _DEFINITION.search(text, position):
+        body, end = _argument(text, match.end())
+        name = match["braced"] or match["bare"]
+        if match["how"] == "DeclareMathOperator":
+            body = f"\\operatorname{{{body}}}"
+        count = int(match["count"] or len(match["parameters"]) // 2)
+        macro = Macro(" ".join(re.sub(r"\\(ensuremath|xspace)\b", "", body).split()), count, match["default"])
+        if macros.setdefault(name, macro) != macro and match["how"] != "providecommand":
+            twice.add(name)
+        kept += [text[position : match.start()], _blank(text[match.start() : end])]
+        position = end
+    return "".join(kept) + text[position:], {
+        name: macro for name, macro in macros.items() if name not in twice
+    }
+
+
+def _expand(text: str, macros: dict[str, Macro]) -> str:
+    for _ in range(MAX_DEPTH):
+        parts, position, scanned, size = [], 0, 0, 0
+        while match := _COMMAND.search(text, scanned):
+            scanned = match.end()
+            if macro := macros.get(match[1]):
+                body, scanned = _call(macro, text, scanned)
+                lost_lines = text.count("\n", match.start(), scanned)
+                # The spaces keep `\alpha` apart from a letter after it.
+                parts += [text[position : match.start()], f" {body} " + "\n" * lost_lines]
+                position, size = scanned, size + len(body)
+                if size > MAX_EXPANDED:
+                    break
+        if not parts:
+            return text
+        if size > MAX_EXPANDED:
+            break
+        text = "".join(parts) + text[position:]
+    raise AlethicError("bad_document", "A macro of this file expands without end. Check its definitions.")
+
+
+def _call(macro: Macro, text: str, position: int) -> tuple[str, int]:
+    arguments = []
+    if macro.default is not None:
+        given = re.compile(r"\s*\[([^\]]*)\]").match(text, position)
+        arguments.append(given[1] if given else macro.default)
+        position = given.end() if given else position
+    while len(arguments) < macro.count:
+        argument, position = _argument(text, position)
+        arguments.append(argument)
+
+    def argument_for(match: re.Match[str]) -> str:
+        index = int(match[1]) - 1
+        return f" {' '.join(arguments[index].split())} " if index < len(arguments) else match[0]
+
+    return re.sub(r"#([1-9])", argument_for, macro.body), position
+
+
+def _argument(text: str, position: int) -> tuple[str, int]:
+    """A braced group without its braces, or one token; and where it ends."""
+    token = re.compile(r"\s*(\\[A-Za-z]+|\\?.)?", re.DOTALL).match(text, position)
+    assert token
+    if token[1] != "{":
+        return token[1] or "", token.end()
+    depth = 1
+    for mark in re.compile(r"\\.|[{}]", re.DOTALL).finditer(text, token.end()):
+        depth += {"{": 1, "}": -1}.get(mark[0], 0)
+        if not depth:
+            return text[token.end() : mark.start()], mark.end()
+    line = text.count("\n", 0, token.end()) + 1
+    raise AlethicError("bad_document", f"A brace that opens near line {line} is never closed. Close it.")
+
+
+def _number(text: str) -> str:
+    count = 0
+
+    def tagged(row: str) -> str:
+        nonlocal count
+        if re.search(r"\\(tag|nonumber|notag)\b", row) or not row.strip():
+            count += not row.strip()  # LaTeX numbers an empty last row too
+            return row
+        count += 1
+        content = row.rstrip()
+        return f"{content} \\tag{{{count}}}{row[len(content) :]}"
+
+    def environment(match: re.Match[str]) -> str:
+        rows = [match[3]] if match[2] in ("equation", "multline") else _rows(match[3])
+        return match[1] + "\\\\".join(map(tagged, rows)) + match[4]
+
+    return _NUMBERED.sub(environment, text)
+
+
+def _rows(body: str) -> list[str]:
+    rows, start, depth = [], 0, 0
+    for mark in re.finditer(r"\\begin\b|\\end\b|\\.|[{}]", body):
+        depth += {"\\begin": 1, "{": 1, "\\end": -1, "}": -1}.get(mark[0], 0)
+        if mark[0] == "\\\\" and not depth:
+            rows.append(body[start : mark.start()])
+            start = mark.end()
+    return [*rows, body[start:]]
+
+
+def _blank(text: str) -> str:
+    return "\n" * text.count("\n")

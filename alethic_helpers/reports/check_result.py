@@ -1,0 +1,171 @@
+"""The report on a user's own work, in the language of that work."""
+
+from __future__ import annotations
+
+import dataclasses
+from pathlib import Path
+
+from alethic_helpers.checks.report import CheckReport, Link, Support
+from alethic_helpers.models.base import Language
+from alethic_helpers.models.config import CheckConfig
+from alethic_helpers.models.event import Ended
+from alethic_helpers.models.standing import Standing
+from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.reports import evidence
+from alethic_helpers.reports.words import quoted, shown
+
+# (English, Chinese)
+WORDS = {
+    "stands": ("Verdict: your work stands", "结论：你的推导成立"),
+    "wrong": ("Verdict: your work has a wrong step", "结论：你的推导有错"),
+    "gaps": ("Verdict: the core stands, but there are gaps", "结论：主体成立，但有缺漏"),
+    "incomplete": ("Verdict: your work does not settle the problem", "结论：你的推导没有解决这个问题"),
+    "undecided": (
+        "Verdict: undecided. No error was shown, but the work was not confirmed",
+        "结论：无法判定。未发现错误，但也未能确认",
+    ),
+    "false_premise": ("Verdict: the statement itself is false or ill-posed", "结论：命题本身不成立或不适定"),
+    "stopped": ("Stopped before the check was finished", "检查尚未完成即已停止"),
+    "first_error": ("**First wrong step:** {place}", "**第一处错误：** {place}"),
+    "first_gap": ("**First gap:** {place}", "**第一处缺漏：** {place}"),
+    "no_place": ("the reviewer did not say where", "审查者没有指明位置"),
+    "nudge": ("**A nudge:** {nudge}", "**提示：** {nudge}"),
+    "plain_nudge": (
+        "Work this step out again from the line before it.",
+        "请从上一行出发，把这一步重新算一遍。",
+    ),
+    "held_back": (
+        "Run the check without `--hints` for all that was found.",
+        "去掉 `--hints` 再检查一次，可以看到全部问题。",
+    ),
+    "refuted": (
+        "Refuted by machine, with the reading confirmed by a reviewer",
+        "机器找到反例、且经审查者确认读法无误的步骤",
+    ),
+    "written": ("you wrote: {quote}", "原文：{quote}"),
+    "issues": ("All that the reviewers found", "审查者发现的全部问题"),
+    "remarks": ("Remarks", "其他意见"),
+    "sound": ("What stands", "已经成立的部分"),
+    "repaired": ("A repaired statement", "修正后的命题"),
+    "unconfirmed": ("no reviewer confirmed the machine's reading of it", "机器对这一步的读法未获审查者确认"),
+    "transcript": (
+        "The machine checked a model's transcript of your file, `solution.md`, and not the file itself.",
+        "机器核验的是模型对你的文件所作的转写（`solution.md`），而不是文件本身。",
+    ),
+    "prose": (
+        "The machine checks displayed equations only. The prose and inline formulas were read by the reviewers alone.",
+        "机器只核验独立成行的公式；文字论证和行内公式仅由审查者阅读。",
+    ),
+    "file": ("**File:** `{work}` (unchanged)", "**文件：** `{work}`（未作改动）"),
+    "report": ("**Report:** `{session}output.md`", "**报告：** `{session}output.md`"),
+    "page": ("**Page:** `{session}output.html`", "**网页：** `{session}output.html`"),
+}
+
+
+def _words(key: str, language: Language, **values: object) -> str:
+    return WORDS[key][language == "zh"].format(**values)
+
+
+def result_text(config: CheckConfig, language: Language, ended: Ended, folder: Path) -> str:
+    keys = ["file", "report", *(["page"] if (folder / "output.html").is_file() else [])]
+    lines = [_words(key, language, work=config.work, session=shown(folder)) for key in keys]
+    opening = finding(config, language, ended.standing)[:1]
+    return "\n\n".join([f"## {title(language, ended.standing)}", *opening, "\n".join(lines)])
+
+
+def output_document(config: CheckConfig, language: Language, ended: Ended) -> str:
+    standing = ended.standing
+    blocks = [f"# {title(language, standing)}", *finding(config, language, standing)]
+    blocks += [f"## {heading}\n\n{text}" for heading, text in sections(config, language, standing).items()]
+    blocks += evidence.support_section(ended, language, "not_checked")
+    closing = [_words("file", language, work=config.work), *notes(config, language, standing)]
+    return "\n\n".join([*blocks, quoted(closing)]) + "\n"
+
+
+def title(language: Language, standing: Standing) -> str:
+    verdict = standing.best.verdict if standing.best else None
+    kinds = {"major_flaw": "wrong", "minor_issues": "gaps", "unsolved": "incomplete"}
+    if standing.ending == "unsolved":
+        return _words(kinds.get(verdict.verdict if verdict else "", "undecided"), language)
+    return _words("stands" if standing.ending == "solved" else standing.ending or "stopped", language)
+
+
+def finding(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
+    """The first wrong step: its place, the user's own words, and then the fault or only a nudge."""
+    verdict = standing.best.verdict if standing.best else None
+    if verdict is None or verdict.verdict == "correct":
+        return []
+    if standing.ending == "false_premise":
+        return (
+            [_words("nudge", language, nudge=verdict.nudge)]
+            if config.hints and verdict.nudge
+            else [verdict.reason]
+        )
+    place, quote, why = verdict.first_error, verdict.quote, verdict.explanation or "".join(verdict.issues[:1])
+    if not place and standing.confirmed:
+        first = standing.confirmed[0]
+        place, quote, why = first.where, first.quote or f"${first.formula}$", first.counterexample
+    label = "first_gap" if verdict.verdict == "minor_issues" else "first_error"
+    blocks = [_words(label, language, place=one_line(place) or _words("no_place", language))]
+    if quote:
+        blocks.append("\n".join(f"> {line}" for line in quote.split("\n")))
+    if config.hints:
+        nudge = verdict.nudge or _words("plain_nudge", language)
+        return [*blocks, _words("nudge", language, nudge=nudge), _words("held_back", language)]
+    return [*blocks, why] if why else blocks
+
+
+def sections(config: CheckConfig, language: Language, standing: Standing) -> dict[str, str]:
+    verdict = standing.best.verdict if standing.best else None
+    if verdict is None or config.hints:
+        return {}
+    refuted = [
+        f"- {refutation}\n\n  {_words('written', language, quote=refutation.quote)}"
+        if refutation.quote
+        else f"- {refutation}"
+        for refutation in standing.confirmed
+    ]
+    parts = {
+        "refuted": "\n".join(refuted),
+        "remarks" if verdict.verdict == "correct" else "issues": "\n".join(
+            f"- {issue}" for issue in verdict.issues
+        ),
+        "sound": verdict.stands,
+        "repaired": verdict.repaired if standing.ending == "false_premise" else "",
+    }
+    return {_words(key, language): text for key, text in parts.items() if text}
+
+
+def notes(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
+    best = standing.best
+    if best and best.evidence:
+        counts = dict(best.evidence.counts)
+        counts["unchecked"] = counts.get("unchecked", 0) + counts.get("refuted", 0) - len(standing.confirmed)
+        counts["refuted"] = len(standing.confirmed)
+        best = best.model_copy(update={"evidence": best.evidence.model_copy(update={"counts": counts})})
+        standing = standing.model_copy(update={"best": best})
+    lines = evidence.facts(standing, config.confirm, language) + evidence.notes(
+        standing, config.confirm, language
+    )
+    if config.transcribe and best and best.claims:
+        lines.append(_words("transcript", language))
+    return [*lines, _words("prose", language)]
+
+
+def confirmed_only(
+    config: CheckConfig, language: Language, standing: Standing, report: CheckReport
+) -> CheckReport:
+    """A refutation that no reviewer confirmed becomes unchecked. With hints, none shows its values."""
+    confirmed = {refutation.fingerprint for refutation in standing.confirmed}
+
+    def as_shown(link: Link) -> Link:
+        if link.status == "refuted" and link.fingerprint not in confirmed:
+            detail = _words("unconfirmed", language)
+            return dataclasses.replace(link, status="unchecked", detail=detail, counterexample=None)
+        return dataclasses.replace(link, detail="", counterexample=None) if config.hints else link
+
+    links = tuple(map(as_shown, report.links))
+    unsettled = tuple(link for link in links if link.status in ("assumed", "unchecked"))
+    return CheckReport(
+        links, rests_on=Support(True, unsettled, report.rests_on.lets, report.rests_on.uses_solves)
+    )

@@ -1,0 +1,158 @@
+"""Puts the step checker's findings and the reviews into words."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from alethic_helpers.checks.report import STATUSES, CheckReport, Counterexample, Link
+from alethic_helpers.models.base import Language
+from alethic_helpers.models.event import Ended
+from alethic_helpers.models.evidence import Refutation
+from alethic_helpers.models.standing import Opinion, Standing
+from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.parsing.places import Places
+from alethic_helpers.reports.words import counts_text, figure, phrase
+
+LISTED = 40
+
+
+class Locator:
+    """Names links by the document's own equation numbers and lines."""
+
+    def __init__(self, links: Sequence[Link], places: Places, language: Language) -> None:
+        self.places = places
+        self.language = language
+        self.sizes = Counter((link.display, link.tag) for link in links)
+
+    def name(self, link: Link) -> str:
+        place = self.places.of(link.line)
+        if self.language == "zh":
+            place = re.sub(
+                r"(line|page)s? (.+)", lambda m: f"第 {m[2]} {'行' if m[1] == 'line' else '页'}", place
+            )
+        if link.tag:
+            return phrase("equation_at" if place else "equation", self.language, tag=link.tag, place=place)
+        return place or phrase("display", self.language, number=link.display)
+
+    def names(self, links: Sequence[Link]) -> str:
+        """Each display once, or the formulas themselves where only part of it is meant."""
+        groups: dict[tuple[int, str | None], list[Link]] = {}
+        for link in links:
+            groups.setdefault((link.display, link.tag), []).append(link)
+        lines = []
+        for key, group in groups.items():
+            formulas = ", ".join(f"${_flat(link.formula)}$" for link in group)
+            lines.append(self.name(group[0]) + ("" if len(group) == self.sizes[key] else f": {formulas}"))
+        return "\n".join(f"- {line}" for line in _shortened(lines, 5 * LISTED, self.language))
+
+    def refutation(self, link: Link) -> Refutation:
+        return Refutation(
+            fingerprint=link.fingerprint,
+            where=self.name(link),
+            formula=_flat(link.formula),
+            counterexample=_counterexample(link.counterexample, self.language),
+        )
+
+
+def rests_on(report: CheckReport, locator: Locator) -> list[str]:
+    """Where the claims name no conclusion, all that is unconfirmed is listed."""
+    support, language = report.rests_on, locator.language
+    links = (
+        support.links if support.stated else [link for link in report.links if link.status in STATUSES[2:]]
+    )
+    lines = [
+        phrase("rests_on_link", language, where=locator.name(link), formula=_flat(link.formula))
+        + phrase(f"status_{link.status}", language)
+        + (f" ({one_line(link.detail)})" if link.detail else "")
+        for link in links
+    ]
+    lines += [phrase("rests_on_let", language, formula=_flat(let.formula)) for let in support.lets]
+    lines = _shortened(lines, LISTED, language)
+    return lines + [phrase("rests_on_solves", language)] * support.uses_solves
+
+
+def facts(standing: Standing, wanted: int, language: Language) -> list[str]:
+    """The lines on machine checks and on reviews. `wanted` is the number of confirmations asked for."""
+    best, lines = standing.best, []
+    if best and best.evidence:
+        lines.append(phrase("steps_line", language, counts=counts_text(best.evidence.counts, language)))
+    if best and best.opinions:
+        reviews = "; ".join(
+            phrase("opinion", language, who=who(opinion, language), verdict=_verdict(opinion, language))
+            for opinion in best.opinions
+        )
+        had = sum(opinion.verdict is not None for opinion in best.opinions)
+        settled = standing.ending in ("solved", "false_premise")
+        count = phrase("some_of", language, had=had, wanted=wanted + 1) if settled else str(had)
+        lines.append(phrase("reviews_line", language, count=count, reviews=reviews))
+    return lines
+
+
+def notes(standing: Standing, wanted: int, language: Language) -> list[str]:
+    """What a reader must know before trusting the verdict."""
+    best, lines = standing.best, []
+    if not best:
+        return []
+    if evidence := best.evidence:
+        if evidence.failure:
+            lines.append(phrase("checker_failed", language, why=evidence.failure))
+        elif not best.claims:
+            lines.append(phrase("no_claims", language))
+        ruling = "returned_upheld" if standing.ending == "solved" else "returned_open"
+        lines += [phrase(ruling, language, refutation=str(refutation)) for refutation in evidence.returned]
+    given = [opinion for opinion in best.opinions if opinion.verdict]
+    if standing.ending in ("solved", "false_premise"):
+        if missing := len(best.opinions) - len(given):
+            lines.append(phrase("reviews_missing", language, count=missing))
+        if len(best.opinions) <= wanted:
+            lines.append(phrase("reviews_unpaid", language, had=len(given), wanted=wanted + 1))
+    if standing.ending == "false_premise" and (checked := standing.counterexample):
+        count = checked.counts.get("proved", 0) + checked.counts.get("tested", 0)
+        lines.append(
+            phrase("counterexample_checked" if count else "counterexample_unchecked", language, count=count)
+        )
+    if standing.disputed:
+        lines.append(phrase("premise_disputed", language))
+    if given and not any(opinion.computed for opinion in given):
+        lines.append(phrase("not_computed", language))
+    return lines
+
+
+def support_section(ended: Ended, language: Language, heading: str = "rests_on") -> list[str]:
+    items = "\n".join(f"- {line}" for line in ended.rests_on)
+    return [f"### {phrase(heading, language)}\n\n{items}"] if items else []
+
+
+def who(opinion: Opinion, language: Language) -> str:
+    return phrase(f"focus_{opinion.focus or 'first'}", language)
+
+
+def _verdict(opinion: Opinion, language: Language) -> str:
+    if opinion.verdict is None:
+        return phrase("missing", language)
+    name = phrase(f"verdict_{opinion.verdict}", language) if language == "zh" else opinion.verdict
+    return name if opinion.confidence is None else f"{name} {figure(opinion.confidence)}"
+
+
+def _counterexample(found: Counterexample | None, language: Language) -> str:
+    if found is None or language != "zh":
+        return one_line(str(found or ""), 600)
+    if found.kind == "dimensions":
+        return f"量纲不一致：{found.left} 与 {found.right}"
+    point = "，".join(f"{name} = {value}" for name, value in found.point)
+    opening = (f"代入 {found.of}，" if found.of else "") + (f"当 {point} 时，" if point else "")
+    return one_line(f"{opening}左边为 {found.left}，右边为 {found.right}", 600)
+
+
+def _flat(formula: str) -> str:
+    return one_line(formula, 1000)
+
+
+def _shortened(lines: list[str], most: int, language: Language) -> list[str]:
+    return (
+        lines
+        if len(lines) <= most
+        else [*lines[:most], phrase("and_more", language, count=len(lines) - most)]
+    )

@@ -1,0 +1,35 @@
+import pytest
+
+from alethic_helpers.parsing.tex import to_markdown
+
+
+def convert(source):
+    text = to_markdown(source, "a.tex", lambda name: None)
+    assert text.count("\n") == source.count("\n")
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("\\newcommand{\\dd}[2]{\\frac{d#1}{d#2}}\n$\\dd{x}\nt$", "$\\frac{dx}{dt}$"),
+        ("\\newcommand\\pow[2][2]{#2^{#1}} $\\pow{x} + \\pow[3]{y}$", "$x^{2}+y^{3}$"),
+        ("\\def\\a#1{\\b{#1}}\\def\\b#1{(#1)} $\\a x \\alpha$", "$(x)\\alpha$"),
+        ("\\DeclareMathOperator{\\tr}{tr} $\\tr A$", "$\\operatorname{tr}A$"),
+        ("\\def\\k{1}\\def\\k{2} $\\k$", "$\\k$"),
+        ("5\\% % $$ hidden $$\n\\iffalse $$x$$\n\\fi", "5\\%"),
+    ],
+)
+def test_macros_and_comments(source, expected):
+    assert convert(source) == expected
+
+
+def test_equations_get_the_numbers_that_latex_prints():
+    source = (
+        "\\begin{equation}a\\label{x}\\end{equation}\n\\begin{equation*}b\\end{equation*}\n"
+        "\\begin{align}c\\nonumber\\\\\nd\\begin{cases}1\\\\2\\end{cases}\\\\e\\tag{*}\\\\f\\end{align}"
+    )
+    text = convert(source)
+    assert [part in text for part in ("a\\tag{1}", "\\end{cases}\\tag{2}", "f\\tag{3}")] == [True] * 3
+    assert text.count("\\tag") == 4
+    assert "\\tag{1}" not in convert("\\numberwithin{equation}{section}" + source)
