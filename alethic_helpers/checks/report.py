@@ -1,0 +1,83 @@
+"""What a check hands back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
+STATUSES: tuple[Status, ...] = ("proved", "tested", "assumed", "unchecked", "refuted")
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Why a link is false. It holds names, numbers and units only, never the claims file's own words."""
+
+    kind: Literal["values", "dimensions"]
+    point: tuple[tuple[str, str], ...]  # (name, value), in SI units
+    left: str
+    right: str
+    of: str = ""  # for `solves`: the equation that the two values belong to
+
+    def __str__(self) -> str:
+        if self.kind == "dimensions":
+            return f"the dimensions differ: {self.left} against {self.right}"
+        where = "at " + ", ".join(f"{name} = {value}" for name, value in self.point) + ": " if self.point else ""
+        into = f"put into {self.of}, " if self.of else ""
+        return f"{into}{where}the left side is {self.left}, the right side is {self.right}"
+
+
+@dataclass(frozen=True)
+class Link:
+    display: int  # counted from 1 through the document
+    tag: str | None
+    link: int  # counted from 1 through the display
+    line: int
+    status: Status
+    detail: str  # may quote the claims file
+    formula: str
+    fingerprint: str
+    counterexample: Counterexample | None = None
+    label: str = ""  # as a claims file would point at it: `3/2` or `@5/1`
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A claims line that could not be used, or a hint (which has no line)."""
+
+    line: int | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A `let` of the claims file."""
+
+    name: str
+    formula: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Support:
+    """What the conclusion rests on that no machine has confirmed."""
+
+    stated: bool = False  # whether the claims name a conclusion at all
+    links: tuple[Link, ...] = ()  # assumed, unchecked or refuted
+    lets: tuple[Premise, ...] = ()
+    uses_solves: bool = False  # some step was shown to be a solution, not the only one
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    links: tuple[Link, ...]
+    problems: tuple[Problem, ...] = ()
+    rests_on: Support = Support()
+
+    @property
+    def counts(self) -> dict[Status, int]:
+        return {status: sum(link.status == status for link in self.links) for status in STATUSES}
+
+    @property
+    def refuted(self) -> tuple[Link, ...]:
+        return tuple(link for link in self.links if link.status == "refuted")
