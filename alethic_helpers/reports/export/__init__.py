@@ -1,0 +1,1 @@
+"""Results that people can read: HTML, PDF, LaTeX and Word."""

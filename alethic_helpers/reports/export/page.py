@@ -1,0 +1,71 @@
+"""What an export shows, as plain data. Cheap to import: it loads nothing but the standard library."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Language = Literal["en", "zh"]
+Status = Literal["solved", "unsolved", "false_premise", "stopped"]
+MarkStatus = Literal["proved", "tested", "assumed", "unchecked", "refuted"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The machine's finding on one link. `detail` is plain text: the reason, or the counterexample."""
+
+    status: MarkStatus
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Review:
+    """`who` is plain text and `text` is Markdown. A `verdict` that a role can give is put into words."""
+
+    who: str
+    verdict: str
+    confidence: float | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One text of a candidate. An empty `verdict` means that it has no readable review."""
+
+    verdict: str = ""
+    confidence: float | None = None
+    delivered: bool = False
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The first draft, then each revision of it."""
+
+    drafts: Sequence[Draft]
+
+
+@dataclass(frozen=True)
+class Iteration:
+    candidates: Sequence[Candidate]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    """`problem`, `body`, and each of `notes` and `issues` are Markdown. An empty part is left out."""
+
+    body: str
+    # Plain text, with `$...$` for formulas. A `#` heading that opens the body is the title instead.
+    title: str = ""
+    language: Language = "en"
+    status: Status | None = None  # None for a plain file
+    own_work: bool = False  # the body is the user's own, so the status is worded as the verdict of a check
+    confidence: float | None = None
+    problem: str = ""
+    # Display of the body, counted from 1 as `find_displays` counts -> one mark a link, in reading order.
+    # Once any display has marks, a display with none is shown as unchecked.
+    evidence: Mapping[int, Sequence[Mark]] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # shown under the status
+    reviews: Sequence[Review] = ()
+    issues: Sequence[str] = ()
+    run: Sequence[Iteration] = ()
