@@ -23,6 +23,7 @@ COMMANDS = {
     "stop": "drive:stop",
     "status": "browse:status",
     "list": "browse:list_sessions",
+    "export": "export:export",
     "python": "script:python",
     "install": "setup:install",
     "uninstall": "setup:uninstall",

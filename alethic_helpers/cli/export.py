@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import click
+
+from alethic_helpers.errors import AlethicError
+from alethic_helpers.reports.export.page import Page
+from alethic_helpers.textfiles import MAX_OUTPUT, read_text
+
+
+@click.command("export")
+@click.argument("source", metavar="FILE")
+@click.option(
+    "-o",
+    "--output",
+    "target",
+    required=True,
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    help="The file to write; its ending (.html, .pdf, .tex or .docx) chooses the format.",
+)
+def export(source: str, target: Path) -> None:
+    """Write a Markdown file as a web page, a PDF, LaTeX or Word."""
+    from alethic_helpers.reports import export as exporting
+
+    _refuse_to_overwrite(source, target)
+    exporting.check_ending(target)
+    for warning in exporting.export(_page_of_file(source), target):
+        click.echo(f"Warning: {warning}", err=True)
+    click.echo(f"Wrote {target}")
+
+
+def _refuse_to_overwrite(source: str, target: Path) -> None:
+    # By identity, not by name: links and case-blind disks give one file many names.
+    if os.path.exists(source) and target.exists() and target.samefile(source):
+        raise AlethicError("same_file", f"{target} is the file being exported. Give the output another name.")
+
+
+def _page_of_file(source: str) -> Page:
+    from alethic_helpers.parsing.arguments import language_of
+
+    body = read_text(source, MAX_OUTPUT, "The document")
+    if not body.strip():
+        raise AlethicError(
+            "empty", f"The document ({source}) is empty. Name a Markdown file with text in it."
+        )
+    return Page(body=body, language=language_of(body))

@@ -1,0 +1,63 @@
+"""Lets a formula into a .tex file as its author wrote it, if all that it can do there is print."""
+
+from __future__ import annotations
+
+import functools
+import re
+
+from alethic_helpers.reports.export.equations import ARGUMENT, Equation, joined, split
+from alethic_helpers.reports.export.spellings import standard
+from alethic_helpers.reports.export.tree import asset
+
+_TOKEN = re.compile(r"\\(?:begin|end)\s*(\{[^{}]*\})|\\([a-zA-Z]+)|\\.|(\^\^|[#%]|\\$)", re.DOTALL)
+_TEXT = re.compile(rf"\\(?:text[a-z]*|mbox)\s*{ARGUMENT}")
+_CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]+")
+
+
+@functools.cache
+def allowed_commands() -> frozenset[str]:
+    lines = asset("latex-commands.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(name for line in lines if not line.startswith("#") for name in line.split())
+
+
+def to_latex(equation: Equation) -> str | None:
+    """None, with `equation.problem` set, for a formula that has to be shown as its source."""
+    equation.problem = equation.problem or _objection(equation)
+    if equation.problem:
+        return None
+    if not equation.is_display:
+        return f"${_mended(equation.latex) or '{}'}$"
+    tags = [f" \\tag{'*' * row.bare}{{{_text(row.tag)}}}" if row.tag else "" for row in equation.rows]
+    rows = [_mended(row.latex) + tag for row, tag in zip(equation.rows, tags, strict=True)]
+    name = "align*" if equation.is_aligned else "gather*" if len(rows) > 1 else "equation*"
+    return f"\\begin{{{name}}}\n" + re.sub("(?m)^", "  ", joined(rows)) + f"\n\\end{{{name}}}"
+
+
+def _objection(equation: Equation) -> str:
+    for latex in (standard(part) for row in equation.rows for part in (row.latex, row.tag)):
+        for token in _TOKEN.finditer(latex):
+            name = token[1] or token[2]
+            if token[3] or (name and name not in allowed_commands()):
+                return f"{token[0]} is not allowed in the .tex file"
+        if len(split(latex + "&", "&")[-1]):
+            return "its braces do not match"
+    return ""
+
+
+def _mended(latex: str) -> str:
+    """What browsers forgive and TeX does not: Chinese outside `\\text`, and `_` inside it."""
+    latex, pieces, position = standard(latex), [], 0
+    for text in _TEXT.finditer(latex):
+        pieces += [_wrap_chinese(latex[position : text.start()]), _text(text[0])]
+        position = text.end()
+    return "".join(pieces) + _wrap_chinese(latex[position:])
+
+
+def _wrap_chinese(latex: str) -> str:
+    return _CHINESE.sub(r"\\text{\g<0>}", latex)
+
+
+def _text(latex: str) -> str:
+    parts = latex.split("$")
+    parts[::2] = [re.sub(r"(?<!\\)([_&])", r"\\\1", part).replace("^", r"\^{}") for part in parts[::2]]
+    return "$".join(parts)

@@ -1,0 +1,256 @@
+"""Arranges a Page as one tree, the same for every format."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from alethic_helpers.reports.export.environments import group_environments
+from alethic_helpers.reports.export.equations import Equation
+from alethic_helpers.reports.export.mathml import typeset
+from alethic_helpers.reports.export.page import Draft, Language, Mark, MarkStatus, Page, Review
+from alethic_helpers.reports.export.reader import Reader, printable
+from alethic_helpers.reports.export.tree import (
+    NO_ATTRIBUTES,
+    Node,
+    box,
+    node,
+    paragraph,
+    plain,
+    rewrite,
+    text,
+)
+from alethic_helpers.reports.export.words import STATUS_TONES, VERDICT_TONES, verdict_word, word
+from alethic_helpers.reports.progress import figure
+
+_SPACE: Node = {"t": "Space"}
+_GAP = [text("\u2002"), _SPACE]
+# A longer detail would make the margin taller than its equation, so it goes underneath.
+_MARGIN_CHARACTERS = 64
+
+
+@dataclass
+class Document:
+    title: list[Node]
+    name: str  # the title as plain text, for a tab or a file's properties
+    status: str  # in words; empty for a plain file
+    language: Language
+    blocks: list[Node]
+    has_margin: bool
+    equations: list[Equation]
+    warnings: list[str]
+
+    def all_warnings(self) -> list[str]:
+        failures = [
+            f"The formula on {equation.place} is shown as its source, as {equation.problem}: "
+            + _shortened(equation.source)
+            for equation in self.equations
+            if equation.problem
+        ]
+        return list(dict.fromkeys(self.warnings + failures))
+
+
+def _shortened(source: str) -> str:
+    line = " ".join(source.split())
+    return line if len(line) <= 160 else line[:160] + "…"
+
+
+def lay_out(page: Page, fallback_name: str) -> Document:
+    reader, language = Reader(), page.language
+    body = reader.add(page.body, "the text")
+    problem = reader.add(page.problem, "the problem")
+    notes = [reader.add(note, "a note") for note in page.notes]
+    issues = [reader.add(issue, "an open issue") for issue in page.issues]
+    reviews = [reader.add(review.text, "a review") for review in page.reviews]
+    texts = reader.read()
+
+    title, content = _take_title(texts[body])
+    title = title or reader.line(page.title, "the title")
+    evidence = _evidence_of(page, reader.displays(body), reader.warnings)
+    content = rewrite(content, {"Display": lambda old: [_display(old[0], evidence, reader, language)]})
+    marks = [mark for marks in evidence.values() for mark in marks]
+
+    blocks = _status(page, marks, [block for note in notes for block in _minor(texts[note])])
+    if texts[problem]:
+        blocks.append(
+            box("problem", [box("label", [_line(word("problem", language))]), *_minor(texts[problem])])
+        )
+    blocks += group_environments(_from_level_one(content))
+    if issues:
+        items = [_minor(texts[issue]) for issue in issues]
+        blocks += [_heading("issues", language), node("BulletList", items)]
+    if reviews:
+        blocks.append(_heading("reviews", language))
+        blocks += [
+            _review(each, texts[index], language) for each, index in zip(page.reviews, reviews, strict=True)
+        ]
+    if page.run:
+        blocks += [_heading("run", language), *_run(page)]
+    if marks:
+        blocks.append(_legend(marks, language))
+
+    typeset(reader.equations)
+    return Document(
+        title=title,
+        name=plain(title) or printable(fallback_name),
+        status=word(_status_key(page), language) if page.status else "",
+        language=language,
+        blocks=rewrite(blocks, {"Div": lambda div: list(div[1])}),
+        has_margin=bool(marks),
+        equations=reader.equations,
+        warnings=reader.warnings,
+    )
+
+
+def _line(words: str) -> Node:
+    return paragraph(text(words))
+
+
+def _heading(key: str, language: Language) -> Node:
+    return node("Header", [1, NO_ATTRIBUTES, [text(word(key, language))]])
+
+
+def _badge(tone: str, words: str) -> Node:
+    return node("Badge", [tone, printable(words)])
+
+
+def _take_title(blocks: list[Node]) -> tuple[list[Node], list[Node]]:
+    """A lone `#` heading is the title, if nothing but a quotation (the status of an output.md) is above it."""
+    tops = [index for index, block in enumerate(blocks) if block["t"] == "Header" and block["c"][0] == 1]
+    if len(tops) == 1 and all(block["t"] == "BlockQuote" for block in blocks[: tops[0]]):
+        return blocks[tops[0]]["c"][2], blocks[: tops[0]] + blocks[tops[0] + 1 :]
+    return [], blocks
+
+
+def _from_level_one(blocks: list[Node]) -> list[Node]:
+    shift = min((block["c"][0] for block in blocks if block["t"] == "Header"), default=1) - 1
+    return rewrite(
+        blocks, {"Header": lambda old: [node("Header", [min(max(old[0] - shift, 1), 3), *old[1:]])]}
+    )
+
+
+def _minor(blocks: list[Node]) -> list[Node]:
+    """The headings of a quoted text are no sections of ours."""
+    return rewrite(blocks, {"Header": lambda heading: [paragraph(node("Strong", heading[2]))]})
+
+
+def _evidence_of(page: Page, displays: list[Equation], warnings: list[str]) -> dict[Equation, Sequence[Mark]]:
+    warnings += [
+        f"There is evidence for display {number}, but the text has {len(displays)}; it was left out."
+        for number in page.evidence
+        if not 1 <= number <= len(displays)
+    ]
+    if not any(page.evidence.values()):
+        return {}
+    return {each: page.evidence.get(number) or [Mark("unchecked")] for number, each in enumerate(displays, 1)}
+
+
+def _display(
+    equation: Equation, evidence: dict[Equation, Sequence[Mark]], reader: Reader, language: Language
+) -> Node:
+    """Steps with the same finding share one mark."""
+    marks = evidence.get(equation, ())
+    groups: dict[Mark, list[int]] = {}
+    for step, mark in enumerate(marks, 1):
+        needs_reason = mark.status not in ("proved", "tested") or len(marks) == 1 or len(set(marks)) == 1
+        groups.setdefault(mark if needs_reason else Mark(mark.status), []).append(step)
+
+    beside, below = [], []
+    for mark, steps in groups.items():
+        head = [_badge(mark.status, word(mark.status, language))]
+        if len(groups) > 1:
+            head += [_SPACE, text(word("steps" if steps[1:] else "step", language, _ranges(steps, language)))]
+        elif len(steps) > 1:
+            head.append(text(f"\u00a0×{len(steps)}"))
+        detail = reader.line(mark.detail, "a mark")
+        if detail and (mark.status == "refuted" or len(mark.detail) > _MARGIN_CHARACTERS):
+            below.append(box("finding", [paragraph(*head, text(word(":", language)), *detail)]))
+        elif detail:
+            head = [*head, {"t": "LineBreak"}, *detail]
+        beside.append(box("mark", [paragraph(*head)]))
+    if equation.in_table:
+        beside, below = [], beside + below
+    return node("Display", [equation, beside, below])
+
+
+def _ranges(steps: list[int], language: Language) -> str:
+    present = set(steps)
+    firsts = [step for step in steps if step - 1 not in present]
+    lasts = [step for step in steps if step + 1 not in present]
+    spans = (
+        f"{first}–{last}" if last > first else str(first) for first, last in zip(firsts, lasts, strict=True)
+    )
+    return word(",", language).join(spans)
+
+
+def _status_key(page: Page) -> str:
+    return f"{'own' if page.own_work else 'status'}.{page.status}"
+
+
+def _status(page: Page, marks: list[Mark], notes: list[Node]) -> list[Node]:
+    language, blocks, tone = page.language, [], "unchecked"
+    if page.status:
+        tone, says = STATUS_TONES[page.status], word(f"{_status_key(page)}.says", language)
+        if page.confidence is not None:
+            says += word(" ", language) + word("confidence", language, figure(page.confidence))
+        blocks += [box("verdict", [paragraph(_badge(tone, word(_status_key(page), language)))]), _line(says)]
+    if counts := Counter(mark.status for mark in marks):
+        tally = [text(word("tally", language))]
+        for status in get_args(MarkStatus):
+            if counts[status]:
+                parts = (str(counts[status]), word(status, language))
+                tally += [*_GAP, _badge(status, " ".join(reversed(parts) if language == "zh" else parts))]
+        blocks.append(paragraph(*tally))
+    return [box(f"status-{tone}", blocks + notes)] if blocks or notes else []
+
+
+def _verdict(verdict: str, language: Language) -> Node:
+    return _badge(VERDICT_TONES.get(verdict, "unchecked"), verdict_word(verdict, language))
+
+
+def _review(review: Review, blocks: list[Node], language: Language) -> Node:
+    head = [node("Strong", [text(printable(review.who))]), *_GAP, _verdict(review.verdict, language)]
+    if review.confidence is not None:
+        head += [*_GAP, text(word("review_confidence", language, figure(review.confidence)))]
+    # A report puts each of its labels on a line of its own.
+    lines = rewrite(_minor(blocks), {"SoftBreak": lambda _: [{"t": "LineBreak"}]})
+    return box("review", [paragraph(*head), *lines])
+
+
+def _run(page: Page) -> list[Node]:
+    language, blocks = page.language, []
+    for number, iteration in enumerate(page.run, 1):
+        rows = [box("label", [_line(word("iteration", language, number))])]
+        for index, candidate in enumerate(iteration.candidates, 1):
+            row = [text(word("candidate", language, index)), *_GAP] if len(iteration.candidates) > 1 else []
+            for revision, draft in enumerate(candidate.drafts or [Draft()]):
+                row += [_SPACE, text("→"), _SPACE] if revision else []
+                row.append(_draft(draft, language))
+            rows.append(paragraph(*row))
+        blocks.append(box("iteration", rows))
+    return [box("caption", [_line(word("run.explained", language))]), *blocks]
+
+
+def _draft(draft: Draft, language: Language) -> Node:
+    inlines = [_verdict(draft.verdict, language)]
+    if draft.confidence is not None:
+        inlines.append(text(f"\u00a0{figure(draft.confidence)}"))
+    if draft.delivered:
+        inlines.append(node("Strong", [text(f"\u00a0·\u00a0{word('delivered', language)}")]))
+    attributes: list[Any] = ["", ["draft", "delivered"] if draft.delivered else ["draft"], []]
+    return node("Span", [attributes, inlines])
+
+
+def _legend(marks: list[Mark], language: Language) -> Node:
+    used = {mark.status for mark in marks}
+    lines = [
+        paragraph(
+            _badge(each, word(each, language)), text(word(":", language) + word(f"{each}.means", language))
+        )
+        for each in get_args(MarkStatus)
+        if each in used
+    ]
+    title = box("label", [_line(word("legend", language))])
+    return box("legend", [title, *lines, _line(word("legend.steps", language))])

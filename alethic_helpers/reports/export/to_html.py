@@ -1,0 +1,83 @@
+"""The page: one file, with no script, that asks the network for nothing."""
+
+from __future__ import annotations
+
+from html import escape
+from typing import Any
+
+from alethic_helpers.reports.export import pandoc
+from alethic_helpers.reports.export.browser_math import font_face, markup
+from alethic_helpers.reports.export.equations import Equation
+from alethic_helpers.reports.export.layout import Document
+from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, asset, node, rewrite
+from alethic_helpers.reports.export.words import SIGNS
+
+# Should anything active ever get through the reader, the browser still refuses it.
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'"
+
+
+def write(document: Document) -> str:
+    formulas: list[str] = []
+
+    def formula(equation: Equation) -> list[Node]:
+        if equation.mathml is None:
+            return [node("Code", [["", ["source"], []], equation.source])]
+        formulas.append(markup(equation.mathml, equation.latex, equation.is_display))
+        return [_raw(formulas[-1])]
+
+    def display(content: list[Any]) -> list[Node]:
+        equation, beside, below = content
+        row = [_div("formula", [node("Plain", formula(equation))])]
+        if equation.number and not equation.problem:
+            row.append(_div("number", [node("Plain", [node("Str", equation.number)])]))
+        parts = [_div("equation", row), *([_div("evidence", beside)] if beside else []), *below]
+        return [_div("display", parts)]
+
+    title = [node("Header", [0, NO_ATTRIBUTES, document.title])] if document.title else []
+    blocks = rewrite(
+        title + document.blocks,
+        {
+            "Formula": formula,
+            "Display": display,
+            "Badge": _badge,
+            "Box": lambda box: [_div(*box)],
+            "Header": lambda heading: [node("Header", [heading[0] + 1, *heading[1:]])],
+            "Table": lambda table: [_div("table", [node("Table", table)])],
+        },
+    )
+    body = pandoc.write(blocks, "html5", "--wrap=none").decode()
+    name = f"{document.status}: {document.name}" if document.status else document.name
+    return f"""<!DOCTYPE html>
+<html lang="{"zh-CN" if document.language == "zh" else "en"}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(name)}</title>
+<link rel="icon" href="data:,">
+<style>
+{asset("page.css").read_text(encoding="utf-8")}
+{font_face("".join(formulas)) if formulas else ""}
+</style>
+</head>
+<body class="{"with-margin" if document.has_margin else "plain"}">
+<main>
+{body}</main>
+</body>
+</html>
+"""
+
+
+def _raw(html: str) -> Node:
+    return node("RawInline", ["html", html])
+
+
+def _div(kind: str, blocks: list[Node]) -> Node:
+    classes = ["status", kind] if kind.startswith("status-") else [kind]
+    return node("Div", [["", classes, []], blocks])
+
+
+def _badge(badge: list[str]) -> list[Node]:
+    tone, words = badge
+    sign = f'<span class="sign" aria-hidden="true">{SIGNS[tone]}</span>'
+    return [_raw(f'<span class="badge {tone}">{sign}{escape(words)}</span>')]
