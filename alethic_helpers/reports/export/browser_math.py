@@ -15,7 +15,7 @@ _THIN, _MEDIUM, _THICK = "0.167em", "0.222em", "0.278em"
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c", "`´ˆ˜¯˘˙¨˚ˇ", strict=True)
 )
-_LONG = 24  # signs; a longer inline formula may be wider than a phone
+_LONG = 16  # characters; a longer inline formula may be wider than a phone
 
 
 def markup(mathml: Element, latex: str, is_display: bool) -> str:
@@ -24,7 +24,7 @@ def markup(mathml: Element, latex: str, is_display: bool) -> str:
     math = Element("math", alttext=latex)
     if is_display:
         math.set("display", "block")
-    elif sum(1 for _ in row.iter()) > _LONG:
+    elif len("".join(row.itertext())) + 2 * len(row.findall(".//mspace")) > _LONG:
         math.set("class", "long")
     math.extend(_pieces(row, is_display))
     return tostring(math, encoding="unicode", short_empty_elements=False)

@@ -150,20 +150,20 @@ def _evidence_of(page: Page, displays: list[Equation], warnings: list[str]) -> d
 def _display(
     equation: Equation, evidence: dict[Equation, Sequence[Mark]], reader: Reader, language: Language
 ) -> Node:
-    """Steps with the same finding share one mark."""
+    """Links with the same finding share one mark."""
     marks = evidence.get(equation, ())
     groups: dict[Mark, list[int]] = {}
-    for step, mark in enumerate(marks, 1):
-        needs_reason = mark.status not in ("proved", "tested") or len(marks) == 1 or len(set(marks)) == 1
-        groups.setdefault(mark if needs_reason else Mark(mark.status), []).append(step)
+    for link, mark in enumerate(marks, 1):
+        needs_reason = mark.status not in ("proved", "tested") or len(set(marks)) == 1
+        groups.setdefault(mark if needs_reason else Mark(mark.status), []).append(link)
 
     beside, below = [], []
-    for mark, steps in groups.items():
+    for mark, links in groups.items():
         head = [_badge(mark.status, word(mark.status, language))]
         if len(groups) > 1:
-            head += [_SPACE, text(word("steps" if steps[1:] else "step", language, _ranges(steps, language)))]
-        elif len(steps) > 1:
-            head.append(text(f"\u00a0×{len(steps)}"))
+            head += [_SPACE, text(word("links" if links[1:] else "link", language, _ranges(links, language)))]
+        elif len(links) > 1:
+            head.append(text(f"\u00a0×{len(links)}"))
         detail = reader.line(mark.detail, "a mark")
         if detail and (mark.status == "refuted" or len(mark.detail) > _MARGIN_CHARACTERS):
             below.append(box("finding", [paragraph(*head, text(word(":", language)), *detail)]))
@@ -175,10 +175,10 @@ def _display(
     return node("Display", [equation, beside, below])
 
 
-def _ranges(steps: list[int], language: Language) -> str:
-    present = set(steps)
-    firsts = [step for step in steps if step - 1 not in present]
-    lasts = [step for step in steps if step + 1 not in present]
+def _ranges(links: list[int], language: Language) -> str:
+    present = set(links)
+    firsts = [link for link in links if link - 1 not in present]
+    lasts = [link for link in links if link + 1 not in present]
     spans = (
         f"{first}–{last}" if last > first else str(first) for first, last in zip(firsts, lasts, strict=True)
     )
@@ -253,4 +253,4 @@ def _legend(marks: list[Mark], language: Language) -> Node:
         if each in used
     ]
     title = box("label", [_line(word("legend", language))])
-    return box("legend", [title, *lines, _line(word("legend.steps", language))])
+    return box("legend", [title, *lines, _line(word("legend.links", language))])

@@ -66,9 +66,10 @@ def standard(latex: str) -> str:
 
 
 def for_pandoc(latex: str) -> str:
-    latex = _apply(_UNKNOWN_TO_PANDOC, standard(latex))
+    latex = standard(latex)
     latex = latex.replace("{,}", r"\text{,}")  # a decimal comma, or one between thousands
     latex = _SWITCH.sub(lambda match: f"\\{_FONTS[match[1]]}{{{match[2]}}}", latex)
+    latex = _apply(_UNKNOWN_TO_PANDOC, latex)
     if re.search(rf"\\over{_END}", latex):
         latex = _OVER.sub(r"\1\\frac{\2}{\3}\4", latex)
     return latex

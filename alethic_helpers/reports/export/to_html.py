@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from html import escape
 from typing import Any
 
@@ -14,6 +15,8 @@ from alethic_helpers.reports.export.words import SIGNS
 
 # Should anything active ever get through the reader, the browser still refuses it.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'"
+# A browser would let the comma after a formula begin the next line.
+_STOP_AFTER_FORMULA = re.compile(r"<math\b(?:[^<]|<(?!/math>))*</math>[,.;:)，。；：、）]")
 
 
 def write(document: Document) -> str:
@@ -46,6 +49,7 @@ def write(document: Document) -> str:
         },
     )
     body = pandoc.write(blocks, "html5", "--wrap=none").decode()
+    body = _STOP_AFTER_FORMULA.sub(r'<span class="whole">\g<0></span>', body)
     name = f"{document.status}: {document.name}" if document.status else document.name
     return f"""<!DOCTYPE html>
 <html lang="{"zh-CN" if document.language == "zh" else "en"}">

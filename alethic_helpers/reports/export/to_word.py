@@ -14,7 +14,8 @@ from alethic_helpers.reports.export.equations import Equation
 from alethic_helpers.reports.export.layout import Document
 from alethic_helpers.reports.export.mathml import math_node
 from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, node, paragraph, rewrite, text
-from alethic_helpers.reports.export.word_styles import NAMESPACE, styles
+from alethic_helpers.reports.export.word_math import mend_equations
+from alethic_helpers.reports.export.word_styles import NAMESPACE, TINT, styles
 from alethic_helpers.reports.export.words import SIGNS
 
 # In twentieths of a point, on A4.
@@ -31,6 +32,7 @@ _STYLES = {
     "review": "Review",
     "iteration": "Run",
 }
+_RULE = node("RawBlock", ["openxml", '<w:p><w:pPr><w:pStyle w:val="Rule"/></w:pPr></w:p>'])
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
@@ -40,6 +42,7 @@ def write(document: Document) -> bytes:
         "Display": _display,
         "Badge": _badge,
         "Box": lambda box: _box(*box),
+        "HorizontalRule": lambda _: [_RULE],
         "Span": lambda span: list(span[1]),
     }
     title = [_styled("Title", [paragraph(*document.title)])] if document.title else []
@@ -60,6 +63,8 @@ def _finish(parts: dict[str, str], document: Document) -> None:
     def replace(name: str, pattern: str, new: str) -> None:
         parts[name] = re.sub(pattern, lambda _: new, parts[name], count=1, flags=re.DOTALL)
 
+    for name in ("word/document.xml", "word/footnotes.xml"):
+        parts[name] = mend_equations(parts[name])
     parts["word/styles.xml"] = styles()
     parts["word/footer1.xml"] = (
         f'<w:ftr {NAMESPACE}><w:p><w:pPr><w:pStyle w:val="Footer"/></w:pPr>'
@@ -112,7 +117,11 @@ def _badge(badge: list[str]) -> list[Node]:
 
 def _box(kind: str, blocks: list[Node]) -> list[Node]:
     if kind == "problem":
-        return [*blocks, {"t": "HorizontalRule"}]
+        return [*blocks, _RULE]
+    if kind in HIGHLIGHTED:  # the tint goes on behind its equations
+        blocks = rewrite(
+            blocks, {"RawBlock": lambda raw: [_xml(raw[1].replace("<w:vAlign", f"{TINT}<w:vAlign"))]}
+        )
     style = kind.replace("-", " ").title() if kind.startswith("status-") else _STYLES.get(kind)
     return [_styled(style, blocks)] if style else blocks
 

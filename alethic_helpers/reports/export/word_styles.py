@@ -6,7 +6,7 @@ from alethic_helpers.reports.export.words import COLOURS
 
 NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 _FAINT = '<w:color w:val="5C6169"/>'
-_TINT = '<w:shd w:val="clear" w:color="auto" w:fill="F5F3EC"/>'
+TINT = '<w:shd w:val="clear" w:color="auto" w:fill="F5F3EC"/>'
 _CODE = '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:sz w:val="18"/>'
 _KEEP = "<w:keepNext/>"
 
@@ -19,9 +19,9 @@ def _spacing(before: int, after: int) -> str:
     return f'<w:spacing w:before="{before * 20}" w:after="{after * 20}"/>'
 
 
-def _rule(colour: str, eighths: int = 12, fill: str = "") -> str:
+def _rule(colour: str, eighths: int = 12) -> str:
     border = f'<w:left w:val="single" w:sz="{eighths}" w:space="8" w:color="{colour}"/>'
-    return f'<w:pBdr>{border}</w:pBdr>{fill}<w:ind w:left="200"/>'
+    return f'<w:pBdr>{border}</w:pBdr><w:ind w:left="200"/>'
 
 
 def _style(kind: str, name: str, paragraph: str = "", run: str = "") -> str:
@@ -49,7 +49,7 @@ _PARAGRAPHS = {
         for level, size in ((1, 14), (2, 12), (3, 11))
     },
     "Block Text": (_rule("C9C7BF"), ""),
-    "Source Code": (_TINT, _CODE),
+    "Source Code": (TINT, _CODE),
     "Footnote Text": ("", _size(9)),
     "footer": ('<w:jc w:val="right"/>', _FAINT + _size(8.5)),
     "Equation": (_spacing(2, 5) + '<w:jc w:val="center"/>', ""),
@@ -58,8 +58,9 @@ _PARAGRAPHS = {
     "Finding": (_rule("5C6169", 4), _size(9)),
     "Label": (_KEEP + _spacing(8, 2), "<w:b/><w:caps/>" + _FAINT + _size(9)),
     "Legend": (_spacing(0, 2), _FAINT + _size(9)),
-    "Environment": (_rule("C9C7BF"), ""),
-    "Result": (_rule("000000", fill=_TINT), ""),
+    "Environment": (_spacing(7, 5), ""),
+    "Rule": ('<w:pBdr><w:bottom w:val="single" w:sz="4" w:space="1" w:color="C9C7BF"/></w:pBdr>', _size(4)),
+    "Result": (TINT + _spacing(5, 0), ""),
     "Review": (_rule("C9C7BF"), _size(10)),
     "Run": (_spacing(0, 3), _size(9.5)),
     **{f"Status {tone.title()}": (_rule(colour, 36), _size(10)) for tone, colour in COLOURS.items()},
@@ -72,7 +73,7 @@ _CHARACTERS = {
 }
 _LINE = 'w:val="single" w:sz="6" w:space="0" w:color="000000"'
 _TABLE = (
-    '<w:style w:type="table" w:styleId="Table"><w:name w:val="Table"/><w:tblPr>'
+    '<w:style w:type="table" w:styleId="Table"><w:name w:val="Table"/><w:tblPr><w:jc w:val="center"/>'
     f"<w:tblBorders><w:top {_LINE}/><w:bottom {_LINE}/></w:tblBorders>"
     '<w:tblCellMar><w:left w:w="108" w:type="dxa"/><w:right w:w="108" w:type="dxa"/></w:tblCellMar></w:tblPr>'
     '<w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr>'
@@ -84,7 +85,7 @@ def styles() -> str:
     defaults = (
         '<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Cambria" w:hAnsi="Cambria" w:eastAsia="SimSun"/>'
         f'{_size(11)}<w:lang w:val="en-US" w:eastAsia="zh-CN"/></w:rPr></w:rPrDefault>'
-        '<w:pPrDefault><w:pPr><w:spacing w:after="120" w:line="264" w:lineRule="auto"/></w:pPr></w:pPrDefault>'
+        '<w:pPrDefault><w:pPr><w:spacing w:before="60" w:after="80" w:line="264" w:lineRule="auto"/></w:pPr></w:pPrDefault>'
         '</w:docDefaults><w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/>'
         "<w:qFormat/></w:style>"
     )

@@ -89,12 +89,12 @@ _WORDS = {
         "在所示的点上不成立，或两边量纲不同",
     ),
     "legend": ("What the marks mean", "标记说明"),
-    "legend.steps": (
-        "A step is one relation sign with its two sides; the steps of a display are counted in reading order.",
-        "每个关系符号连同其两边算作一步；同一公式中的各步按阅读顺序编号。",
+    "legend.links": (
+        "A link is one relation sign with its two sides; the links of a display are counted in reading order.",
+        "每个等号或不等号单独检验；“第 2 处”指该公式中的第 2 个关系符号。",
     ),
-    "step": ("step {0}", "第 {0} 步"),
-    "steps": ("steps {0}", "第 {0} 步"),
+    "link": ("link {0}", "第 {0} 处"),
+    "links": ("links {0}", "第 {0} 处"),
     "problem": ("Problem", "题目"),
     "issues": ("Open issues", "尚未解决的问题"),
     "reviews": ("Reviews", "审查意见"),
