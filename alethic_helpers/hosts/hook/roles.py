@@ -1,0 +1,68 @@
+"""What a role may do: a function of its task's card and one tool call. All that is not listed is denied."""
+
+from __future__ import annotations
+
+import os
+
+from alethic_helpers.hosts.hook import shell
+from alethic_helpers.hosts.hook.card import Card
+from alethic_helpers.hosts.hook.decision import ALLOW, ASK, DENY, Decision
+from alethic_helpers.hosts.hook.paths import inside, real, same
+
+
+def judge(
+    card: Card, tool: str, tool_input: dict[str, object], *, launcher: list[str], allow_python: bool
+) -> Decision:
+    """`launcher` is the words that start the helper, as the brief spells them.
+
+    The answer is ASK in one case only: a script that the user has not allowed and that cannot be confined.
+    """
+    if tool == "Read":
+        return _file(card, tool_input, card.reads, "read")
+    if tool in ("Write", "Edit"):
+        return _file(card, tool_input, card.writes, "write")
+    if tool == "WebSearch" and card.web:
+        return Decision(ALLOW)
+    if tool == "Bash" and card.scratch:
+        return _script(card, tool_input, launcher, allow_python)
+    return Decision(DENY, f"Alethic: this task may not use {tool}. Go on without it.")
+
+
+def _file(card: Card, tool_input: dict[str, object], listed: list[str], verb: str) -> Decision:
+    path = real(tool_input.get("file_path"))
+    if any(same(path, allowed) for allowed in listed) or _in_scratch(card, path):
+        return Decision(ALLOW)
+    scratch = f", and files in {card.scratch}" if card.scratch else ""
+    return Decision(
+        DENY, f"Alethic: this task may {verb} only the files that its brief names, by their full paths{scratch}."
+    )
+
+
+def _script(card: Card, tool_input: dict[str, object], launcher: list[str], allow_python: bool) -> Decision:
+    words = shell.helper_arguments(tool_input.get("command"), launcher) or [""]
+    if (
+        words[:-1] not in (["python"], ["python", "--confined"])
+        or not _in_scratch(card, real(words[-1]))
+        or tool_input.get("dangerouslyDisableSandbox")
+        or tool_input.get("run_in_background")
+    ):
+        example = shell.join([*launcher, "python", os.path.join(card.scratch, "check.py")])
+        return Decision(
+            DENY,
+            "Alethic: Bash only runs a script from your scratch folder, in the foreground, with nothing "
+            f"before or after it: {example}",
+        )
+    if allow_python:
+        return Decision(ALLOW)
+
+    from alethic_helpers.hosts import sandbox  # slow to load, and needed only here
+
+    if not sandbox.works():
+        return Decision(ASK)
+    command = shell.join([*launcher, "python", "--confined", words[-1]])
+    return Decision(ALLOW, tool_input={**tool_input, "command": command})
+
+
+def _in_scratch(card: Card, path: str) -> bool:
+    """Not under a hidden name: Claude Code would load what it found in a `.claude/` there."""
+    return inside(path, card.scratch) and os.sep + "." not in path[len(card.scratch) :]
