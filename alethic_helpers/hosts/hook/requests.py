@@ -8,9 +8,9 @@ from alethic_helpers.hosts.hook import shell
 from alethic_helpers.hosts.hook.context import COMMANDS, PLUGIN, SKILLS, Context, for_shell
 from alethic_helpers.hosts.hook.paths import inside, same
 
-# Each makes the helper read a file. `--conventions` and `--ref` are known by their first letters.
-_FILE_FLAGS = ("f", "fi", "ref", "conv")
-_QUOTES = "\"'`“”‘’「」=＝"
+_FILE_FLAGS = ("file", "ref", "conventions")  # with `-f`, the flags that make the helper read a file
+_DASHES = "-–—−－"
+_SEPARATORS = "\"'“”‘’「」『』«»„＂=\0"
 
 
 def on_command(context: Context, command: str, text: str) -> str | None:
@@ -51,10 +51,9 @@ def _open(context: Context, name: str, text: str, *, typed: bool) -> str | None:
 
 def _may_name_outside_file(context: Context, skill: str, text: str) -> bool:
     """A guess that leans to yes, which costs one permission prompt."""
-    words = text.translate({ord(quote): " " for quote in _QUOTES + "\0"}).split()
-    flags = [word.lstrip("-‐‑–—−－").lower() for word in words if word[0] in "-‐‑–—−－"]
-    paths = {word for word in words if len(word) < 4096}
-    paths |= {word[2:] for word in paths if word.startswith("-f")}
-    if skill != "alethic-check" and not any(flag.startswith(_FILE_FLAGS) for flag in flags):
-        return False
-    return any(leaves_project(context, path) for path in paths)
+    words = set(text.translate({ord(char): " " for char in _SEPARATORS}).split())
+    flags = [word.lstrip(_DASHES).lower() for word in words if word[0] in _DASHES]
+    reads_file = any(
+        flag.startswith(_FILE_FLAGS) or (flag[:1] == "f" and not flag[1:2].isalpha()) for flag in flags
+    )
+    return (reads_file or skill == "alethic-check") and any(leaves_project(context, word) for word in words)

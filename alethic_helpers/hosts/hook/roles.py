@@ -34,7 +34,8 @@ def _file(card: Card, tool_input: dict[str, object], listed: list[str], verb: st
         return Decision(ALLOW)
     scratch = f", and files in {card.scratch}" if card.scratch else ""
     return Decision(
-        DENY, f"Alethic: this task may {verb} only the files that its brief names, by their full paths{scratch}."
+        DENY,
+        f"Alethic: this task may {verb} only the files that its brief names, by their full paths{scratch}.",
     )
 
 

@@ -1,0 +1,54 @@
+"""The two shell scripts that tie an installed pack to this Python, whatever the PATH.
+
+They are POSIX scripts on Windows too, where Claude Code runs them with Git Bash.
+"""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from pathlib import Path
+
+import alethic_helpers
+from alethic_helpers.hosts.hook.context import MANIFEST
+from alethic_helpers.hosts.installer.places import Place
+
+# Python caches no bytecode for the script that it is given, so the hook is imported.
+HOOK_ENTRY = (
+    "import sys; sys.path.append(sys.argv[1]); from alethic_helpers.hosts.hook.main import main; main()"
+)
+
+
+def launchers(place: Place) -> dict[Path, str]:
+    hook = {place.launcher.with_name("alethic-hook"): _hook()} if place.host == "claude" else {}
+    return {place.launcher: _helper(place.pack), **hook}
+
+
+def _helper(pack: Path) -> str:
+    return f"""#!/bin/sh
+# Written by `alethic-helpers install`. Runs the helper with this pack's prompts.
+python={_quoted(sys.executable)}
+if [ ! -x "$python" ]; then
+    echo "Error: Alethic's Python ($python) is gone. Install Alethic again." >&2
+    exit 2
+fi
+# The pack may have been moved with its project, or this script may be reached by a link.
+case $0 in /* | ?:*) ALETHIC_PACK=${{0%/bin/*}} ;; *) ALETHIC_PACK= ;; esac
+[ -f "$ALETHIC_PACK/{MANIFEST}" ] || ALETHIC_PACK={_quoted(pack)}
+export ALETHIC_PACK
+exec "$python" -I -m alethic_helpers "$@"
+"""
+
+
+def _hook() -> str:
+    return f"""#!/bin/sh
+# Written by `alethic-helpers install`. This runs in all Claude Code work, so a broken install stays quiet.
+python={_quoted(sys.executable)}
+packages={_quoted(Path(alethic_helpers.__file__).parent.parent)}
+[ -x "$python" ] && [ -d "$packages/alethic_helpers" ] || exit 0
+exec "$python" -I -S -c '{HOOK_ENTRY}' "$packages"
+"""
+
+
+def _quoted(path: str | Path) -> str:
+    return shlex.quote(Path(path).as_posix())
