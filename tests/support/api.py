@@ -32,6 +32,7 @@ class Call:
     input: dict
     output: str
     is_error: bool
+    id: str = ""
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Request:
         blocks = [block for content in contents if isinstance(content, list) for block in content]
         results = {block["tool_use_id"]: block for block in blocks if block["type"] == "tool_result"}
         return [
-            Call(use["name"], use["input"], text_of(result.get("content", "")), bool(result.get("is_error")))
+            Call(use["name"], use["input"], text_of(result.get("content", "")), bool(result.get("is_error")), use["id"])
             for use in blocks
             if use["type"] == "tool_use" and (result := results.get(use["id"]))
         ]
@@ -103,6 +104,10 @@ class ScriptedApi:
         """The last request of the main conversation (key None) and of each sub-agent."""
         return {request.agent: request for request in self.requests}
 
+    def calls(self):
+        """Every tool call of every conversation."""
+        return [call for request in self.conversations().values() for call in request.calls]
+
     def environment(self, home, **more):
         return {
             "PATH": "/usr/bin:/bin",
@@ -115,8 +120,8 @@ class ScriptedApi:
             **more,
         }
 
-    def claude(self, prompt, home, cwd, *arguments, background=False):
-        more = {"CLAUDE_CODE_FORK_SUBAGENT": "1"} if background else {}
+    def claude(self, prompt, home, cwd, *arguments, background=False, variables=None):
+        more = ({"CLAUDE_CODE_FORK_SUBAGENT": "1"} if background else {}) | (variables or {})
         done = subprocess.run(
             [CLAUDE, "-p", prompt, "--permission-mode", "default", "--output-format", "json", *arguments],
             env=self.environment(home, **more),

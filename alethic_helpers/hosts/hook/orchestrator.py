@@ -46,6 +46,8 @@ def on_stop(context: Context, background: object) -> str | None:
     if isinstance(background, list) and any(map(_is_our_task, background)):
         return None
     views = {session: read_view(session) for session in context.run.sessions()}
+    if not views and context.run.has_request():
+        return None  # the start failed or was put off, and the user may say "try again"
     if all(view.get("status") != "running" for view in views.values()):
         context.run.close()
         return None

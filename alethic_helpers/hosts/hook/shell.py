@@ -29,6 +29,9 @@ def split(command: str) -> list[str] | None:
                 return None
             word = (word or "") + text[at + 1 : end]
             at = end
+        elif text[at : at + 2] in ("\\'", "\\ "):
+            at += 1
+            word = (word or "") + text[at]
         elif _is_plain(char) and (word or char != "="):  # zsh expands a leading `=`
             word = (word or "") + char
         else:

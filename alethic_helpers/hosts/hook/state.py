@@ -35,6 +35,9 @@ class Run:
             self._write(f"{name}.approved", skill)
         return self._path(name)
 
+    def has_request(self) -> bool:
+        return any(name.endswith(".md") for name in os.listdir(self.folder))
+
     def skill_of_request(self, path: str) -> str | None:
         folder, name = os.path.split(real(path))
         return self._read(f"{name}.approved") if same(folder, os.path.realpath(self.folder)) else None

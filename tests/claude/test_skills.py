@@ -1,0 +1,97 @@
+"""The installed skills, run to their end in the real Claude Code binary."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.cast import FLAW, Cast, is_background
+from tests.support.user import posix_only
+
+pytestmark = posix_only
+AWKWARD = "推导单摆的周期：若 x != y，则 $1/2$ 与 $0$ 不变, \\frac{a}{b}, `id` and $(id)"
+
+
+@pytest.mark.parametrize("background", [False, True], ids=["foreground", "background"])
+def test_best_of_three_with_a_revision_needs_no_prompt(user, background):
+    cast = Cast(flawed=True, foreground=not background)
+    chat = user.chat(f'/alethic-derive -B 3 "{AWKWARD}"', cast, background=background)
+
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert chat.view["problem"] == AWKWARD
+    assert cast.roles()[:8] == ["generator"] * 3 + ["verifier"] * 3 + ["reviser", "verifier"]
+    assert cast.roles()[-1] == "beautifier"
+    assert {is_background(call) for call in chat.calls if call.name == "Agent"} == {background}
+    assert chat.outputs("python") == ["sum 45"] * (len(cast.cards) - 1)
+    assert [json.loads(output)["verdict"] for output in chat.outputs("parse-verdict")] == ["correct"]
+    assert FLAW not in Path(chat.step["result"]["output"]).read_text(encoding="utf-8")
+    assert not list(user.config.glob("plugins/data/*/runs/*")), "the run is closed, and its request deleted"
+
+
+def test_a_plain_request_reaches_the_helper_intact(user):
+    cast = Cast(script=None, invoke={"skill": "alethic-derive", "args": f"-p quick {AWKWARD}"})
+    chat = user.chat(AWKWARD, cast)
+
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert chat.view["problem"] == AWKWARD
+
+
+def test_with_hooks_off_the_skill_works_on_the_users_own_permissions(user):
+    hooks_off = ("--settings", '{"disableAllHooks": true}')
+    refused = user.chat("/alethic-derive -p quick pendulum", Cast(), *hooks_off)
+    assert refused.errors
+    assert not list(user.project.glob(".alethic/*/session.json"))
+
+    chat = user.chat(f"/alethic-derive -p quick {AWKWARD}", Cast(), *hooks_off, "--allowedTools", "Bash,Write")
+    assert "Alethic saved the request exactly" not in chat.main.text
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert chat.view["problem"] == AWKWARD
+
+
+def test_a_proof_is_rejected_and_then_accepted(user):
+    theorem = "证明三角形的三条中线交于一点，不能用向量"
+    cast = Cast(flawed=True)
+    chat = user.chat(f"/math-proof {theorem}", cast)
+
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert chat.view["problem"] == theorem
+    assert any("--answer" in call.input.get("command", "") for call in chat.calls)
+    assert cast.roles()[:4] == ["prover", "reviewer", "prover", "reviewer"]
+    assert [json.loads(output)["accepted"] for output in chat.outputs("parse-verdict")] == [True]
+
+
+def test_a_textbook_is_planned_written_and_checked(user):
+    cast = Cast(script=None)
+    chat = user.chat("/alethic-derive -p quick --textbook Derive the period of a pendulum", cast)
+
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert cast.roles() == ["generator", "verifier", "planner", "writer", "writer", "fidelity"]
+    assert Path(chat.step["result"]["output"]).read_text(encoding="utf-8").count("## Lecture") == 2
+
+
+def test_a_session_is_resumed_in_a_new_conversation(user):
+    user.run(sys.executable, "-m", "alethic_helpers", "start", "alethic-derive", stdin="-p quick pendulum")
+    cast = Cast()
+    chat = user.chat("/alethic-resume", cast)
+
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert chat.view["task_calls"] == len(cast.cards)
+
+
+def test_a_project_install_works_in_that_project(newcomer):
+    newcomer.helper("install", "--project", "--allow-python")
+    trusted = {"projects": {str(newcomer.project): {"hasTrustDialogAccepted": True}}}
+    newcomer.config.mkdir()
+    (newcomer.config / ".claude.json").write_text(json.dumps(trusted))
+    chat = newcomer.chat("/alethic-derive -p quick pendulum", Cast())
+
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert not newcomer.pack.exists()
