@@ -1,0 +1,35 @@
+"""What every way of driving a session needs: a request from text, a task's card, the default answers."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+
+from alethic_helpers.driver import record
+from alethic_helpers.driver.start import read_request
+from alethic_helpers.models.base import Skill
+from alethic_helpers.models.config import Request
+from alethic_helpers.models.step import Spawn, Step
+from alethic_helpers.models.task import Task
+from alethic_helpers.sessions.session import Session
+
+
+def request_of(skill: Skill, text: str) -> Request:
+    """Through a file, as in the chat, so that the same limits hold and `--file` is read."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "request.md")
+        path.write_bytes(text.encode(errors="surrogateescape"))
+        return read_request(skill, str(path))
+
+
+def session_of(step: Step) -> Session:
+    return Session(Path(step.session))
+
+
+def card_of(spawn: Spawn) -> Task:
+    return Task.model_validate_json(Path(spawn.brief).with_name("task.json").read_bytes())
+
+
+def take_defaults(step: Step) -> Step:
+    answers = [f"{question.name}={question.default}" for question in step.questions]
+    return record.next_step(session_of(step), answers=answers)
