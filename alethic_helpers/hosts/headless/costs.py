@@ -44,10 +44,10 @@ def record_cost(session: Path, cost: TaskCost) -> None:
         files.append_line(session / COSTS, cost.model_dump_json())
 
 
-def read_costs(session: Path) -> list[TaskCost]:
+def read_costs(session: str | Path) -> list[TaskCost]:
     """Empty for a session that ran in the chat. A torn line is passed over."""
     costs = []
-    with suppress(FileNotFoundError), open(session / COSTS, "rb") as lines:
+    with suppress(FileNotFoundError), open(Path(session, COSTS), "rb") as lines:
         for line in lines:
             with suppress(ValueError):
                 costs.append(TaskCost.model_validate_json(line))

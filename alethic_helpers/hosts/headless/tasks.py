@@ -7,10 +7,13 @@ from pathlib import Path
 
 from alethic_helpers.driver import record
 from alethic_helpers.driver.start import read_request
+from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Skill
 from alethic_helpers.models.config import Request
 from alethic_helpers.models.step import Spawn, Step
 from alethic_helpers.models.task import Task
+from alethic_helpers.parsing.arguments import FLAGS, parse_arguments
+from alethic_helpers.parsing.flags import Splitter
 from alethic_helpers.sessions.session import Session
 
 
@@ -20,6 +23,13 @@ def request_of(skill: Skill, text: str) -> Request:
         path = Path(folder, "request.md")
         path.write_bytes(text.encode(errors="surrogateescape"))
         return read_request(skill, str(path))
+
+
+def check_flags(skill: Skill, flags: str) -> None:
+    """Flags that stand apart from their problem: any other word among them would become part of it."""
+    alone = Splitter(FLAGS[skill]).split(flags)  # where a last flag cannot take `--` for its value
+    if stray := alone.problem or parse_arguments(skill, f"{flags} -- ?").problem.removesuffix("?"):
+        raise AlethicError("bad_flags", f"{stray[:40]!r} stands among the flags, but is none. Remove it.")
 
 
 def session_of(step: Step) -> Session:

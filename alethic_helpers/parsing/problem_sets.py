@@ -1,0 +1,60 @@
+"""Reads a problem set from CSV, Excel, JSONL or Markdown. A bad row is a problem with an `error`."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.parsing.records import Column, Record, RecordReader, plain
+from alethic_helpers.parsing.sheets import MAX_FILE
+from alethic_helpers.textfiles import read_text
+
+PROBLEM = Column(
+    "problem",
+    "(problem|question|exercise|theorem|task|statement)(s|text|statement|description)?|prompt|text|files?"
+    "|[问問][题題]|[题題][目干幹](内容)?|命[题題]|[习習][题題]",
+    required=True,
+)
+FLAGS = Column("flags", "flags?|options?|args|arguments|[参參][数數]|[选選][项項]")
+ID = Column("id", "(problem|question|exercise)?(id|no|nr|number|#)|name|label|title|[编編题題序][号號]")
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    where: str
+    id: str
+    text: str
+    flags: str
+    error: str | None
+
+    @property
+    def label(self) -> str:
+        return f"{one_line(self.id, 40)} ({self.where})" if self.id else self.where
+
+
+def read_problems(path: Path, column: str | None = None) -> tuple[list[Problem], list[str]]:
+    """The problems, and notes on what was left out. `column` is the problems' header, if it is unusual."""
+    wanted = dataclasses.replace(PROBLEM, headers=re.escape(plain(column))) if column else PROBLEM
+    advice = f" (--column {column!r} fits none, or several)" if column else ", or name it with --column"
+    reader = RecordReader((wanted, FLAGS, ID), f"The problem set ({path})", advice)
+    if path.suffix.lower() in (".md", ".markdown"):
+        from alethic_helpers.parsing.problem_lists import markdown_records
+
+        records = reader.bounded(markdown_records(read_text(path, MAX_FILE, "The problem set"), reader))
+    else:
+        records = reader.read(path)
+    return [_problem(record) for record in records], reader.notes
+
+
+def _problem(record: Record) -> Problem:
+    text, error = record.cells.get("problem", ""), record.error
+    if not error and not text:
+        error = "Its problem is empty. Fill it in, or remove the row."
+    elif not error and re.fullmatch(r"#(NAME\?|(REF|VALUE|NUM|DIV/0|ERROR)!|N/A)|[\d.]+", text):
+        error = f"Its problem is just {text[:40]!r}. Check that this is the column with the problems' text."
+    # A spreadsheet makes `=-p quick` of `-p quick`, unless it was typed as `'-p quick`.
+    flags = re.sub(r"^['=](?=-)", "", record.cells.get("flags", "").strip("`"))
+    return Problem(record.where, record.cells.get("id", ""), text, flags, error)
