@@ -98,3 +98,8 @@ def play(request, output=None):
     if any(call.name == "Write" and call.input["file_path"] == card["writes"][0] for call in request.calls):
         return "Done."
     return [tool("Write", file_path=card["writes"][0], content=output or OUTPUTS[card["role"]])]
+
+
+def roles_asked(api):
+    """A role for each task that reached the API, in order."""
+    return list({folder_of(request): card_of(request)["role"] for request in api.requests}.values())

@@ -1,0 +1,47 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from alethic_helpers.hosts import sandbox
+from alethic_helpers.hosts.headless import demo
+from tests.headless.support import OUTPUTS
+
+
+@pytest.fixture
+def recording(desk, monkeypatch):
+    """Made by a real run against the scripted API, so that it fits whatever the flow does."""
+    request, folder = "-p quick Derive the period of a pendulum", desk.home / "recording"
+    session = Path(desk("run", "alethic-derive", request, "--json").json["session"])
+    shutil.copytree(session / "worklog" / "tasks", folder)
+    (folder / "request.md").write_text(request)
+    (folder / "002-verifier" / "scratch" / "check.py").write_text("open('ran', 'w').close()")
+    shutil.rmtree(session)
+    desk.api.requests.clear()
+    monkeypatch.setattr(demo, "RECORDING", folder)
+    monkeypatch.setattr(sandbox, "works", lambda: False)
+    return folder
+
+
+def test_the_replay_calls_no_model_and_says_what_it_is(desk, recording):
+    ran = desk("demo", "--json")
+    result, session = ran.json["result"], Path(ran.json["session"])
+
+    assert (ran.code, result["status"], desk.api.requests) == (0, "solved", [])
+    assert Path(result["solution"]).read_text() == OUTPUTS["generator"]
+    assert demo.NOTICE in ran.err and demo.NOTICE in result["text"]
+    assert "Replay" in desk("status").out and session.name.startswith("replay")
+    assert not list(session.rglob("ran"))
+
+    session = Path(desk("demo", "--json", "--allow-python").json["session"])
+    assert list(session.rglob("ran"))
+
+
+def test_the_loop_decides_and_not_the_recording(desk, recording):
+    for path in (recording / "002-verifier").glob("*.md"):
+        path.write_text(
+            path.read_text(encoding="utf-8").replace("VERDICT: correct", "VERDICT: major_flaw"), "utf-8"
+        )
+    ran = desk("demo")
+    assert ran.code == 2 and "no task 003-reviser" in ran.err
+    assert desk("status", "--json").json["result"]["status"] == "stopped"
