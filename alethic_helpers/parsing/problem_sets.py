@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from alethic_helpers.errors import AlethicError
 from alethic_helpers.parsing.drafts import one_line
 from alethic_helpers.parsing.records import Column, Record, RecordReader, plain
 from alethic_helpers.parsing.sheets import MAX_FILE
@@ -46,7 +47,11 @@ def read_problems(path: Path, column: str | None = None) -> tuple[list[Problem],
         records = reader.bounded(markdown_records(read_text(path, MAX_FILE, "The problem set"), reader))
     else:
         records = reader.read(path)
-    return [_problem(record) for record in records], reader.notes
+    problems = [_problem(record) for record in records]
+    if all(problem.error for problem in problems):
+        first = problems[0]
+        raise AlethicError("no_problem", f"No row of {path} can be run. At {first.where}: {first.error}")
+    return problems, reader.notes
 
 
 def _problem(record: Record) -> Problem:

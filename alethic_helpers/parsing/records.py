@@ -53,6 +53,8 @@ class RecordReader:
         if data.startswith(_WORKBOOK_MARKS):
             return self.bounded(self._from_workbook(data))
         text = unix_lines(decode(data, self.what))
+        if fenced := re.fullmatch(r"(?s)\s*```\w*\n(.*\n)```\s*", text):  # as copied from a chat
+            text = "\n" + fenced[1]
         is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'[\s\[]*\{\s*"', text)
         return self.bounded(self._from_json(text) if is_json else self._from_csv(text))
 
@@ -171,7 +173,7 @@ def _json_entries(text: str) -> Iterator[tuple[str, object]]:
         if line.rstrip() == "{":  # indented, as jq prints it
             inside = itertools.takewhile(lambda pair: pair[1].rstrip() != "}", lines)
             line += "".join(part for _, part in inside) + "}"
-        if line := line.strip().removeprefix("\ufeff"):
+        if (line := line.strip().removeprefix("\ufeff")) and not line.startswith(("#", "//")):
             yield f"line {number}", _json_or_error(line)
 
 

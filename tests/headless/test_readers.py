@@ -44,6 +44,7 @@ def test_a_table_as_people_save_it(read, encoding, separator):
     [
         ("a.csv", f'sep=;\n参数;题目\n\'--yes;"{FIRST}"\n参数;题目\n;{SECOND}'),
         ("a.jsonl", json.dumps({"Problem": FIRST, "flags": ["--yes"]}) + f'\n\n"{SECOND}"\n'),
+        ("a.jsonl", f'```json\n# a remark\n{{"problem": "{FIRST}", "flags": "--yes"}}\n"{SECOND}"\n```\n'),
         ("a.json", json.dumps([{"question": FIRST, "options": "--yes"}, {"question": SECOND}], indent=1)),
         (
             "a.jsonl",
@@ -128,6 +129,7 @@ def test_one_bad_row_spoils_no_other(read, name, text, named):
         ("a.csv", "", "no_problem"),
         ("a.csv", "problem\n\n", "no_problem"),
         ("a.md", "# Title", "no_problem"),
+        ("a.jsonl", '{"Aufgabe": "x"}', "no_problem"),
         ("a.xlsx", b"PK\x03\x04 cut off", "bad_workbook"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "bad_workbook"),
         ("a.csv", b"\x89PNG\x00\x01\x02\xff", "not_text"),
