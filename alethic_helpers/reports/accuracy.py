@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from alethic_helpers.reports.progress import table
+from alethic_helpers.reports.words import table
 
 _Z = NormalDist().inv_cdf(0.975)
 

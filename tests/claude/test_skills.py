@@ -45,7 +45,9 @@ def test_with_hooks_off_the_skill_works_on_the_users_own_permissions(user):
     assert refused.errors
     assert not list(user.project.glob(".alethic/*/session.json"))
 
-    chat = user.chat(f"/alethic-derive -p quick {AWKWARD}", Cast(), *hooks_off, "--allowedTools", "Bash,Write")
+    chat = user.chat(
+        f"/alethic-derive -p quick {AWKWARD}", Cast(), *hooks_off, "--allowedTools", "Bash,Write"
+    )
     assert "Alethic saved the request exactly" not in chat.main.text
     assert chat.errors == []
     assert chat.status == "solved"

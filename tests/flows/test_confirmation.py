@@ -3,11 +3,14 @@ import pytest
 from tests.support.play import FAIL, Play, helper, review, verdict, with_text
 
 pytestmark = pytest.mark.usefixtures("project", "no_page")
-FALSE = verdict("unsolved", 0.95, premise="false", reason="It breaks energy conservation.", more="REPAIRED: Halve it.")
+FALSE = verdict(
+    "unsolved", 0.95, premise="false", reason="It breaks energy conservation.", more="REPAIRED: Halve it."
+)
 
 
 @pytest.mark.parametrize(
-    ("flags", "count"), [("", 1), ("-p quick", 0), ("-p default", 1), ("-p thorough", 2), ("-p extreme", 3), ("--confirm -1", 0)]
+    ("flags", "count"),
+    [("", 1), ("-p quick", 0), ("-p default", 1), ("-p thorough", 2), ("-p extreme", 3), ("--confirm -1", 0)],
 )
 def test_defaults(flags, count):
     assert with_text("parse-args", text=f'{flags} "P"')["config"]["confirm"] == count
@@ -27,9 +30,13 @@ def test_confirmers_come_in_one_wave_blind_and_each_with_its_own_focus():
 @pytest.mark.parametrize("name", ["minor_issues", "major_flaw", "unsolved"])
 def test_a_dissent_blocks_solved_and_goes_to_the_reviser(name):
     dissents = [verdict(name, 0.6, "step 2 is missing"), verdict(name, 0.6, "step 5 is wrong")]
-    play = Play('-i 1 -r 1 --confirm 3 "P"', verifier=[verdict(confidence=0.99), verdict(), *dissents], reviser=FAIL)
+    play = Play(
+        '-i 1 -r 1 --confirm 3 "P"', verifier=[verdict(confidence=0.99), verdict(), *dissents], reviser=FAIL
+    )
     assert play.status == "unsolved"
-    assert all(issue in play.of("reviser")[0].reads["verification.md"] for issue in ("step 2 is", "step 5 is"))
+    assert all(
+        issue in play.of("reviser")[0].reads["verification.md"] for issue in ("step 2 is", "step 5 is")
+    )
     assert "step 5 is wrong" in play.output
     assert helper("parse-verdict", play.result["review"])["verdict"] == name
 
@@ -57,7 +64,10 @@ def test_a_confirmed_false_premise():
 def test_one_word_ends_a_session_only_with_no_confirmation():
     assert Play('--confirm 0 "P"', verifier=FALSE).order == "generator verifier"
     play = Play('"P"', verifier=[FALSE, verdict()])
-    assert (play.order, play.status) == ("generator verifier verifier reviser verifier verifier beautifier", "solved")
+    assert (play.order, play.status) == (
+        "generator verifier verifier reviser verifier verifier beautifier",
+        "solved",
+    )
     assert "did not agree" in play.result["text"]
 
 

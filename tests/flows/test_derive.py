@@ -12,11 +12,19 @@ GAP = verdict("minor_issues", 0.9, "a gap before (1)")
 
 def test_a_quick_session_and_its_files(project):
     play = Play('-p quick "Derive $1/2$ where x != y"')
-    assert (play.order, play.status, play.result["confidence"]) == ("generator verifier beautifier", "solved", 0.97)
+    assert (play.order, play.status, play.result["confidence"]) == (
+        "generator verifier beautifier",
+        "solved",
+        0.97,
+    )
     assert play.output.startswith("> **Status: SOLVED**")
     assert "Beautified." in play.output
     assert play.result["sha256"] == hashlib.sha256(draft("001-generator").encode()).hexdigest()
-    assert play.read("worklog/best_solution.md") == play.read("worklog/iter1/solution.md") == draft("001-generator")
+    assert (
+        play.read("worklog/best_solution.md")
+        == play.read("worklog/iter1/solution.md")
+        == draft("001-generator")
+    )
     assert play.read("worklog/iter1/verification.md") == verdict()
     assert json.loads(play.read("session.json"))["problem"] == "Derive $1/2$ where x != y"
     (line,) = (project / ".alethic/sessions.jsonl").read_text().splitlines()
@@ -48,7 +56,9 @@ def test_low_confidence_is_revised_and_never_solved():
 
 
 def test_unsolved_says_what_stood_and_what_is_open():
-    play = Play('-i 2 -r 0 "P"', verifier=[verdict("minor_issues", 0.9, "a gap", more="STANDS: the set-up"), FLAW])
+    play = Play(
+        '-i 2 -r 0 "P"', verifier=[verdict("minor_issues", 0.9, "a gap", more="STANDS: the set-up"), FLAW]
+    )
     assert play.read("solution.md") == draft("001-generator")
     assert "### What stood up\n\nthe set-up" in play.output
     assert "### Outstanding Issues (from verification)\n\n- a gap" in play.output
@@ -100,20 +110,31 @@ def test_the_same_objection_through_two_revisions_starts_afresh():
         "In (3), the wall boundary condition is still wrongly applied.",
         "Equation (3) applies the wrong boundary condition at the wall.",
     ]
-    play = Play('-r 5 --confirm 0 "P"', verifier=[*(verdict("minor_issues", 0.9, text) for text in wordings), verdict()])
+    play = Play(
+        '-r 5 --confirm 0 "P"',
+        verifier=[*(verdict("minor_issues", 0.9, text) for text in wordings), verdict()],
+    )
     assert play.order == "generator verifier reviser verifier reviser verifier generator verifier beautifier"
     assert wordings[2] in play.of("generator")[1].brief
 
 
 def test_new_objections_are_no_stall():
     wordings = ["A factor of two is lost.", "The limit is not justified.", "Units of energy clash."]
-    play = Play('-r 5 --confirm 0 "P"', verifier=[*(verdict("minor_issues", 0.9, text) for text in wordings), verdict()])
+    play = Play(
+        '-r 5 --confirm 0 "P"',
+        verifier=[*(verdict("minor_issues", 0.9, text) for text in wordings), verdict()],
+    )
     assert len(play.of("reviser")) == 3
 
 
 def test_two_iterations_with_no_better_draft_tell_the_next_what_failed():
     play = Play('-i 4 -r 0 "P"', verifier=[GAP, FLAW])
-    assert ["the sign in (1) is wrong" in job.brief for job in play.of("generator")] == [False, False, False, True]
+    assert ["the sign in (1) is wrong" in job.brief for job in play.of("generator")] == [
+        False,
+        False,
+        False,
+        True,
+    ]
 
 
 def test_stop_keeps_the_best_draft_and_never_solves():

@@ -18,7 +18,8 @@ def new_objection(job):
 
 @pytest.mark.parametrize("statement", ["Prove that P holds", "证明命题成立"])
 @pytest.mark.parametrize(
-    ("mode", "gets_proof", "gets_review"), [("hint", False, False), ("带历史", True, False), ("full", True, True)]
+    ("mode", "gets_proof", "gets_review"),
+    [("hint", False, False), ("带历史", True, False), ("full", True, True)],
 )
 def test_what_the_prover_is_handed(statement, mode, gets_proof, gets_review):
     play = prove(f"--yes --feedback {mode} {statement}", reviewer=[REVISE, review()])
@@ -33,7 +34,9 @@ def test_what_the_prover_is_handed(statement, mode, gets_proof, gets_review):
 def test_both_roles_get_the_theorem_the_constraints_and_the_references(project):
     (project / "讲义").mkdir()
     (project / "讲义/第三章 三角形.txt").write_bytes("中位线平行于第三边。\r\n".encode("gb18030"))
-    play = prove('--yes --ref 讲义 --constraint "不能用坐标 {{ x }}" 证明三角形的三条中线交于一点，不能用向量')
+    play = prove(
+        '--yes --ref 讲义 --constraint "不能用坐标 {{ x }}" 证明三角形的三条中线交于一点，不能用向量'
+    )
     assert play.order == "prover reviewer reviewer"
     for job in play.jobs:
         assert "证明三角形的三条中线交于一点，不能用向量" in job.reads["problem.md"]
@@ -64,7 +67,9 @@ def test_three_formatting_rounds_are_free_and_hand_back_the_proof():
     assert play.of("prover")[1].reads["last_proof.md"] == draft("001-prover")
 
 
-@pytest.mark.parametrize("roles", [{"prover": FAIL}, {"reviewer": FAIL}, {"reviewer": "通过构造辅助线可知……"}])
+@pytest.mark.parametrize(
+    "roles", [{"prover": FAIL}, {"reviewer": FAIL}, {"reviewer": "通过构造辅助线可知……"}]
+)
 def test_a_failed_role_uses_up_its_round(roles):
     play = prove("--yes --max-rounds 2 Prove P", **roles)
     assert (len(play.of("prover")), play.status) == (2, "unsolved")

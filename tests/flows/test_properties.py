@@ -46,7 +46,9 @@ def test_the_budget_holds_solved_is_earned_and_order_changes_nothing(seed):
         assert readings[0].verdict == "correct"
         assert readings[0].confidence >= 0.9
         assert all(reading.verdict == "correct" for reading in readings if reading.parsed)
-        assert all(job.reads["best_solution.md"] == text for job in play.jobs if "best_solution.md" in job.reads)
+        assert all(
+            job.reads["best_solution.md"] == text for job in play.jobs if "best_solution.md" in job.reads
+        )
 
     other, _ = session(seed, shuffle=random.Random(-seed).shuffle)
     assert [(job.id, job.reads) for job in other.jobs] == [(job.id, job.reads) for job in play.jobs]

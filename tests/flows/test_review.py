@@ -35,7 +35,9 @@ def test_work_that_stands(project):
     assert (play.order, play.status) == ("annotator verifier verifier", "solved")
     assert play.jobs[0].writes[0].suffix == ".claims"
     assert play.output.startswith("# Verdict: your work stands")
-    assert all("no calculus" in job.brief and "Expand the square" in job.everything for job in play.of("verifier"))
+    assert all(
+        "no calculus" in job.brief and "Expand the square" in job.everything for job in play.of("verifier")
+    )
 
 
 def test_the_report_opens_with_the_first_wrong_step(project):
@@ -55,7 +57,9 @@ def test_a_confirmed_refutation_outweighs_a_pass(project):
     assert "**First wrong step:** equation (1), line 3" in play.output
 
 
-@pytest.mark.parametrize(("report", "status"), [(verdict(more="READINGS:\n- 1: misread — ab = 0"), "solved"), (FAIL, "unsolved")])
+@pytest.mark.parametrize(
+    ("report", "status"), [(verdict(more="READINGS:\n- 1: misread — ab = 0"), "solved"), (FAIL, "unsolved")]
+)
 def test_an_unconfirmed_refutation_is_not_reported(project, report, status):
     play = check(project, SLIP, verifier=report)
     assert play.status == status
@@ -82,12 +86,20 @@ def test_plain_text_is_transcribed_and_cited_by_its_own_lines(project):
     transcript = "\n\n\n\n<!-- line 2 -->\n$$ (a+b)^2 = a^2 - 2ab + b^2 $$\n"
     annotation = {".claims": CLAIMS.replace(" 1", " @1").replace("\n1", "\n@1"), "transcript.md": transcript}
     text = "So\r\n(a+b)² = a² − 2ab + b²\r\n".encode("utf-16")
-    play = check(project, text, name="my notes.txt", annotator=annotation, verifier=verdict("major_flaw", more=CONFIRMED))
+    play = check(
+        project,
+        text,
+        name="my notes.txt",
+        annotator=annotation,
+        verifier=verdict("major_flaw", more=CONFIRMED),
+    )
     assert "**First wrong step:** line 2" in play.output
     assert play.of("verifier")[0].reads["work.md"] == "So\n(a+b)² = a² − 2ab + b²\n"
 
 
-@pytest.mark.parametrize(("name", "data", "copy"), [("page.jpg", b"\x89PNG\r\n", "work.png"), ("a.pdf", pdf(), "work.pdf")])
+@pytest.mark.parametrize(
+    ("name", "data", "copy"), [("page.jpg", b"\x89PNG\r\n", "work.png"), ("a.pdf", pdf(), "work.pdf")]
+)
 def test_the_reviewer_sees_a_picture_itself_even_with_no_transcript(project, name, data, copy):
     play = check(project, data, name=name, annotator=FAIL)
     assert set(play.of("verifier")[0].reads) == {copy}
@@ -111,7 +123,9 @@ def test_inputs_are_followed_only_inside_the_folder(project):
     (project / "paper").mkdir()
     (project / "private.tex").write_text("a private text")
     (project / "paper/link.tex").symlink_to(project / "private.tex")
-    (project / "paper/part.tex").write_text("Then\n\\begin{equation}\\sq{a+b} = a^2 - 2ab + b^2\\end{equation}")
+    (project / "paper/part.tex").write_text(
+        "Then\n\\begin{equation}\\sq{a+b} = a^2 - 2ab + b^2\\end{equation}"
+    )
     source = "\\newcommand{\\sq}[1]{(#1)^2}\n\\begin{document}\n\\input{../private}\\input{link}\n\\input{part}\n\\end{document}"
     play = check(project, source, name="paper/main.tex", verifier=verdict("major_flaw", more=CONFIRMED))
     assert not any("a private text" in job.everything for job in play.jobs)

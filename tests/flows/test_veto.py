@@ -42,13 +42,18 @@ def test_the_verifier_is_told_what_is_assumed_and_never_the_claims():
     claims = "symbol a, b, F, m : real\n1 : identity\n2 : given a private reason\n3 : skip private too\nconclusion : 2"
     play = Play('"P"', generator=with_claims(text, claims))
     for job in play.of("verifier"):
-        assert "assumed here?\n\n- equation (2), line 5\n\nIt could not check these:\n\n- equation (3)" in job.brief
+        assert (
+            "assumed here?\n\n- equation (2), line 5\n\nIt could not check these:\n\n- equation (3)"
+            in job.brief
+        )
         assert "private" not in job.everything
     assert "equation (2), line 5, $F = ma$: assumed" in play.output
 
 
 @pytest.mark.parametrize(
-    "revision", [with_claims(SLIP, LAW), SLIP, SLIP.replace("$$", "$").replace("\\tag{1}", "")], ids=["given", "no claims", "inline"]
+    "revision",
+    [with_claims(SLIP, LAW), SLIP, SLIP.replace("$$", "$").replace("\\tag{1}", "")],
+    ids=["given", "no claims", "inline"],
 )
 def test_a_refuted_formula_cannot_slip_away(revision):
     play = Play('"P"', generator=with_claims(SLIP), reviser=revision)

@@ -27,11 +27,14 @@ def front_matter(path):
 def plays(project):
     """Between them, every role and every kind of brief."""
     (project / "work.txt").write_text("(a+b)^2 = a^2 - 2ab + b^2")
-    yield "derive", Play(
-        '-B 2 --textbook "P"',
-        generator=with_claims(SLIP),
-        reviser=SLIP,
-        fidelity="FIDELITY: MAJOR_ALTERATION",
+    yield (
+        "derive",
+        Play(
+            '-B 2 --textbook "P"',
+            generator=with_claims(SLIP),
+            reviser=SLIP,
+            fidelity="FIDELITY: MAJOR_ALTERATION",
+        ),
     )
     for language, statement in (("en", "Prove that it holds"), ("zh", "证明命题成立")):
         reviews = [review("revise", "Mind the base."), review()]

@@ -55,7 +55,12 @@ def test_review_labels(name, constraints):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [('--iteratoins 3 "P"', "--iterations"), ('-p thorugh "P"', "thorough"), ('-B 33 "P"', "at most 32"), ("", "No problem")],
+    [
+        ('--iteratoins 3 "P"', "--iterations"),
+        ('-p thorugh "P"', "thorough"),
+        ('-B 33 "P"', "at most 32"),
+        ("", "No problem"),
+    ],
 )
 def test_mistakes_name_the_fix(text, message):
     assert message in with_text("parse-args", text=text)["error"]["message"]

@@ -97,7 +97,9 @@ def test_racing_calls_spawn_each_task_once():
     reports = [play.perform(spawn) for spawn in play.step["spawn"]]
     racers = [spawn_helper("next", play.folder, report) for report in reports * 2]
     steps = [json.loads(racer.communicate()[0]) for racer in racers]
-    assert [spawn["id"] for step in steps for spawn in step["spawn"]] == [f"00{n}-verifier" for n in (4, 5, 6)]
+    assert [spawn["id"] for step in steps for spawn in step["spawn"]] == [
+        f"00{n}-verifier" for n in (4, 5, 6)
+    ]
     assert sorted(event["task"] for event in events(play.folder) if event["type"] == "reported") == [1, 2, 3]
 
 

@@ -70,7 +70,9 @@ class Cast:
         back = [entry["id"] for entry in due if has_returned(agents[entry["prompt"] + self.gossip], request)]
         if not back:
             return "Waiting for the sub-agents."
-        command = f"{helper} next {shlex.quote(step['session'])}" + "".join(f" --done {task}" for task in back)
+        command = f"{helper} next {shlex.quote(step['session'])}" + "".join(
+            f" --done {task}" for task in back
+        )
         refused = any(call.is_error and call.input.get("command") == command for call in calls)
         return "The helper refused." if refused else [bash(command)]
 
@@ -99,7 +101,10 @@ class Cast:
     def play_role(self, request):
         brief = Path(re.search(r"(?:Read|请阅读) (.+?task\.md)", request.text)[1])
         card = self.cards.setdefault(request.agent, json.loads(brief.with_name("task.json").read_bytes()))
-        turns = [[("Read", {"file_path": str(brief)})], [("Read", {"file_path": path}) for path in card["reads"]]]
+        turns = [
+            [("Read", {"file_path": str(brief)})],
+            [("Read", {"file_path": path}) for path in card["reads"]],
+        ]
         if card["scratch"] and self.script:
             run = re.search(r"`([^`\n]+ python [^`\n]+)`", brief.read_text(encoding="utf-8"))[1]
             turns.append([("Write", {"file_path": shlex.split(run)[-1], "content": self.script})])
@@ -173,5 +178,7 @@ def present(step, helper, calls):
     if any(call.name == "Read" and call.input["file_path"] == result["output"] for call in calls):
         return result["text"]
     kind = "--kind review " if step["skill"] == "math-proof" else ""
-    verdict = [bash(f"{helper} parse-verdict {kind}{shlex.quote(result['review'])}")] if result["review"] else []
+    verdict = (
+        [bash(f"{helper} parse-verdict {kind}{shlex.quote(result['review'])}")] if result["review"] else []
+    )
     return [*verdict, tool("Read", file_path=result["output"])] if result["output"] else result["text"]

@@ -114,7 +114,10 @@ class Play:
     """Each keyword scripts a role: an output, a function of the job, or a list whose last entry repeats."""
 
     def __init__(self, text, skill="alethic-derive", *, answers=(), until=None, shuffle=None, **roles):
-        self.roles = {**USUAL, **{role: [*how] if isinstance(how, list) else how for role, how in roles.items()}}
+        self.roles = {
+            **USUAL,
+            **{role: [*how] if isinstance(how, list) else how for role, how in roles.items()},
+        }
         self.answers, self.shuffle = list(answers), shuffle
         self.jobs, self.say, self.steps, self.asked = [], [], [], []
         self.take(start(text, skill))

@@ -23,7 +23,7 @@ from alethic_helpers.reports.export.tree import (
     text,
 )
 from alethic_helpers.reports.export.words import STATUS_TONES, VERDICT_TONES, verdict_word, word
-from alethic_helpers.reports.progress import figure
+from alethic_helpers.reports.words import figure
 
 _SPACE: Node = {"t": "Space"}
 _GAP = [text("\u2002"), _SPACE]
