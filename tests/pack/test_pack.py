@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 
 from alethic_helpers import pack
+from alethic_helpers.cli import reference
 from alethic_helpers.models.schemas import generate
 from alethic_helpers.sessions.briefs import THINKING_ROLES
 from tests.support.play import SLIP, SQUARE, USUAL, Play, helper, review, verdict, with_claims
@@ -108,3 +109,14 @@ def test_imports_point_only_up_the_list(layer):
                 other = node.module.split(".")[1]
                 assert other not in LAYERS[LAYERS.index(layer) + 1 :], f"{path} imports {node.module}"
                 assert (layer, other) != ("checks", "sessions"), path
+
+
+def test_the_command_reference_has_not_drifted():
+    assert (ROOT / "docs/commands.md").read_text(encoding="utf-8") == reference.generate()
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), ROOT / "examples/README.md"]:
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", path.read_text(encoding="utf-8"))
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+            assert (path.parent / target).exists(), f"{path.name} links to {target}"
