@@ -29,6 +29,7 @@ class Declaration:
     sort: str  # symbol, function, sequence, operator, vector, matrix or constant
     name: tuple[str, ...]
     arguments: tuple[tuple[str, ...], ...] = ()
+    indices: int = 0  # how many of the arguments are written as a subscript
     kind: str = "real"
     value: str = ""
     shape: tuple[int, int] = (3, 1)
@@ -87,7 +88,7 @@ class _Parser:
 
     def parse(self, text: str) -> Claims:
         lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
-        lines = [(n, re.sub(r"\s+#\s.*", "", line[:_MAX_LINE + 1]).replace("：", ":")) for n, line in lines]
+        lines = [(n, re.sub(r"\s+#\s.*", "", line[: _MAX_LINE + 1]).replace("：", ":")) for n, line in lines]
         # Lets come first, so that a step may name one that is written below it.
         for number, line in sorted(lines, key=lambda item: not item[1].startswith("let ")):
             if not line or line.startswith(("#", "```")):
@@ -176,7 +177,9 @@ class _Parser:
             return keys
         if not re.fullmatch(r"[1-9]\d{0,5}", position):
             raise _BadLine(f"{text} does not name a link; write {name}/1 for the first")
-        found = keys[int(position) - 1 :][:1] or [key for key in keys if self.links[key].number == int(position)]
+        found = keys[int(position) - 1 :][:1] or [
+            key for key in keys if self.links[key].number == int(position)
+        ]
         if not found:
             raise _BadLine(f"{name} has {len(keys)} link(s), so there is no {text}")
         return found
@@ -204,7 +207,12 @@ class _Parser:
             link = self.links[key]
             # In `0 < x < 1` both bounds are the premise; in `a = b = c` the second link has to follow.
             is_bound = link.role == "condition"
-            if step.whole_display and not link.first_in_chain and not is_bound and (step.rule in ASSUMING or step.solves):
+            if (
+                step.whole_display
+                and not link.first_in_chain
+                and not is_bound
+                and (step.rule in ASSUMING or step.solves)
+            ):
                 self.claims.steps[key] = replace(step, rule="from", reason="", solves=())
             else:
                 self.claims.steps[key] = step
@@ -218,7 +226,9 @@ class _Parser:
             word = word.rstrip(":,")
             if at == 0 and word in (*ASSUMING, "skip", "identity"):
                 step = replace(step, rule=word, reason=rest)
-            elif word == "where" and (step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]", rest)):
+            elif word == "where" and (
+                step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]", rest)
+            ):
                 step = replace(step, where=(*step.where, rest.replace("$", "")))
             elif step.rule in ("given", "suppose", "skip"):
                 step = replace(step, reason=f"{step.reason}; {part}")
@@ -246,7 +256,13 @@ def _described(declaration: Declaration, body: str) -> Declaration:
     first, _, rest = (part.strip() for part in body.partition(","))
     words = first.split()
     if _VALUE.fullmatch(first) and declaration.sort == "symbol":
-        kind = "real" if not first.lower().partition("e")[0].strip("+-0.") else "negative" if first[0] == "-" else "positive"
+        kind = (
+            "real"
+            if not first.lower().partition("e")[0].strip("+-0.")
+            else "negative"
+            if first[0] == "-"
+            else "positive"
+        )
         declaration = replace(declaration, value=first, kind=kind)
     elif declaration.sort == "matrix":
         shape = re.fullmatch(r"([1-4])\s*[x×]\s*([1-4])(?:\s+(real|complex))?", first)

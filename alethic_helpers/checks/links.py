@@ -16,11 +16,19 @@ MAX_LINKS = 5000
 ORDERS = frozenset(("<", ">", "\\le", "\\ge", "\\ne", "\\ll", "\\gg"))
 RELATIONS = ORDERS | {"=", ":=", "=:"} | commands("equiv approx simeq to")
 # These end a side like a relation sign does, but make no link.
-BARRIERS = commands("propto sim cong in notin subset subseteq supset mapsto lesssim gtrsim perp parallel mid nmid")
+BARRIERS = commands(
+    "propto sim cong in notin subset subseteq supset mapsto lesssim gtrsim perp parallel mid nmid"
+)
 _IMPLIES = commands("Rightarrow Leftarrow iff")
-_BREAKS = _IMPLIES | {",", ";", ":", "\\quad", "\\\\"} | commands("therefore because forall exists land wedge lor vee")
+_BREAKS = (
+    _IMPLIES
+    | {",", ";", ":", "\\quad", "\\\\"}
+    | commands("therefore because forall exists land wedge lor vee")
+)
 _OPERATORS = frozenset(("+", "-", "/")) | commands("times cdot pm mp")
-_CONDITION = re.compile(r"\W*(?:(?:for|if|when|whenever|at|as|on|provided|assuming|unless|only)\b|当|若|对|如果)", re.I)
+_CONDITION = re.compile(
+    r"\W*(?:(?:for|if|when|whenever|at|as|on|provided|assuming|unless|only)\b|当|若|对|如果)", re.I
+)
 _ALTERNATIVE = re.compile(r"\W*(?:or\b|或)", re.I)
 _CONNECTIVE = re.compile(
     r"[(（\[]|\W*(?:(?:and|where|with|so|then|thus|hence|since|because|by|from|using|i\.e|gives)\b"
@@ -29,7 +37,7 @@ _CONNECTIVE = re.compile(
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class RawLink:
     """One relation sign and the tokens on either side of it."""
 
@@ -96,7 +104,9 @@ def spelling(tokens: Sequence[Token]) -> tuple[str, ...]:
             out.append(")" if brackets and brackets.pop() else "]")
         elif token == "\\cdot" and text_of(tokens[at - 1]) and text_of("".join(tokens[at + 1 : at + 2])):
             continue  # between two units
-        elif out and out[-1].startswith("\\text ") and token not in ("{", "}") and "^" in (token, out[-1][6:]):
+        elif (
+            out and out[-1].startswith("\\text ") and token not in ("{", "}") and "^" in (token, out[-1][6:])
+        ):
             out.append("\\text " + token)  # \mathrm{s}^2 is \mathrm{s^2}
         else:
             out.append(str(token))
@@ -157,7 +167,10 @@ def _too_many() -> AlethicError:
 
 def _display(formula: Formula, number: int) -> Display:
     tokens = tokenize(formula.latex)
-    if sum(top and token in RELATIONS for token, top in zip(tokens, top_level(tokens), strict=True)) > MAX_LINKS:
+    if (
+        sum(top and token in RELATIONS for token, top in zip(tokens, top_level(tokens), strict=True))
+        > MAX_LINKS
+    ):
         raise _too_many()
     display = split_display(tokens)
     display.number = number
@@ -173,7 +186,9 @@ def _display(formula: Formula, number: int) -> Display:
     for position, link in enumerate(display.links, 1):
         link.display, link.number = number, position
         link.line = formula.line + formula.latex.count("\n", 0, link.relation.start)
-        link.tag = next((tag for end, tag in tags if end >= link.relation.start), tags[-1][1] if tags else None)
+        link.tag = next(
+            (tag for end, tag in tags if end >= link.relation.start), tags[-1][1] if tags else None
+        )
         counts[link.tag] = counts.get(link.tag, 0) + 1
         link.label = f"{link.tag}/{counts[link.tag]}" if link.tag else f"@{number}/{position}"
     return display
@@ -192,7 +207,11 @@ def segments(tokens: Sequence[Token]) -> list[Segment]:
         current, text = out[-1], text_of(token)
         row += token == "\\\\"
         if not flags[at]:
-            inside_environment = sum(t.startswith("\\begin{") - t.startswith("\\end{") for t in current.tokens) if token in ("&", "\\\\") else 0
+            inside_environment = (
+                sum(t.startswith("\\begin{") - t.startswith("\\end{") for t in current.tokens)
+                if token in ("&", "\\\\")
+                else 0
+            )
             if token not in ("&", "\\\\", "\\quad") or inside_environment:
                 current.tokens.append(token)
             continue
@@ -313,7 +332,13 @@ def _place_orphan(
 ) -> list[Token]:
     """Deals with a segment that has no link. Returns what may still be the start of a list of names."""
     if not body or all(text_of(token) or token in ("(", ")") for token in body):
-        if previous and body and previous[-1].right[-1:] and previous[-1].right[-1].isdigit() and len(body[0]) < 12:
+        if (
+            previous
+            and body
+            and previous[-1].right[-1:]
+            and previous[-1].right[-1].isdigit()
+            and len(body[0]) < 12
+        ):
             previous[-1].right += body  # a unit, set off by a wide space
         return waiting
     if _is_aside(body) and body[-1] == ")":

@@ -22,7 +22,9 @@ class Counterexample:
     def __str__(self) -> str:
         if self.kind == "dimensions":
             return f"the dimensions differ: {self.left} against {self.right}"
-        where = "at " + ", ".join(f"{name} = {value}" for name, value in self.point) + ": " if self.point else ""
+        where = (
+            "at " + ", ".join(f"{name} = {value}" for name, value in self.point) + ": " if self.point else ""
+        )
         into = f"put into {self.of}, " if self.of else ""
         return f"{into}{where}the left side is {self.left}, the right side is {self.right}"
 

@@ -16,6 +16,7 @@ _GREEK = (
     "sigma tau upsilon varphi chi psi omega"
 )
 _CAPITALS = "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+LETTERS = commands(f"{_GREEK} {_CAPITALS} epsilon phi vartheta varrho varkappa ell hbar Upsilon")
 
 ALIASES = _aliases(
     {
@@ -89,7 +90,9 @@ SIZES = commands("left right middle") | {
 DROPPED_WITH_ARGUMENT = commands("label hspace vspace phantom hphantom vphantom color")
 WRAPPERS = commands("boxed mathop mathrel mathbin mathord smash mathit ensuremath")
 UPRIGHT = commands("text textrm textnormal textup textit textbf mathrm operatorname mbox")
-ACCENTS = commands("hat tilde bar vec dot ddot dddot check breve mathbf mathcal mathbb mathscr mathsf mathfrak")
+ACCENTS = commands(
+    "hat tilde bar vec dot ddot dddot check breve mathbf mathcal mathbb mathscr mathsf mathfrak"
+)
 FUNCTION_NAMES = commands(
     "sin cos tan cot sec csc sinh cosh tanh coth sech csch arcsin arccos arctan arccot arsinh arcosh artanh "
     "arcsinh arccosh arctanh exp ln log lg erf erfc sgn sign Re Im arg max min gcd lcm det tr Tr lim"

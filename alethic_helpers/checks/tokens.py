@@ -76,7 +76,9 @@ def tokenize(latex: str) -> list[Token]:
 
 
 def _too_deep() -> AlethicError:
-    return AlethicError("too_deep", f"A formula is nested more than {MAX_DEPTH} deep. Split it into smaller ones.")
+    return AlethicError(
+        "too_deep", f"A formula is nested more than {MAX_DEPTH} deep. Split it into smaller ones."
+    )
 
 
 def _nest(latex: str) -> list[Node]:
@@ -221,7 +223,11 @@ class _Normaliser:
         first = arguments[0]
         if name == "^" and first and set(first) == {"\\prime"}:
             return [_token("'", token) for token in first]
-        if name in sp.ACCENTS and first[1:2] == ["_"] and (len(first) == 3 or first[2:3] + first[-1:] == ["{", "}"]):
+        if (
+            name in sp.ACCENTS
+            and first[1:2] == ["_"]
+            and (len(first) == 3 or first[2:3] + first[-1:] == ["{", "}"])
+        ):
             return out + first  # \hat{L_x} is \hat{L}_x
         return out + [token for argument in arguments for token in _braced(argument, node)]
 

@@ -23,6 +23,8 @@ COMMANDS = {
     "stop": "drive:stop",
     "status": "browse:status",
     "list": "browse:list_sessions",
+    "check": "check:check",
+    "compare-math": "check:compare_math",
     "python": "script:python",
     "install": "setup:install",
     "uninstall": "setup:uninstall",

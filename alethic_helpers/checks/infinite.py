@@ -1,0 +1,218 @@
+"""Numerical integrals, sums and limits. Each raises Undefined rather than return a value that it doubts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from mpmath import mp
+
+Number = Any
+Function = Callable[[Number], Number]
+
+_MAX_TERMS = 20_000
+
+
+class Undefined(Exception):
+    """The expression has no value at this point, or none that can be trusted."""
+
+
+class Diverges(Undefined):
+    """An integral, a sum or a limit did not settle."""
+
+
+class Values(dict[Any, Number]):
+    """The value of each symbol, and what happened while they were used."""
+
+    is_guarded = True  # refuse arguments at which digits are lost wholesale
+    is_second_opinion = False  # integrate over other pieces, to confirm a mismatch
+    watches_cancellation = False
+    has_cancelled = False
+    left_reals = False  # a root or a logarithm of a real number was not real
+    error: Number = 0  # relative; not zero once an integral, an infinite sum or a limit has been computed
+
+
+def integral(function: Function, low: Number, high: Number, values: Values) -> Number:
+    if low == high:
+        return mp.zero
+    if low.imag or high.imag:
+        raise Undefined
+    if low > high:
+        return -integral(function, high, low, values)
+    before, worst = values.error, mp.zero
+
+    def at(point: Number) -> Number:
+        nonlocal worst
+        values.error = 0
+        value = function(point)
+        worst = max(worst, min(values.error, 1e-12))
+        return value
+
+    if mp.isinf(low) and mp.isinf(high):
+        pieces = [_half_line(lambda x: at(-x), mp.zero, values), _half_line(at, mp.zero, values)]
+    elif mp.isinf(low):
+        pieces = [_half_line(lambda x: at(-x), -high, values)]
+    elif mp.isinf(high):
+        pieces = [_half_line(at, low, values)]
+    else:
+        pieces = [_unit_interval(lambda u: at(low + (high - low) * u) * (high - low), values, is_finite=True)]
+    result, error = (mp.fsum(parts) for parts in zip(*pieces, strict=True))
+    if abs(result) <= 10 * error:
+        result = mp.zero
+    values.error = max(before, worst, error / abs(result) if result else 1e-14)
+    return result
+
+
+def _half_line(function: Function, low: Number, values: Values) -> tuple[Number, Number]:
+    """Quadrature misses a peak far from 1, so first find the scale on which the integrand lives."""
+
+    def weight(power: int) -> Number:
+        try:
+            return abs(function(low + mp.mpf(10) ** power)) * mp.mpf(10) ** power
+        except (Undefined, ArithmeticError, ValueError):
+            return mp.zero
+
+    with mp.workdps(60):
+        coarse = max(range(-39, 40, 3), key=weight)
+        power = max(range(coarse - 2, coarse + 3), key=weight)
+        if abs(coarse) == 39 and weight(power):
+            raise Diverges
+    scale = mp.mpf(10) ** power
+    return _unit_interval(
+        lambda u: function(low + scale * u / (1 - u)) * scale / (1 - u) ** 2, values, is_finite=False
+    )
+
+
+def _unit_interval(function: Function, values: Values, is_finite: bool) -> tuple[Number, Number]:
+    """The integral from 0 to 1, and a bound on its error."""
+
+    def safely(point: Number) -> Number:
+        try:
+            value = function(point)
+            if mp.isfinite(value):
+                return value
+        except (Undefined, ArithmeticError, ValueError):
+            pass
+        if min(point, 1 - point) < 1e-12:
+            return mp.zero
+        raise Diverges
+
+    attempts = [("gauss-legendre", 16, 1, 4)] if is_finite else []
+    attempts += [("tanh-sinh", 16, 1, 6), ("tanh-sinh", 34, 4, 5), ("gauss-legendre", 16, 24, 4)]
+    for method, digits, pieces, degree in attempts:
+        with mp.workdps(digits):
+            scale = max(abs(safely(mp.mpf(at) / 100)) for at in (3, 19, 41, 67, 93)) or mp.one
+            cuts = mp.linspace(0, 1, pieces + 1 + 2 * values.is_second_opinion)
+            result, error = mp.quad(
+                lambda u, by=scale: safely(u) / by, cuts, method=method, error=True, maxdegree=degree
+            )
+            if error < 1e-13 * max(1, abs(result)):
+                return result * scale, 1e-13 * max(1, abs(result)) * scale
+    raise Diverges
+
+
+def _whole(value: Number) -> int:
+    if value.imag or abs(value - mp.nint(value)) > 1e-12:
+        raise Undefined
+    return int(mp.nint(value))
+
+
+def _indices(low: Number, high: Number) -> list[Number]:
+    first, last = _whole(low), _whole(high)
+    if not -1 <= last - first <= _MAX_TERMS:  # conventions differ on a sum that runs backwards
+        raise Undefined
+    return [mp.mpf(index) for index in range(first, last + 1)]
+
+
+def total(term: Function, low: Number, high: Number, values: Values) -> Number:
+    if low == -mp.inf:
+        if high == mp.inf:
+            return total(term, mp.zero, high, values) + total(term, low, -mp.one, values)
+        return total(lambda index: term(-index), -high, mp.inf, values)
+    if high != mp.inf:
+        return mp.fsum(map(term, _indices(low, high)))
+    first = _whole(low)
+    with mp.workdps(30):
+        result = _series(lambda index: term(mp.mpf(first + index)))
+    values.error = max(values.error, 1e-14)
+    return result
+
+
+def _series(term: Function) -> Number:
+    result, largest, quiet = mp.zero, mp.zero, 0
+    for index in range(3000):
+        value = term(index)
+        result, largest = result + value, max(largest, abs(value))
+        quiet = quiet + 1 if abs(value) < largest * 1e-28 else 0
+        if quiet == 12:
+            if abs(result) < largest * 1e-12:
+                raise Undefined
+            return result
+        if index == 60 and not quiet:
+            # Extrapolation gives a value to a divergent series too, so look at the far terms first.
+            far, farther = (max(abs(term(start + at)) for at in range(4)) for start in (4000, 16000))
+            if farther > far * 1e-6:
+                alternates = (term(4000) * term(4001)).real < 0
+                if farther > far * (0.9 if alternates else 0.22) or farther > largest:
+                    raise Diverges
+                return _extrapolated(term, alternates)
+    raise Undefined
+
+
+def _extrapolated(term: Function, alternates: bool) -> Number:
+    head = mp.fsum(term(index) for index in range(10))
+    options = {"method": "alternating" if alternates else "richardson", "maxterms": 120}
+    with mp.workdps(18):
+        first, second = mp.nsum(term, [0, mp.inf], **options), head + mp.nsum(term, [10, mp.inf], **options)
+    if abs(first - second) > abs(first) * 1e-14:
+        raise Diverges
+    return first
+
+
+def product(factor: Function, low: Number, high: Number, values: Values) -> Number:
+    if high == mp.inf:
+        return mp.exp(total(lambda index: mp.log(factor(index)), low, high, values))
+    return mp.fprod(map(factor, _indices(low, high)))
+
+
+def near(point: Number, side: int, distance: Number) -> Number:
+    return (
+        mp.sign(point) * mp.nint(1 / distance)
+        if mp.isinf(point)
+        else point + side * distance * (abs(point) or 1)
+    )
+
+
+def limit(function: Function, point: Callable[[], Number], side: int, values: Values) -> Number:
+    found = []
+    left_reals = values.left_reals
+    with mp.workdps(400):
+        target = point()
+        for direction in (side or 1,) if side or mp.isinf(target) else (1, -1):
+            values.left_reals = False
+            trend = _trend(
+                [function(near(target, direction, mp.mpf(10) ** -power)) for power in (20, 40, 60)]
+            )
+            found.append((values.left_reals, trend))
+    # A side on which the function is not real lies outside its domain.
+    results = [trend for is_outside, trend in found if not is_outside] or [found[0][1]]
+    values.left_reals = left_reals or all(is_outside for is_outside, _ in found)
+    if results[0] != results[-1] and not abs(results[0] - results[-1]) < abs(results[0]) * 1e-18:
+        raise Diverges
+    values.error = max(values.error, 1e-18)
+    return +results[0]
+
+
+def _trend(steps: list[Number]) -> Number:
+    sizes = [abs(step) for step in steps]
+    if abs(steps[2] - steps[1]) <= sizes[2] * 1e-18 and abs(steps[1] - steps[0]) <= sizes[2] * 1e-9:
+        return steps[2]
+    if all(later <= earlier * 1e-4 for earlier, later in pairwise(sizes)):
+        return mp.zero
+    if all(later > earlier * 1.4 for earlier, later in pairwise(sizes)) and not any(
+        step.imag for step in steps
+    ):
+        if len({mp.sign(step) for step in steps}) == 1:
+            return mp.sign(steps[2]) * mp.inf
+    raise Diverges

@@ -1,0 +1,147 @@
+"""Everything that a document and its claims state, read on demand and only once."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from alethic_helpers.checks import read_calculus
+from alethic_helpers.checks.asymptotics import Approach
+from alethic_helpers.checks.claims import Claims, Step, keyed_links
+from alethic_helpers.checks.cursor import Setting
+from alethic_helpers.checks.links import Display, RawLink, split_display
+from alethic_helpers.checks.nodes import Applied, Expr, Unsure, unknowns
+from alethic_helpers.checks.reader import Reader
+from alethic_helpers.checks.readings import Reading, read_link
+from alethic_helpers.checks.report import Problem
+from alethic_helpers.checks.scope import Scope, label_of
+from alethic_helpers.checks.tokens import tokenize
+from alethic_helpers.errors import AlethicError
+
+Varying = Mapping[str, tuple[Expr, ...]]
+
+
+def labels(content: Expr) -> set[str]:
+    return {label_of(atom) for atom in unknowns(content) | content.atoms(Applied)}
+
+
+class Library:
+    def __init__(self, displays: list[Display], claims: Claims) -> None:
+        self.displays = displays
+        self.claims = claims
+        self.scope = Scope(claims.declarations)
+        self.links = keyed_links(displays)
+        self.in_display: dict[int, list[str]] = {}
+        for key, link in self.links.items():
+            self.in_display.setdefault(link.display, []).append(key)
+        self._readings: dict[object, Reading | Unsure] = {}
+        self._parsed: dict[tuple[str, int], list[RawLink]] = {}
+        self._bridges: dict[tuple[RawLink, RawLink], RawLink] = {}
+
+    def read(self, link: RawLink, varying: Varying | None = None, second_reading: bool = False) -> Reading:
+        if varying:
+            notes = self.read(link).notes
+            varying = {label: variables for label, variables in varying.items() if label in notes.plain}
+        key = (link, frozenset((varying or {}).items()), second_reading)
+        if key not in self._readings:
+            try:
+                self._readings[key] = read_link(link, self.scope, varying or {}, second_reading)
+            except Unsure as error:
+                self._readings[key] = error
+        found = self._readings[key]
+        if isinstance(found, Unsure):
+            raise Unsure(str(found))
+        return found
+
+    def readable(self, link: RawLink) -> Reading | None:
+        try:
+            return self.read(link)
+        except Unsure:
+            return None
+
+    def give_up(self, key: str) -> None:
+        reason = "it takes too much time or memory to read"
+        if key in self.links:
+            self.links[key].unreadable = reason
+        else:
+            self.claims.lets[key] = replace(self.claims.lets[key], formula="")
+
+    def parsed(self, latex: str, display: int) -> list[RawLink]:
+        """The links of a formula that the claims file holds, or of a side condition."""
+        if (latex, display) not in self._parsed:
+            try:
+                links = split_display(tokenize(latex.replace("!=", "\\ne "))).links
+            except AlethicError:
+                links = []
+            links = links or [RawLink([], tokenize("=")[0], [], unreadable="it holds no relation sign")]
+            self._parsed[latex, display] = [replace(link, display=display) for link in links]
+        return self._parsed[latex, display]
+
+    def links_of(self, key: str, display: int = 0) -> list[RawLink]:
+        """A let is read with the declarations of its own range, or else of the display that uses it."""
+        if key in self.links:
+            return [self.links[key]]
+        formula, own = self.claims.lets[key].formula, self.claims.let_displays.get(key)
+        links = self.parsed(formula, own.start if own else 0)
+        return links if own or all(map(self.readable, links)) else self.parsed(formula, display)
+
+    def bridge(self, first: RawLink, second: RawLink) -> RawLink:
+        """`a = c`, for the links `a = b` and `b = c`."""
+        sign = second.relation if first.relation in ("=", "\\equiv", ":=") else first.relation
+        return self._bridges.setdefault((first, second), replace(first, relation=sign, right=second.right))
+
+    def conditions_on(self, label: str) -> list[RawLink]:
+        declaration = self.scope.by_label.get(label)
+        if not declaration:
+            return []
+        display = declaration.displays.start if declaration.displays else 0
+        return [link for condition in declaration.conditions for link in self.parsed(condition, display)]
+
+    def approach(self, step: Step, display: int) -> Approach | None:
+        if not step.approach:
+            return None
+        kind, name, target = step.approach
+        reader = Reader([], Setting(self.scope, display))
+        variable = reader.read(tokenize(name))
+        if not getattr(variable, "is_Symbol", False):
+            raise Unsure(f"`{kind}` needs a plain symbol as its variable; define one for {name}")
+        return Approach(kind, variable, *read_calculus.approach(reader, tokenize(name), tokenize(target)))
+
+    @cached_property
+    def definitions(self) -> dict[str, tuple[str, ...]]:
+        """The labels that each `define` link introduces."""
+        found, seen = {}, set()
+        for key, link in self.links.items():
+            step, reading = self.claims.steps.get(key), self.readable(link)
+            if not reading:
+                continue
+            if step and step.rule == "define":
+                found[key] = self._defined(step, link, reading, seen)
+            seen |= labels(reading.content)
+        return found
+
+    def _defined(self, step: Step, link: RawLink, reading: Reading, seen: set[str]) -> tuple[str, ...]:
+        tokens = tokenize(step.reason.replace("$", ""))
+        named = self.scope.find(tokens, 0, link.display) if tokens else None
+        if named and (len(tokens) == len(named.name) or tokens[len(named.name)] in ("(", "_")):
+            return tuple(self.scope.components(named) or [self.scope.label(named)])
+        left, right = (
+            set().union(*(labels(getattr(r, side)) for r in reading.relations)) for side in ("left", "right")
+        )
+        heads = [r.left for r in reading.relations]
+        if link.relation != "=:" and all(isinstance(head, Applied) or head.is_Symbol for head in heads):
+            return tuple(sorted(map(label_of, heads)))
+        return tuple(sorted((left - right - seen) or (right - left - seen) or (left - right)))
+
+    def problems(self) -> list[Problem]:
+        found = list(self.scope.problems)
+        stated = [(let.line, self.links_of(key, 1)) for key, let in self.claims.lets.items()]
+        stated += [(d.line, self.conditions_on(label)) for label, d in self.scope.by_label.items()]
+        for line, links in stated:
+            for link in links:
+                try:
+                    self.read(link)
+                except Unsure as error:
+                    found.append(Problem(line, f"cannot read it: {error}"))
+        return list(dict.fromkeys(found))

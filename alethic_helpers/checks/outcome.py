@@ -1,0 +1,37 @@
+"""What came of checking one link. It is plain data, so that it can pass between processes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from alethic_helpers.checks.report import Counterexample, Status
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    detail: str = ""
+    counterexample: Counterexample | None = None
+    premises: tuple[str, ...] = ()  # the keys of what it rests on directly
+    conditions: tuple[tuple[int, str], ...] = ()  # each `where` that it holds under: a display, and LaTeX
+    fixed: frozenset[str] = frozenset()  # the variables for one value of which it is known
+    solves: bool = False  # it is, or rests on, a solution that may not be the only one
+    fault: str = ""  # the refuted link or the circle that it rests on
+
+    @property
+    def holds(self) -> bool:
+        return self.status in ("proved", "tested")
+
+
+def unchecked(reason: str) -> Outcome:
+    return Outcome("unchecked", reason)
+
+
+def refuted(counterexample: Counterexample) -> Outcome:
+    return Outcome("refuted", str(counterexample), counterexample)
+
+
+def weakest(outcomes: list[Outcome]) -> Outcome:
+    return min(
+        outcomes, key=lambda outcome: ("refuted", "unchecked", "tested", "proved").index(outcome.status)
+    )

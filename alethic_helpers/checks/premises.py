@@ -1,0 +1,140 @@
+"""Gathers what a step may use: what it names, the definitions of its symbols, and its own display."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from alethic_helpers.checks.dependence import Dependence
+from alethic_helpers.checks.evaluate import is_costly
+from alethic_helpers.checks.library import labels
+from alethic_helpers.checks.links import ORDERS, RawLink
+from alethic_helpers.checks.nodes import DOTS, BigO, unknowns
+from alethic_helpers.checks.outcome import Outcome
+from alethic_helpers.checks.question import Statement, general_in
+
+_EQUALS = ("=", "\\equiv", ":=", "=:")
+
+
+class Premises:
+    def __init__(self, dependence: Dependence, outcomes: Mapping[str, Outcome]) -> None:
+        self.dependence = dependence
+        self.library = dependence.library
+        self.outcomes = outcomes
+
+    def statements(self, keys: Iterable[str], display: int) -> list[Statement]:
+        """One for each link, but a chain skips over a middle that is unreadable or adds nothing."""
+        found: list[Statement] = []
+        for key in sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)):
+            for link in self.library.links_of(key, display):
+                statement = self.statement(key, link)
+                if found and self._can_bridge(found[-1], statement):
+                    first = found.pop()
+                    statement = replace(
+                        first,
+                        link=self.library.bridge(first.link, link),
+                        keys=(*first.keys, key),
+                        fixed=first.fixed | statement.fixed,
+                        limits=first.limits + statement.limits,
+                        is_approximate=first.is_approximate or statement.is_approximate,
+                    )
+                    self.dependence.inherit(first.link, statement.link)
+                found.append(statement)
+        return found
+
+    def _can_bridge(self, first: Statement, second: Statement) -> bool:
+        a, b = first.link, second.link
+        if a.right is not b.left or not (a.relation in _EQUALS or b.relation in _EQUALS):
+            return False
+        if not self.library.readable(a) and not self.library.readable(b):
+            return True
+        outcome, reading = self.outcomes.get(second.keys[0]), self.library.readable(b)
+        if not (outcome and reading) or b.relation not in _EQUALS or second.is_approximate:
+            return False
+        is_idle = outcome.holds and not outcome.premises
+        return (is_idle or outcome.status == "unchecked") and is_costly(reading.relations[0].left)
+
+    def statement(self, key: str, link: RawLink) -> Statement:
+        outcome, step = self.outcomes.get(key), self.library.claims.steps.get(key)
+        reading = self.library.readable(link)
+        is_approximate = link.relation in ("\\approx", "\\simeq", "\\to") or bool(step and step.approach)
+        origin = "supposed" if step and step.rule == "suppose" else "assumed"
+        if outcome and outcome.holds and not (step and step.solves):
+            origin = "derived"
+        conditions = outcome.conditions if outcome else ()
+        return Statement(
+            link,
+            (key,),
+            origin,
+            outcome.fixed if outcome else frozenset(),
+            tuple(limit for display, latex in conditions for limit in self.library.parsed(latex, display)),
+            self.library.definitions.get(key, ()),
+            is_approximate or bool(reading and reading.content.has(BigO, DOTS)),
+        )
+
+    def conditions(self, conditions: Iterable[tuple[int, str]]) -> list[Statement]:
+        return [
+            Statement(link, origin="condition")
+            for display, latex in conditions
+            for link in self.library.parsed(latex, display)
+        ]
+
+    def definitions(self, key: str, links: Sequence[RawLink], left_out: Iterable[str] = ()) -> list[str]:
+        """The latest definition of each name in the links, and of each name in those."""
+        library, display = self.library, self.library.links[key].display
+        latest: dict[str, str] = {}
+        for other, defined in library.definitions.items():
+            if library.links[other].display > display:
+                break
+            if other != key and other not in left_out and self.is_usable(other):
+                latest |= dict.fromkeys(defined, other)
+        waiting = set().union(
+            *(labels(reading.content) for link in links if (reading := library.readable(link)))
+        )
+        found: list[str] = []
+        while waiting:
+            other = latest.pop(waiting.pop(), None)
+            if other and other not in found:
+                found.append(other)
+                waiting |= labels(library.read(library.links[other]).content)
+        return found
+
+    def earlier_links(self, key: str) -> list[str]:
+        keys = self.library.in_display[self.library.links[key].display]
+        earlier = keys[: keys.index(key)][-12:]
+        return [
+            k
+            for k in earlier
+            if self.is_usable(k)
+            and self.library.readable(self.library.links[k])
+            and self.library.links[k].role != "alternative"
+        ]
+
+    def is_usable(self, key: str) -> bool:
+        return key in self.outcomes and self.outcomes[key].status not in ("refuted", "unchecked")
+
+    def inherited(self, outcome: Outcome, statements: Sequence[Statement]) -> Outcome:
+        """The outcome, with what it rests on and the limits that come with that."""
+        keys = tuple(dict.fromkeys(key for statement in statements for key in statement.keys))
+        earlier = [self.outcomes[key] for key in keys if key in self.outcomes]
+        conditions = [
+            *outcome.conditions,
+            *(condition for other in earlier for condition in other.conditions),
+        ]
+        fixed = set(outcome.fixed)
+        for statement in statements:
+            reading = self.library.read(statement.link)
+            general = general_in(statement, reading, self.dependence)
+            touched = self.dependence.touched_by(reading.content) - general
+            fixed |= statement.fixed
+            if statement.link.relation not in ORDERS or statement.origin == "supposed":
+                fixed |= {variable.name for variable in touched}
+            elif touched & unknowns(reading.content) and statement.origin != "condition":
+                conditions.append((statement.link.display, statement.link.formula))
+        return replace(
+            outcome,
+            premises=keys,
+            conditions=tuple(dict.fromkeys(conditions)),
+            fixed=frozenset(fixed),
+            solves=outcome.solves or any(other.solves for other in earlier),
+        )

@@ -1,0 +1,449 @@
+"""Asks whether a goal follows from some statements: reads them together, solves them, and judges each branch."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import sympy
+
+from alethic_helpers.checks import judge, rounding
+from alethic_helpers.checks.asymptotics import Approach, asymptotic, without_common_factors, without_remainder
+from alethic_helpers.checks.dependence import Dependence
+from alethic_helpers.checks.dimensions import is_bare
+from alethic_helpers.checks.eliminate import Eliminator, Fact
+from alethic_helpers.checks.functions import Reduction
+from alethic_helpers.checks.infinite import Undefined
+from alethic_helpers.checks.judge import NoPoint, Trial
+from alethic_helpers.checks.library import Varying, labels
+from alethic_helpers.checks.links import RawLink
+from alethic_helpers.checks.nodes import (
+    DOTS,
+    Applied,
+    BigO,
+    Expr,
+    Figure,
+    Relation,
+    Unit,
+    Unsure,
+    exact,
+    function_class,
+    ordered,
+    together,
+    unknowns,
+)
+from alethic_helpers.checks.operators import adjoints, has_operators, operator_equation
+from alethic_helpers.checks.orders import inequality
+from alethic_helpers.checks.outcome import Outcome, unchecked, weakest
+from alethic_helpers.checks.points import Branch
+from alethic_helpers.checks.readings import Reading
+from alethic_helpers.checks.units import counts_turns, in_si
+
+_MAX_CASES = 8
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A premise, with how far it may be stretched."""
+
+    link: RawLink
+    keys: tuple[str, ...] = ()
+    origin: str = "assumed"  # assumed, supposed, derived, or condition
+    fixed: frozenset[str] = frozenset()
+    limits: tuple[RawLink, ...] = ()
+    defines: tuple[str, ...] = ()
+    is_approximate: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    goal: RawLink
+    statements: tuple[Statement, ...] = ()
+    approach: Approach | None = None
+    aliases: tuple[
+        tuple[str, str], ...
+    ] = ()  # for `solves`: a symbol of the goal, and the solution that stands for it
+    second_reading: bool = False
+    is_generous: bool = (
+        False  # read every premise in its widest sense; good only for withholding a refutation
+    )
+    is_pointwise: bool = False  # do not match coefficients
+    samples_functions: bool = False
+    trusts_rounded: bool = False  # prefer a rounded intermediate result to the exact formula
+
+
+def general_in(statement: Statement, reading: Reading, dependence: Dependence) -> set[Expr]:
+    """The variables for all of whose values a statement holds."""
+    notes = reading.notes
+    if statement.origin in ("supposed", "condition"):
+        return set()
+    if statement.origin == "derived":
+        found = notes.general | dependence.touched_by(reading.content)
+    else:
+        found = notes.general | {by for _, by in notes.differentiated}
+        found |= {
+            v for v in dependence.touched_by(reading.content) if statement.link in dependence.of(v).sources
+        }
+    return {variable for variable in found if not (variable.is_Symbol and variable.name in statement.fixed)}
+
+
+class Inquiry:
+    def __init__(self, question: Question, dependence: Dependence, results: frozenset[Expr]) -> None:
+        self.question = question
+        self.dependence = dependence
+        self.library = dependence.library
+        self.results = results
+        self.doubt = ""  # why a failure would not be a refutation
+        self.needs_sampling = False
+        self.matches_coefficients = False
+        self.is_evolving = False
+        self.is_rounded = False
+        self.varying = self._varying()
+
+    def _varying(self) -> Varying:
+        question = self.question
+        notes = [
+            self.library.read(link).notes for link in (question.goal, *(s.link for s in question.statements))
+        ]
+        moving = [question.approach.variable] if question.approach else []
+        handled = {statement.link for statement in question.statements} if moving else set()
+        moving += [variable for note in notes for variable in ordered(note.variables)]
+        moving += [variable for note in notes for variable in ordered(note.moved)]
+        still = [variable for note in notes for variable in ordered(note.parameters | note.dummies)]
+        return self.dependence.varying(moving, still, handled if len(set(moving)) == 1 else set())
+
+    def _read(self, link: RawLink) -> Reading:
+        reading = self.library.read(link, self.varying, self.question.second_reading)
+        self.doubt = self.doubt or reading.notes.doubt
+        return reading
+
+    def _conditions(self, links: Iterable[RawLink]) -> list[Relation]:
+        found = []
+        for link in links:
+            try:
+                found += self.library.read(link, self.varying).cases[0]
+            except Unsure as error:
+                self.doubt = f"one of its conditions cannot be read: {error}"
+        return found
+
+    def answer(self) -> Outcome:
+        goal = self._read(self.question.goal)
+        choices = [self._facts(statement) for statement in self.question.statements]
+        open_choices = sum(len(choice) > 1 for choice in choices)
+        if 2**open_choices > _MAX_CASES:
+            raise Unsure("its premises fall into too many cases")
+        if open_choices > 1:
+            self.doubt = "it is not certain how the plus-or-minus signs of its premises go together"
+        outcomes, missing = [], NoPoint()
+        for chosen in itertools.product(*choices):
+            try:
+                outcomes.append(self._case(goal, [fact for facts in chosen for fact in facts]))
+            except NoPoint as error:
+                missing = error
+        if not outcomes:
+            raise missing
+        outcome = weakest(outcomes)
+        return (
+            unchecked(f"it could not be confirmed: {self.doubt}")
+            if outcome.status == "refuted" and self.doubt
+            else outcome
+        )
+
+    def _facts(self, statement: Statement) -> list[list[Fact]]:
+        reading = self._read(statement.link)
+        general = general_in(statement, reading, self.dependence)
+        if self.question.is_generous and statement.origin != "condition":
+            general |= self.dependence.touched_by(reading.content) & self.dependence.parameters
+            general |= {
+                symbol
+                for call in reading.content.atoms(Applied)
+                for symbol in unknowns(call)
+                if symbol.is_integer
+            }
+        names = labels(reading.content)
+        for variable in [v for v in general if v.is_Symbol]:
+            unread = (names & self.dependence.of(variable).possible) - self.varying.keys()
+            if unread or (
+                not reading.content.has(Applied)
+                and (variable not in self.dependence.parameters or variable.is_integer)
+            ):
+                general.remove(variable)
+        general |= {
+            parameter
+            for parameter in reading.notes.general
+            if not parameter.is_Symbol and unknowns(parameter) <= general
+        }
+        if self.question.approach and not reading.content.has(Applied):
+            general.discard(self.question.approach.variable)
+        if reading.notes.indefinite or any(relation.sign == "<<" for relation in reading.relations):
+            self.doubt = "a premise says more than can be used here"
+        limits = tuple(self._conditions(statement.limits))
+        return [
+            [
+                Fact(
+                    _as_premise(relation, statement),
+                    frozenset(general),
+                    limits,
+                    _defined_by(relation, statement),
+                )
+                for relation in case
+            ]
+            + [Fact(limit) for limit in limits]
+            for case in reading.cases
+        ]
+
+    def _declared(self, content: Expr) -> list[Fact]:
+        """The conditions on every name that occurs, and on every name that they bring in."""
+        facts, done, waiting = [], set(), labels(content)
+        while waiting:
+            label = min(waiting)
+            done.add(label)
+            for relation in self._conditions(self.library.conditions_on(label)):
+                if label in labels(relation.both):
+                    general = {argument for call in relation.both.atoms(Applied) for argument in call.args}
+                    facts.append(Fact(relation, frozenset(general)))
+                    waiting |= labels(relation.both)
+            waiting -= done
+        return list(dict.fromkeys(facts))
+
+    def _domain(self, variable: Expr) -> list[Relation]:
+        relations = self._conditions(self.library.conditions_on(variable.name))
+        return [relation for relation in relations if relation.both.has(variable)]
+
+    def _case(self, goal: Reading, facts: list[Fact]) -> Outcome:
+        question, approach = self.question, self.question.approach
+        goals = [rounding.with_figure(relation) if not approach else relation for relation in goal.relations]
+        facts = facts + self._aliases(together([*goals, *(fact.relation for fact in facts)]))
+        goals, facts = _with_approximations(goals, facts)
+        if approach and approach.kind == "series":
+            goals = [without_common_factors(relation) for relation in goals]
+        content = sympy.Tuple(
+            together([*goals, *(fact.relation for fact in facts)]),
+            *([approach.variable, approach.point] if approach else []),
+        )
+        reduction = Reduction(facts + self._declared(content), goals, self._domain)
+        reduction.reduce(
+            approach.variable if approach else None, question.samples_functions, int(question.is_generous)
+        )
+        self._note(reduction)
+        goals, facts, results = self._with_numbers(reduction.goals, reduction.facts)
+        if question.is_pointwise:
+            facts = [replace(fact, general=frozenset()) for fact in facts]
+        if question.trusts_rounded:
+            facts = [
+                replace(
+                    f,
+                    relation=replace(
+                        f.relation, sign={"=": "~", "~": "="}.get(f.relation.sign, f.relation.sign)
+                    ),
+                )
+                for f in facts
+            ]
+        self.matches_coefficients |= any(
+            fact.general & fact.relation.both.free_symbols for fact in facts if fact.relation.sign == "="
+        )
+        kept = frozenset([approach.variable, *unknowns(approach.point)] if approach else [])
+        operators = [fact.relation for fact in facts if has_operators(fact.relation)]
+        if operators and question.is_generous:
+            operators += adjoints(operators, together([*goals, *operators]))
+        branches = Eliminator(kept, results).branches(
+            [fact for fact in facts if not has_operators(fact.relation)]
+        )
+        has_premises = bool(question.statements)
+        outcomes, aside, missing = [], [], NoPoint("no point meets all its premises and conditions")
+        for branch in branches:
+            trials = [Trial(relation, branch, results, self.is_rounded, has_premises) for relation in goals]
+            try:
+                outcome = self._judge(trials, len(goal.cases), operators)
+            except NoPoint as error:
+                missing = error
+                continue
+            if not branch.aside:
+                outcomes.append(outcome)
+                if outcome.status == "refuted":
+                    break
+            else:
+                aside.append((branch, outcome))
+        outcome = _combined(outcomes, aside, missing)
+        return (
+            replace(outcome, status="tested", detail="holds for sample functions")
+            if outcome.holds and reduction.is_sampled
+            else outcome
+        )
+
+    def _aliases(self, content: Expr) -> list[Fact]:
+        atoms = {atom.name: atom for atom in unknowns(content)}
+        facts = []
+        for name, solution in self.question.aliases:
+            if name in atoms and solution in atoms:
+                facts.append(Fact(Relation(atoms[name], "=", atoms[solution])))
+            for call in ordered(content.atoms(Applied)):
+                if call.label == solution and not any(call.orders):
+                    own = function_class(name, call.orders, self.library.scope.by_label[name].kind)(
+                        *call.args
+                    )
+                    facts.append(Fact(Relation(own, "=", call), frozenset(call.args)))
+        return facts
+
+    def _note(self, reduction: Reduction) -> None:
+        self.doubt = self.doubt or reduction.doubt
+        self.needs_sampling |= reduction.has_hidden
+        self.is_evolving |= bool(reduction.evolving)
+        for node in reduction.names:
+            if (
+                isinstance(node, Applied)
+                and node.label in self.varying
+                and (any(node.orders) or node.args != self.varying[node.label])
+            ):
+                variables = ", ".join(variable.name.strip() for variable in self.varying[node.label])
+                self.doubt = f"{node.label.strip()} may vary with {variables}, and no named premise says how"
+        premises = together(fact.relation for fact in reduction.facts if fact.relation.sign == "=")
+        counters = {symbol for symbol in unknowns(together(reduction.goals)) if symbol.is_integer}
+        is_periodic = (
+            premises.has(sympy.sin, sympy.cos, sympy.tan) or premises.has(sympy.I) and premises.has(sympy.exp)
+        )
+        if is_periodic and counters - unknowns(premises):
+            self.doubt = "it may hold for some whole number, not for every one; if so, mark it `solves`"
+
+    def _with_numbers(
+        self, goals: list[Relation], facts: list[Fact]
+    ) -> tuple[list[Relation], list[Fact], frozenset[Expr]]:
+        """Puts in the declared values if the goal is about numbers, and turns all units into SI."""
+        scope, stated = self.library.scope, together(goals)
+        content = together([*goals, *(fact.relation for fact in facts)])
+        has_number = any(
+            side != 0 and not unknowns(side) for goal in goals for side in (goal.left, goal.right)
+        )
+        is_about_values = all(goal.sign != "=" for goal in goals) and all(
+            scope.value(s) is not None for s in unknowns(stated)
+        )
+        is_numeric = rounding.is_rounded(stated) or has_number or is_about_values or self.question.is_generous
+        values = {}
+        if is_numeric and not self.question.approach:
+            values = {
+                symbol: value for symbol in unknowns(content) if (value := scope.value(symbol)) is not None
+            }
+        self._note_units([*goals, *(fact.relation for fact in facts)])
+        is_approximate = any(
+            r.sign == "~" and r.both.has(Figure) for r in (*goals, *(fact.relation for fact in facts))
+        )
+        self.is_rounded = is_approximate or rounding.is_rounded(content.xreplace(values))
+
+        def convert(side: Expr) -> Expr:
+            side = in_si(side.xreplace(values))
+            return side if self.is_rounded else exact(side)
+
+        results = {rounding.result_of(goal.right) or rounding.result_of(goal.left) for goal in goals}
+        results |= {rounding.result_of(fact.relation.right) for fact in facts if fact.relation.sign == "~"}
+        facts = [replace(fact, relation=fact.relation.map(convert)) for fact in facts]
+        return [goal.map(convert) for goal in goals], facts, frozenset(results - {None}) | self.results
+
+    def _note_units(self, relations: Sequence[Relation]) -> None:
+        for relation in relations:
+            if counts_turns(relation.both):
+                self.doubt = "a turn may count as 1 or as 2 pi"
+            for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
+                if side != 0 and is_bare(side):
+                    units = [
+                        *other.atoms(Unit),
+                        *(self.library.scope.units.get(label, sympy.S.One) for label in labels(other)),
+                    ]
+                    if any(
+                        in_si(unit) != 1
+                        for unit in units
+                        if unit.free_symbols and in_si(unit) != sympy.Rational(1, 100)
+                    ):
+                        self.doubt = "a number has no unit, beside units that are not SI"
+
+    def _judge(self, trials: list[Trial], cases: int, operators: list[Relation]) -> Outcome:
+        if cases > 1:
+            if (
+                len(trials) > 2
+                or trials[0].written.sign not in ("=", "~")
+                or self.question.approach
+                or has_operators(trials[0].written)
+            ):
+                raise Unsure(
+                    "a plus-or-minus sign on one side can be checked only in an equation between numbers"
+                )
+            if self.is_rounded:
+                self.doubt = "its plus-or-minus sign may be an uncertainty"
+            trials[0].sampler.include(trials[1].goal.both)
+            return judge.equation(trials[0], [trials[1].written])
+        outcomes = []
+        for trial in trials:
+            try:
+                outcomes.append(self._judge_one(trial, operators))
+            except Undefined:
+                outcomes.append(unchecked("a side has no value at the points that were tried"))
+            if outcomes[-1].status == "refuted":
+                break
+        return weakest(outcomes)
+
+    def _judge_one(self, trial: Trial, operators: list[Relation]) -> Outcome:
+        goal, approach = trial.written, self.question.approach
+        if has_operators(goal) or (operators and goal.sign == "=" and not approach):
+            if not has_operators(goal):
+                self.doubt = "it draws a conclusion about numbers from operators"
+            return operator_equation(trial, operators)
+        if operators:
+            self.doubt = "it draws a conclusion about numbers from operators"
+        if approach and goal.sign in ("=", "~", "->"):
+            return asymptotic(trial, approach)
+        if goal.both.has(BigO, DOTS) or goal.sign == "->":
+            raise Unsure("it needs `series` or `limit`, to say what tends where")
+        if goal.sign in ("=", "~"):
+            return judge.equation(trial, [])
+        if approach:
+            self.doubt = "an inequality cannot be checked in a limit"
+        return {"mod": judge.congruence, "<<": judge.much_less}.get(goal.sign, inequality)(trial)
+
+
+def _combined(outcomes: list[Outcome], aside: list[tuple[Branch, Outcome]], missing: NoPoint) -> Outcome:
+    if not outcomes:
+        if aside:
+            raise NoPoint(
+                f"its premises hold only in a degenerate case, which {aside[0][0].aside} would rule out"
+            )
+        raise missing
+    failed = [
+        unchecked(f"it needs one more condition: {branch.aside}")
+        for branch, outcome in aside
+        if outcome.status == "refuted"
+    ]
+    return weakest(outcomes + failed)
+
+
+def _as_premise(relation: Relation, statement: Statement) -> Relation:
+    if relation.sign == "<<":
+        return replace(relation, sign="<")
+    if relation.sign in ("=", "~", "->") and statement.is_approximate:
+        return rounding.with_figure(replace(relation.map(without_remainder), sign="~"))
+    return relation
+
+
+def _defined_by(relation: Relation, statement: Statement) -> str:
+    return next((label for label in statement.defines if label in labels(relation.both)), "")
+
+
+def _with_approximations(goals: list[Relation], facts: list[Fact]) -> tuple[list[Relation], list[Fact]]:
+    """`sin x ≈ x` is no equation for x: it lets the one side be written for the other."""
+    for fact in list(facts):
+        left, right = fact.relation.left, fact.relation.right
+        if (
+            fact.relation.sign == "~"
+            and not left.is_Symbol
+            and not isinstance(left, Applied)
+            and labels(left)
+            and labels(right) <= labels(left)
+        ):
+            others = [other for other in facts if other is not fact]
+            changed = [
+                replace(other, relation=other.relation.map(lambda side, a=left, b=right: side.subs(a, b)))
+                for other in others
+            ]
+            rewritten = [goal.map(lambda side, a=left, b=right: side.subs(a, b)) for goal in goals]
+            if not fact.relation.both.has(Figure) and (changed != others or rewritten != goals):
+                goals, facts = rewritten, changed
+    return goals, facts

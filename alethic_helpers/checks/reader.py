@@ -1,0 +1,304 @@
+"""The grammar: tokens in, a SymPy expression out. It takes all of the tokens or raises Unsure.
+
+expression = term {(+ | -) term}
+term       = run {(* | / | \\cdot | \\times) run}
+run        = factor {factor}          so p^2/2m divides by 2m
+factor     = primary {^ ... | ! | a unit}
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import sympy
+
+from alethic_helpers.checks import algebra, read_calculus, read_names
+from alethic_helpers.checks.algebra import FUNCTIONS, INVERSES, commuting, is_matrix, multiply, scalar
+from alethic_helpers.checks.claims import COMMA
+from alethic_helpers.checks.cursor import Cursor
+from alethic_helpers.checks.links import split_at
+from alethic_helpers.checks.nodes import DOTS, BigO, Expr, Unsure, exact, unknowns
+from alethic_helpers.checks.read_numbers import read_number, read_unit, starts_number, starts_unit
+from alethic_helpers.checks.tokens import Token
+
+_TIMES = ("\\cdot", "\\times", "*")
+_NOT_A_FACTOR = frozenset(("", "+", "-", "/", "\\div", "\\pm", "\\mp", *_TIMES))
+_LARGE = ("\\int", "\\sum", "\\prod", "\\lim")
+_DOTS = {"\\dot": 1, "\\ddot": 2, "\\dddot": 3}
+_SPECIAL = {"\\Gamma": sympy.gamma, "\\zeta": sympy.zeta}
+_OF_MATRIX = {"\\det": sympy.det, "\\tr": sympy.trace, "\\Tr": sympy.trace}
+
+
+class Reader(Cursor):
+    def inner(self, tokens: Sequence[Token]) -> Reader:
+        return Reader(tokens, self.setting)
+
+    def read(self, tokens: Sequence[Token]) -> Expr:
+        return self.inner(tokens).whole()
+
+    def whole(self) -> Expr:
+        value = self.expression()
+        if self.peek():
+            raise self.stuck()
+        return value
+
+    def expression(self) -> Expr:
+        terms = [self.signed(self.term)]
+        while self.peek() in ("+", "-"):
+            terms.append(self.signed(self.term))
+        if len(terms) == 1:
+            return terms[0]
+        at = next((at for at, term in enumerate(terms[:-1]) if term in (DOTS, -DOTS)), None)
+        if at is not None:
+            filled = read_calculus.fill_in(terms[:at], scalar(terms[at + 1]), sympy.Sum)
+            if not filled:
+                raise Unsure("the terms that the dots stand for are not certain")
+            terms[at - filled[1] : at + 2] = [filled[0]]
+        return algebra.add(terms)
+
+    def signed(self, read: Expr) -> Expr:
+        is_negative = False
+        while self.peek() in ("+", "-"):
+            is_negative ^= self.take() == "-"
+        return -read() if is_negative else read()
+
+    def term(self) -> Expr:
+        value = self.run()
+        while self.peek() in (*_TIMES, "/", "\\div"):
+            sign = self.take()
+            if sign in _TIMES:
+                if sign == "\\cdot" and algebra.is_vector(value) and "\\times" in self.tokens[self.at :]:
+                    return multiply(value, self.signed(self.term), sign)  # a . b x c
+                value = multiply(value, self.signed(self.run), sign)
+                continue
+            start = self.at
+            divisor = self.signed(self.factor)
+            if self.starts_factor():
+                is_clear_of_it = self.peek().spaced or self.peek() in FUNCTIONS or self.peek() in _LARGE
+                if is_clear_of_it == self.is_second_reading("how much a slash divides by"):
+                    self.at = start
+                    divisor = self.signed(self.run)
+            value = multiply(value, algebra.power(scalar(divisor), -sympy.S.One))
+            if self.starts_factor():
+                value = multiply(value, self.run())
+        return value
+
+    def starts_factor(self) -> bool:
+        return self.peek() not in _NOT_A_FACTOR
+
+    def run(self) -> Expr:
+        value = self.factor()
+        while self.starts_factor():
+            if self.peek() == "\\dots" or value == DOTS:
+                raise Unsure("the factors that the dots stand for are not certain")
+            value = multiply(value, self.factor())
+        return value
+
+    def factor(self) -> Expr:
+        value = self.primary()
+        while True:
+            if starts_unit(self) and (not unknowns(value) or self.peek().spaced):
+                value = value * read_unit(self)
+            elif self.accept("^"):
+                value = self.raised(value, self.argument())
+            elif self.accept("!", "!"):
+                value = sympy.factorial2(algebra.modest(value))
+            elif self.accept("!"):
+                value = sympy.factorial(algebra.modest(value))
+            elif self.peek() == "|" and self.peek(1) == "_":
+                self.take()
+                value = read_calculus.evaluated(self, value)
+            else:
+                return value
+
+    def raised(self, base: Expr, exponent: list[Token]) -> Expr:
+        if is_matrix(base) and exponent in (["T"], ["\\top"], ["\\text{T}"], ["\\mathsf", "T"], ["\\dagger"]):
+            return base.H if exponent == ["\\dagger"] else base.T
+        if exponent == ["*"]:
+            if not is_matrix(base) and commuting(base).is_Symbol and base.is_real:
+                raise Unsure(f"{base.name}^* is not declared")
+            return base.conjugate()
+        if self.peek() == "^":
+            raise Unsure("a double superscript")
+        return algebra.power(base, self.read(exponent))
+
+    def primary(self) -> Expr:
+        token = self.peek()
+        if token in read_calculus.MARKS and (found := read_calculus.slash_derivative(self)) is not None:
+            return found
+        if (found := read_names.read_name(self)) is not None:
+            return found
+        if starts_number(self):
+            return read_number(self)
+        if token in ("(", "[", "\\{", "{"):
+            return self.bracket()
+        if token in ("\\lfloor", "\\lceil"):
+            return (sympy.floor if token == "\\lfloor" else sympy.ceiling)(
+                commuting(self.read(self.enclosed()))
+            )
+        if token.startswith("\\begin{"):
+            return self.matrix()
+        if token in ("|", "\\|"):
+            return self.bars()
+        if token in FUNCTIONS:
+            return self.function()
+        if token in _DOTS:
+            return self.dotted()
+        if (found := read_names.read_implied(self)) is not None:
+            return found
+        start = self.at
+        if token and (found := self.command(self.take())) is not None:
+            return found
+        self.at = start
+        raise self.stuck()
+
+    def command(self, token: str) -> Expr | None:
+        if token == "\\frac":
+            top, bottom = self.argument(), self.argument()
+            found = read_calculus.derivative(self, top, bottom)
+            if found is not None:
+                return found
+            return multiply(self.read(top), algebra.power(scalar(self.read(bottom)), -sympy.S.One))
+        if token == "\\sqrt":
+            index = self.read(self.enclosed()) if self.peek() == "[" else sympy.Integer(2)
+            return algebra.root(self.read(self.argument()), commuting(index))
+        if token == "\\binom":
+            return sympy.binomial(*(algebra.modest(self.read(self.argument())) for _ in range(2)))
+        if token == "\\int":
+            return read_calculus.integral(self)
+        if token in ("\\sum", "\\prod"):
+            return read_calculus.repeated(self, token)
+        if token == "\\lim":
+            return read_calculus.limit(self)
+        if token == "\\nabla" or (token == "\\vec" and self.accept("\\nabla")):
+            return read_calculus.nabla(self)
+        if token == "\\partial" and self.accept("_"):
+            variables = [self.read(self.argument())] * (2 if self.accept("^", "2") else 1)
+            body = read_calculus.operand(self)
+            for variable in variables:
+                body = read_calculus.differentiate(self, body, variable)
+            return body
+        if token == "d" and (self.declared() or self.peek() == "("):
+            return read_calculus.differential(self)
+        if (token == "O" or (token == "\\mathcal" and self.accept("O"))) and self.peek() in ("(", "["):
+            return BigO(commuting(self.read(self.enclosed())))
+        if token in _SPECIAL and self.peek() == "(":
+            return _SPECIAL[token](algebra.modest(self.read(self.enclosed())))
+        if token in _OF_MATRIX:
+            matrix = self.primary()
+            return _OF_MATRIX[token](matrix) if is_matrix(matrix) and matrix.is_square else None
+        if token == "\\bar":
+            value = commuting(self.read(self.argument()))
+            return None if value.is_real else value.conjugate()  # over a real, a bar is a mean
+        if token in ("\\vec", "\\mathbf") and self.accept("0"):
+            return sympy.S.Zero
+        return {"\\pi": sympy.pi, "\\infty": sympy.oo, "\\dots": DOTS, read_calculus.ONE: sympy.S.One}.get(
+            token
+        )
+
+    def bracket(self) -> Expr:
+        opener = self.peek()
+        inside = self.enclosed()
+        parts = [self.read(part) for part in split_at(inside, COMMA)[0]]
+        if len(parts) == 1:
+            if self.peek() != "_":
+                return parts[0]
+            if "\\partial" in inside and "=" not in self.inner(self.tokens[self.at + 1 :]).argument():
+                self.take()
+                return read_calculus.held_fixed(self, inside, parts[0])
+            return read_calculus.evaluated(self, parts[0])
+        if opener == "(" and len(parts) <= 3:
+            return sympy.ImmutableMatrix([commuting(part) for part in parts])
+        if len(parts) == 2 and any(is_matrix(part) or not part.is_commutative for part in parts):
+            forward, backward = multiply(*parts), multiply(*parts[::-1])
+            return forward - backward if opener == "[" else forward + backward
+        raise Unsure("a bracket holds a list, and its entries are not operators")
+
+    def bars(self) -> Expr:
+        bar, start, depth = self.take(), self.at, 1
+        while depth:
+            before, token = self.peek(-1), self.take()
+            if token == bar:
+                opens = token.side == "open" or (
+                    not token.side
+                    and (before in _NOT_A_FACTOR or before in ("(", "{") or self.at == start + 1)
+                )
+                depth += 1 if opens else -1
+        return algebra.magnitude(self.read(self.tokens[start : self.at - 1]))
+
+    def matrix(self) -> Expr:
+        name = self.peek()[7:-1]
+        if name not in ("pmatrix", "bmatrix", "vmatrix"):
+            raise Unsure(f"a `{name}` environment cannot be checked")
+        rows = [
+            split_at(row, frozenset("&"))[0]
+            for row in split_at(self.enclosed(), frozenset(["\\\\"]))[0]
+            if row
+        ]
+        if len({len(row) for row in rows}) != 1 or (name == "vmatrix" and len(rows) != len(rows[0])):
+            raise Unsure("the rows of a matrix do not fit together")
+        matrix = sympy.ImmutableMatrix([[commuting(self.read(cell)) for cell in row] for row in rows])
+        return matrix.det(method="berkowitz") if name == "vmatrix" else matrix
+
+    def dotted(self) -> Expr:
+        dots = _DOTS[self.take()]
+        if self.peek() == "{":
+            start = self.at
+            inside = self.enclosed()
+            self.tokens[start : self.at], self.at = inside, start
+        found = read_names.read_name(self, dots)
+        if found is None:
+            raise self.stuck()
+        return found
+
+    def function(self) -> Expr:
+        name = self.take()
+        function = FUNCTIONS[name]
+        base = None
+        if name == "\\log" and self.accept("_"):
+            base = exact(commuting(self.read(self.argument())))
+        elif name == "\\log" and self.is_second_reading("the base of \\log"):
+            base = 10
+        exponent = self.read(self.argument()) if self.accept("^") else sympy.S.One
+        if exponent == -1:
+            if name not in INVERSES:
+                raise Unsure(f"{name}^{{-1}} has two meanings")
+            function, exponent = INVERSES[name], sympy.S.One
+        if name in ("\\max", "\\min"):
+            if self.peek() not in ("(", "\\{"):
+                raise Unsure(f"{name} can be checked only over a list in brackets")
+            return function(*(commuting(self.read(part)) for part in split_at(self.enclosed(), COMMA)[0]))
+        value = function(commuting(self.function_argument(name)))
+        return algebra.power(value if base is None else value / sympy.log(base), exponent)
+
+    def function_argument(self, name: str) -> Expr:
+        if self.peek() in ("(", "[", "\\{"):
+            is_sized = bool(self.peek().side)
+            value = self.bracket()
+            if self.peek() == "^" and (is_sized and name == "\\ln") != self.is_second_reading(
+                f"a power after {name}(...)"
+            ):
+                self.take()
+                return self.raised(value, self.argument())
+            return value
+        is_closed = self.peek() in ("\\frac", "|")
+        value = self.signed(self.factor)
+        while self.starts_factor() and not (
+            self.peek() in FUNCTIONS or self.peek() in (*_LARGE, read_calculus.ONE)
+        ):
+            token = self.peek()
+            is_apart = (
+                token.spaced
+                or is_closed
+                or token in ("(", "[", "e", "\\frac", "\\sqrt", "\\hat", "\\vec", "\\mathbf", *_DOTS)
+            )
+            if is_apart != self.is_second_reading(f"how far the argument of {name} reaches"):
+                return value
+            value = multiply(value, self.factor())
+        if self.peek() == "/" and self.peek(1) not in FUNCTIONS:
+            if (self.peek(1).isdigit() and name not in ("\\ln", "\\log")) != self.is_second_reading(
+                f"a slash after {name}"
+            ):
+                self.take()
+                return value / scalar(self.factor())
+        return value

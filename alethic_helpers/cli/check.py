@@ -1,0 +1,76 @@
+from __future__ import annotations
+
+import dataclasses
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from alethic_helpers.cli.output import print_json
+from alethic_helpers.textfiles import MAX_OUTPUT, read_text
+
+if TYPE_CHECKING:
+    from alethic_helpers.checks.report import CheckReport
+
+_SECONDS = click.FloatRange(min=0.01, max=86_400)
+
+
+@click.command("check")
+@click.argument("source", metavar="FILE")
+@click.option(
+    "--claims",
+    "claims_path",
+    metavar="FILE",
+    help="The claims file.  [default: FILE with the ending .claims]",
+)
+@click.option("--link-seconds", type=_SECONDS, default=10, show_default=True, help="Time limit for one link.")
+@click.option("--document-seconds", type=_SECONDS, default=90, show_default=True, help="Time limit in all.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def check(
+    source: str, claims_path: str | None, link_seconds: float, document_seconds: float, as_json: bool
+) -> int:
+    """Check each displayed step of a Markdown document, with no model. Exits 1 if one is refuted."""
+    from alethic_helpers.checks.document import check_document
+    from alethic_helpers.reports.check_table import ProgressBar
+
+    document = read_text(source, MAX_OUTPUT, "The document")
+    if claims_path is None and source != "-" and Path(source).with_suffix(".claims").is_file():
+        claims_path = str(Path(source).with_suffix(".claims"))
+    claims = None if claims_path is None else read_text(claims_path, MAX_OUTPUT, "The claims file")
+    with ProgressBar(sys.stderr) as bar:
+        report = check_document(
+            document, claims, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
+        )
+    return print_report(report, as_json)
+
+
+def print_report(report: CheckReport, as_json: bool) -> int:
+    """Returns the exit code."""
+    from alethic_helpers.reports.check_table import check_json, check_text
+
+    if as_json:
+        print_json(check_json(report))
+    else:
+        click.echo(check_text(report))
+    return int(bool(report.refuted))
+
+
+@click.command("compare-math")
+@click.argument("original")
+@click.argument("formatted")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def compare_math(original: str, formatted: str, as_json: bool) -> int:
+    """Exit 1 if a formula of ORIGINAL is missing from FORMATTED, or is changed there."""
+    from alethic_helpers.checks import compare
+    from alethic_helpers.reports.check_table import comparison_text
+
+    comparison = compare.compare_math(
+        read_text(original, MAX_OUTPUT, "The original"),
+        read_text(formatted, MAX_OUTPUT, "The formatted text"),
+    )
+    if as_json:
+        print_json({"ok": comparison.ok, **dataclasses.asdict(comparison)})
+    else:
+        click.echo(comparison_text(comparison))
+    return int(not comparison.ok)

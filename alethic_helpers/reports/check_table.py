@@ -1,0 +1,83 @@
+"""What `check` and `compare-math` print."""
+
+from __future__ import annotations
+
+import dataclasses
+import time
+from typing import TYPE_CHECKING, Any, TextIO
+
+from alethic_helpers.checks.report import CheckReport, Link, Support
+
+if TYPE_CHECKING:
+    from alethic_helpers.checks.compare import Comparison
+
+_FORMULA_WIDTH = 76
+_BAR_WIDTH = 30
+
+
+def check_json(report: CheckReport) -> dict[str, Any]:
+    return {**dataclasses.asdict(report), "counts": report.counts}
+
+
+def check_text(report: CheckReport) -> str:
+    lines = []
+    if report.links:
+        width = max(4, *(len(link.label) for link in report.links))
+        lines.append(f"{'LINE':>5}  {'LINK':<{width}}  {'STATUS':<9}  FORMULA")
+        for link in report.links:
+            status = link.status.upper() if link.status == "refuted" else link.status
+            lines.append(f"{link.line:>5}  {link.label:<{width}}  {status:<9}  {_shortened(link)}")
+            if link.status in ("refuted", "unchecked") and link.detail != "no claims file":
+                lines.append(f"{'':<{width + 22}}{link.detail}")
+        counts = ", ".join(f"{count} {status}" for status, count in report.counts.items())
+        lines += [
+            "",
+            f"{len(report.links)} link{'s' * (len(report.links) != 1)}: {counts}.",
+            *_support(report.rests_on),
+        ]
+    lines += [f"Claims, line {p.line}: {p.message}." if p.line else p.message for p in report.problems]
+    return "\n".join(lines)
+
+
+def _shortened(link: Link) -> str:
+    is_whole = link.status == "refuted" or len(link.formula) <= _FORMULA_WIDTH
+    return link.formula if is_whole else link.formula[: _FORMULA_WIDTH - 3] + "..."
+
+
+def _support(support: Support) -> list[str]:
+    if not support.stated:
+        return []
+    items = [f"  {link.label} (line {link.line}), {link.status}: {link.detail}" for link in support.links]
+    items += [f"  {let.name} (claims, line {let.line}), assumed: {let.formula}" for let in support.lets]
+    items += ["  a solution that is not shown to be the only one"] * support.uses_solves
+    return ["The conclusion rests on:", *items] if items else ["The conclusion rests on no assumption."]
+
+
+def comparison_text(comparison: Comparison) -> str:
+    if comparison.ok:
+        return "Every formula of the original is there, unchanged."
+    return "\n".join(
+        ["Missing or changed:", *(f"  line {lost.line}: {lost.latex}" for lost in comparison.lost)]
+    )
+
+
+class ProgressBar:
+    """Appears on a terminal once a check has run for two seconds, and is wiped at the end."""
+
+    def __init__(self, stream: TextIO, delay: float = 2) -> None:
+        self.stream = stream
+        self.start = time.monotonic() + delay
+        self.width = 0
+
+    def __enter__(self) -> ProgressBar:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.width:
+            print("\r" + " " * self.width, end="\r", file=self.stream, flush=True)
+
+    def show(self, done: int, total: int) -> None:
+        if time.monotonic() >= self.start and self.stream.isatty():
+            text = f"Checking [{'#' * (_BAR_WIDTH * done // total):-<{_BAR_WIDTH}}] {done}/{total}"
+            self.width = len(text)
+            print("\r" + text, end="", file=self.stream, flush=True)
