@@ -24,6 +24,8 @@ COMMANDS = {
     "status": "browse:status",
     "list": "browse:list_sessions",
     "export": "export:export",
+    "check": "check:check",
+    "compare-math": "check:compare_math",
     "python": "script:python",
     "run": "headless:run",
     "batch": "headless:batch",
