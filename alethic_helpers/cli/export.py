@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import click
@@ -43,4 +44,6 @@ def _page_of_file(source: str) -> Page:
         raise AlethicError(
             "empty", f"The document ({source}) is empty. Name a Markdown file with text in it."
         )
+    if body.startswith("%PDF-") or re.match(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*\\documentclass", body):
+        raise AlethicError("not_markdown", f"The document ({source}) is not Markdown. Name a Markdown file.")
     return Page(body=body, language=language_of(body))

@@ -130,7 +130,7 @@ def _accent(element: Element) -> None:
 
 def font_face(formulas: str) -> str:
     """A rule that embeds STIX Two Math, cut down to what these formulas use."""
-    import uharfbuzz
+    import uharfbuzz  # type: ignore[import-untyped]
 
     path = package_folder("ziamath") / "fonts" / "STIXTwoMath-Regular.ttf"
     used = {*formulas, "√"}

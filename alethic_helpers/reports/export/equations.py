@@ -119,8 +119,9 @@ def _read_row(latex: str, is_numbered: bool) -> Row:
         row.label = label[1]
     for pattern in (_TAG, _LABEL, _NO_NUMBER):
         latex = pattern.sub("", latex)
+    lines = (re.sub(r"[ \t]+", " ", line).strip(" ") for line in latex.split("\n"))
     # Stripping must not leave half of a control space behind.
-    row.latex = re.sub(r"(?<!\\)\\$", "", re.sub(r"\s*\n\s*", "\n", latex).strip())
+    row.latex = re.sub(r"(?<!\\)\\$", "", "\n".join(filter(None, lines)))
     return row
 
 

@@ -11,6 +11,7 @@ from alethic_helpers.reports.export.latex_math import allowed_commands
 
 _CHINESE = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]")
 _KNOWN_TO_TEX = re.compile("[\x00-\x7f\xa0-\xab\xbb-\xd6\xd8-\xf6\xf8-\u017e–—‘’“”„…•†‡€]")
+_FORMS = {"<super>": "{}^{%s}", "<sub>": "{}_{%s}", "<circle>": r"\text{\textcircled{\scriptsize$%s$}}"}
 _BY_HAND = {
     "−": "-",
     "√": r"\surd",
@@ -64,11 +65,9 @@ def declarations(text: str, warnings: list[str]) -> str:
 
 
 def _plain_form(sign: str) -> tuple[str, str]:
-    """² is a raised 2."""
+    """² is a raised 2, and ② a circled one."""
     kind, *codes = unicodedata.decomposition(sign).split() or [""]
-    if kind in ("<super>", "<sub>") and len(codes) == 1:
-        return chr(int(codes[0], 16)), "{}^{%s}" if kind == "<super>" else "{}_{%s}"
-    return sign, "%s"
+    return (chr(int(codes[0], 16)), _FORMS[kind]) if kind in _FORMS and len(codes) == 1 else (sign, "%s")
 
 
 def _ask_pandoc(signs: list[str]) -> dict[str, str]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import re
 
-from alethic_helpers.reports.export.equations import ARGUMENT, Equation, joined, split
+from alethic_helpers.reports.export.equations import ARGUMENT, Equation, Row, joined, split
 from alethic_helpers.reports.export.spellings import standard
 from alethic_helpers.reports.export.tree import asset
 
 _TOKEN = re.compile(r"\\(?:begin|end)\s*(\{[^{}]*\})|\\([a-zA-Z]+)|\\.|(\^\^|[#%]|\\$)", re.DOTALL)
 _TEXT = re.compile(rf"\\(?:text[a-z]*|mbox)\s*{ARGUMENT}")
+_CASES = re.compile(r"\\begin\{cases\}((?:(?!\\begin).)*?)\\end\{cases\}", re.DOTALL)
 _CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]+")
 
 
@@ -22,25 +23,33 @@ def allowed_commands() -> frozenset[str]:
 
 def to_latex(equation: Equation) -> str | None:
     """None, with `equation.problem` set, for a formula that has to be shown as its source."""
-    equation.problem = equation.problem or _objection(equation)
+    if equation.problem:
+        return None
+    rows = [_row(row) for row in equation.rows] if equation.is_display else [_mended(equation.latex)]
+    # What is judged is what will be written, so no respelling can assemble a command unseen.
+    equation.problem = next(filter(None, map(_objection, rows)), "")
     if equation.problem:
         return None
     if not equation.is_display:
-        return f"${_mended(equation.latex) or '{}'}$"
-    tags = [f" \\tag{'*' * row.bare}{{{_text(row.tag)}}}" if row.tag else "" for row in equation.rows]
-    rows = [_mended(row.latex) + tag for row, tag in zip(equation.rows, tags, strict=True)]
+        return f"${rows[0] or '{}'}$"
     name = "align*" if equation.is_aligned else "gather*" if len(rows) > 1 else "equation*"
-    return f"\\begin{{{name}}}\n" + re.sub("(?m)^", "  ", joined(rows)) + f"\n\\end{{{name}}}"
+    return f"\\begin{{{name}}}\n" + re.sub("(?m)^", "  ", joined(rows) or "{}") + f"\n\\end{{{name}}}"
 
 
-def _objection(equation: Equation) -> str:
-    for latex in (standard(part) for row in equation.rows for part in (row.latex, row.tag)):
-        for token in _TOKEN.finditer(latex):
-            name = token[1] or token[2]
-            if token[3] or (name and name not in allowed_commands()):
-                return f"{token[0]} is not allowed in the .tex file"
-        if len(split(latex + "&", "&")[-1]):
-            return "its braces do not match"
+def _row(row: Row) -> str:
+    tag = f" \\tag{'*' * row.bare}{{{_text(standard(row.tag))}}}" if row.tag else ""
+    return _mended(row.latex) + tag
+
+
+def _objection(latex: str) -> str:
+    for token in _TOKEN.finditer(latex):
+        name = token[1] or token[2]
+        if token[3] or (name and name not in allowed_commands()):
+            return f"{token[0]} is not allowed in the .tex file"
+    if split(latex + "&", "&")[-1]:
+        return "its braces do not match"
+    if any(len(split(row, "&")) > 2 for cases in _CASES.findall(latex) for row in split(cases, "\\\\")):
+        return "a row of its `cases` has more than two columns"
     return ""
 
 

@@ -126,6 +126,10 @@ def _classify(element: Element) -> None:
         element.clear()
         element.tag, element.text, element.attrib = "mo", name, {"class": "function"}
         return
+    if element.tag == "mi" and _CLASS_OF.get(element.text or "") == "binary":
+        element.tag = (
+            "mo"  # pandoc takes every bar for an opening one, and so the minus of `|b| - c` for a sign
+        )
     if element.tag == "mo":
         _classify_sign(element)
     elif element.tag == "mi" and element.text == "∇":

@@ -9,7 +9,6 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -19,6 +18,7 @@ from alethic_helpers.reports.export.equations import Equation, number_rows, read
 from alethic_helpers.reports.export.tree import (
     NO_ATTRIBUTES,
     Node,
+    Rules,
     asset,
     node,
     rewrite,
@@ -87,7 +87,7 @@ class Reader:
         return "".join(pieces) + source[position:]
 
     def _clean(self, blocks: list[Node], owned: range) -> list[Node]:
-        rules: dict[str, Callable[[Any], list[Node]]] = {
+        rules: Rules = {
             "Str": self._words,
             "Code": lambda code: [node("Code", [NO_ATTRIBUTES, self._unmask(code[1])])],
             "CodeBlock": lambda code: [node("CodeBlock", [NO_ATTRIBUTES, self._unmask(code[1])])],

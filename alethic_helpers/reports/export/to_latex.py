@@ -11,7 +11,7 @@ from alethic_helpers.reports.export.equations import Equation
 from alethic_helpers.reports.export.latex_characters import declarations, has_chinese
 from alethic_helpers.reports.export.latex_math import to_latex
 from alethic_helpers.reports.export.layout import Document
-from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, asset, node, plain, rewrite, text
+from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, Rules, asset, node, plain, rewrite, text
 from alethic_helpers.reports.export.words import COLOURS
 
 _SIGNS: dict[str, str] = {
@@ -47,7 +47,7 @@ _TITLE_END = "%END-OF-TITLE"
 
 
 def write(document: Document) -> str:
-    rules = {
+    rules: Rules = {
         "Formula": _formula,
         "Display": _display,
         "Badge": lambda badge: [_raw(f"\\{badge[0]}{{"), text(badge[1]), _raw("}")],

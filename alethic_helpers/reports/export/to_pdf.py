@@ -40,7 +40,9 @@ def write(document: Document) -> bytes:
         def compile_pdf(body: str, archival: bool = False) -> bytes:
             source = f"{preamble}\n{body}".encode(errors="replace")
             standards: list[Literal["1.7", "a-2b", "a-3b"]] = ["a-2b"] if archival else []
-            return typst.compile(source, root=nothing, font_paths=fonts, pdf_standards=standards)
+            return typst.compile(  # type: ignore[type-var]  # its stubs want the source and root of one type
+                source, root=nothing, font_paths=fonts, pdf_standards=standards
+            )
 
         try:
             return _with_every_glyph(document, compile_pdf)
@@ -64,7 +66,7 @@ def _with_every_glyph(document: Document, compile_pdf: Callable[[str, bool], byt
         if "PDF/A" not in error.message:
             raise
         missing = _missing_characters(error.diagnostic)
-    chinese = set(HAN.findall(body))
+    chinese = set(HAN.findall(body + "".join(missing)))
     # A rare character or two may be missing from a good font.
     if len(chinese & missing) > len(chinese) / 2:
         raise AlethicError(

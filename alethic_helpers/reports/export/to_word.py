@@ -13,7 +13,7 @@ from alethic_helpers.reports.export.environments import ENVIRONMENTS, HIGHLIGHTE
 from alethic_helpers.reports.export.equations import Equation
 from alethic_helpers.reports.export.layout import Document
 from alethic_helpers.reports.export.mathml import math_node
-from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, node, paragraph, rewrite, text
+from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, Rules, node, paragraph, rewrite, text
 from alethic_helpers.reports.export.word_math import mend_equations
 from alethic_helpers.reports.export.word_styles import NAMESPACE, TINT, styles
 from alethic_helpers.reports.export.words import SIGNS
@@ -37,7 +37,7 @@ _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
 def write(document: Document) -> bytes:
-    rules = {
+    rules: Rules = {
         "Formula": _formula,
         "Display": _display,
         "Badge": _badge,

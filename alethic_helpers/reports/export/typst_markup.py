@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any
 
 from alethic_helpers.reports.export.environments import ENVIRONMENTS, HIGHLIGHTED
@@ -46,7 +47,7 @@ def formula(equation: Equation) -> str:
 
 def _all(nodes: list[Node]) -> str:
     parts = [_one(each) for each in nodes]
-    for index, (each, following) in enumerate(zip(nodes, nodes[1:], strict=False)):
+    for index, (each, following) in enumerate(pairwise(nodes)):
         if each["t"] == "Para" and following["t"] == "Display":  # keep a lead-in on its equation's page
             parts[index] = f"#block(sticky:true,above:0.95em)[{parts[index]}];"
     return "".join(parts)

@@ -15,7 +15,7 @@ _NAMESPACE = "http://schemas.openxmlformats.org/officeDocument/2006/math"
 _M = f"{{{_NAMESPACE}}}"
 _ROWS = {f"{_M}{name}" for name in ("oMath", "e", "sub", "sup", "num", "den", "lim", "fName")}
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
-_MISREAD = re.compile(r"[|#%&\\⏞⏟]|lim.*")
+_MISREAD = re.compile(r"[|#%&]|lim.*")
 _INVISIBLE = "\u200b"
 
 
@@ -31,6 +31,13 @@ def _mended(content: str) -> str:
         return f"<m:oMath>{content}</m:oMath>"
     for array in list(equation.iter(f"{_M}eqArr")):
         _as_matrix(array)
+    for matrix in equation.iter(f"{_M}m"):
+        lines = matrix.findall(f"{_M}mr")
+        width = max(map(len, lines), default=0)
+        for line in lines:
+            line.extend([Element(f"{_M}e") for _ in range(width - len(line))])
+    for limit in [*equation.iter(f"{_M}limLow"), *equation.iter(f"{_M}limUpp")]:
+        _as_brace(limit)
     for row in _rows(equation):
         _complete_sums(row)
     for row in _rows(equation):
@@ -71,9 +78,18 @@ def _as_matrix(array: Element) -> None:
         column = SubElement(SubElement(columns, f"{_M}mc"), f"{_M}mcPr")
         _setting(column, "count", "1")
         _setting(column, "mcJc", ("right", "left")[index % 2] if width > 1 else "center")
-    for row in rows:
-        row.extend(Element(f"{_M}e") for _ in range(width - len(row)))
     array.tag, array[:] = f"{_M}m", [settings, *rows]
+
+
+def _as_brace(limit: Element) -> None:
+    """Pandoc gives `\\underbrace` as a limit, which does not stretch."""
+    brace = "".join(limit[-1].itertext())
+    if brace in ("⏟", "⏞"):
+        settings = Element(f"{_M}groupChrPr")
+        _setting(settings, "chr", brace)
+        _setting(settings, "pos", "bot" if brace == "⏟" else "top")
+        _setting(settings, "vertJc", "top" if brace == "⏟" else "bot")
+        limit.tag, limit[:] = f"{_M}groupChr", [settings, *limit.findall(f"{_M}e")]
 
 
 def _complete_sums(row: Element) -> None:
@@ -98,6 +114,8 @@ def _mend_row(row: Element) -> None:
         _make_plain(row[0])
     unpaired: list[Element] = []
     for run in row:
+        if _sign(run) == "\\":
+            run[-1].text = "∖"
         sign = _sign(run)
         if unpaired and sign == _PAIRS.get(_sign(unpaired[-1])):
             unpaired.pop()
@@ -108,9 +126,10 @@ def _mend_row(row: Element) -> None:
     for run in unpaired:
         _make_plain(run)
     for index in reversed(range(len(row) + 1)):
-        left, right = (_is_operator(row[at]) if 0 <= at < len(row) else None for at in (index - 1, index))
-        is_signed = index < len(row) and _sign(row[index]) in ("−", "+", "±", "∓")
-        if left is not False and right is not False and not is_signed:
+        before, after = (row[at] if 0 <= at < len(row) else None for at in (index - 1, index))
+        lacks_left = before is None or _is_operator(before) or _sign(before) in _PAIRS
+        lacks_right = after is None or _is_operator(after) or _sign(after) in _PAIRS.values()
+        if lacks_left and lacks_right and (after is None or _sign(after) not in ("−", "+", "±", "∓")):
             row.insert(index, _invisible())
 
 
