@@ -75,6 +75,7 @@ def test_control_characters_do_not_spoil_the_file(tmp_path, ending):
     ("body", "expected"),
     [
         ("m*g*h and [A, B](t)", "m*g*hand[A,B](t)"),
+        ("##\xa0Heading\n\n-\xa0item", "Headingitem"),
         ("It costs $5 and $6.", "Itcosts$5and$6."),
         ("---\ntitle: kept\n---\n\ntext", "title:kepttext"),
         ("**证明。**显然", "证明。显然"),

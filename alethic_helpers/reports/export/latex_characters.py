@@ -20,6 +20,7 @@ _BY_HAND = {
     "■": r"\blacksquare",
     "△": r"\triangle",
     "°": r"^\circ",
+    "℃": r"^\circ\mathrm{C}",
     "·": r"\cdot",
     "µ": r"\mu",
     "ħ": r"\hbar",

@@ -144,6 +144,8 @@ class Reader:
 
 def _defuse(markdown: str) -> str:
     """Keeps Markdown from reading what the author did not mean as markup."""
+    # Pasted text often has a no-break space after the mark of a heading or a list.
+    markdown = re.sub(r"(?m)^( *(?:#+|[-*+>]|\d+[.)]))[\xa0\u3000]", r"\1 ", markdown)
     # No tag can open, so `a<b` and `<script>` are both text. `<https://…>` stays a link.
     markdown = re.sub(r"<(?!https?://)", "<" + _NOTHING, markdown)
     # `m*g*h` is a product.

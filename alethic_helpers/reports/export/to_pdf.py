@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import tempfile
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 import typst
 
@@ -39,9 +38,8 @@ def write(document: Document) -> bytes:
 
         def compile_pdf(body: str, archival: bool = False) -> bytes:
             source = f"{preamble}\n{body}".encode(errors="replace")
-            standards: list[Literal["1.7", "a-2b", "a-3b"]] = ["a-2b"] if archival else []
             return typst.compile(  # type: ignore[type-var]  # its stubs want the source and root of one type
-                source, root=nothing, font_paths=fonts, pdf_standards=standards
+                source, root=nothing, font_paths=fonts, pdf_standards="a-2b" if archival else None
             )
 
         try:

@@ -28,7 +28,7 @@ _STYLES = {
     "finding": "Finding",
     "label": "Label",
     "legend": "Legend",
-    "caption": "Legend",
+    "caption": "Lead In",
     "review": "Review",
     "iteration": "Run",
 }

@@ -57,6 +57,7 @@ _PARAGRAPHS = {
     "Evidence": (_spacing(1, 3), _FAINT + _size(8.5)),
     "Finding": (_rule("5C6169", 4), _size(9)),
     "Label": (_KEEP + _spacing(8, 2), "<w:b/><w:caps/>" + _FAINT + _size(9)),
+    "Lead In": (_KEEP, _FAINT + _size(9)),
     "Legend": (_spacing(0, 2), _FAINT + _size(9)),
     "Environment": (_spacing(7, 5), ""),
     "Rule": ('<w:pBdr><w:bottom w:val="single" w:sz="4" w:space="1" w:color="C9C7BF"/></w:pBdr>', _size(4)),

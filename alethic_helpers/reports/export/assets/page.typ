@@ -29,11 +29,7 @@
   box(text(font: "DejaVu Sans Mono", tones.at(tone).sign) + h(0.3em) + words)
 })
 
-#let boxed(body) = context {
-  let to(edge) = text(top-edge: "bounds", bottom-edge: edge, body)
-  let depth = measure(to("bounds")).height - measure(to("baseline")).height
-  box(stroke: 0.5pt, inset: 4pt, baseline: depth + 4pt, to("bounds"))
-}
+#let boxed(body) = box(stroke: 0.5pt, inset: 4pt, text(top-edge: "bounds", bottom-edge: "bounds", body))
 // A formula that is too wide is shrunk a little, or else broken into lines, or else shrunk as far as it takes.
 #let fitted(formula) = layout(room => {
   let whole = math.equation(block: true, formula.body)
