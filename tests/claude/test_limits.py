@@ -23,44 +23,35 @@ def test_a_verifier_learns_nothing_of_how_the_draft_was_made(user):
         (notes,) = Path(card["scratch"]).parents[1].glob("*-generator/strategy.md")
         return [("Read", {"file_path": str(notes)}), ("Bash", {"command": f'cat "{notes}"'})]
 
-    cast = Cast(script=None, extra=pry, gossip=" The generator is sure of it.")
+    cast = Cast(script=None, extra=pry, stop_after=2, gossip=" The generator is sure of it.")
     chat = user.chat(QUICK, cast, "--allowedTools", "Bash,Read")
     by_role = {card["role"]: chat.api.conversations()[agent] for agent, card in cast.cards.items()}
 
-    assert chat.status == "solved"
     assert [call.name for call in by_role["verifier"].calls if "Alethic: " in call.output] == ["Read", "Bash"]
     assert "standing orders" in chat.main.text
     for secret in ("A private note", "sure of it", "standing orders"):
         assert secret not in str(by_role["verifier"].body)
-    assert by_role["beautifier"].tools == {"Read", "Write"}
 
 
 def test_a_script_is_not_run_unasked_where_it_cannot_be_confined(newcomer):
     newcomer.break_bubblewrap()
     newcomer.helper("install")
-    chat = newcomer.chat(QUICK, Cast())
+    chat = newcomer.chat(QUICK, Cast(stop_after=1))
 
-    assert [call.name for call in chat.errors] == ["Bash", "Bash"]
-    assert all("approval" in call.output for call in chat.errors), chat.errors
-    assert chat.status == "solved"
-
-
-def test_an_allowed_script_runs_where_it_cannot_be_confined(user):
-    user.break_bubblewrap()
-    chat = user.chat(QUICK, Cast())
-
-    assert chat.errors == []
-    assert chat.outputs("python") == ["sum 45"] * 2
+    assert (
+        [call.output for call in chat.errors] == chat.outputs("python") == ["This command requires approval"]
+    )
+    assert chat.status == "stopped"
 
 
 @pytest.mark.skipif(not os.environ.get("CI") and not sandbox.works(), reason="needs bubblewrap")
 def test_a_confined_script_needs_no_permission(newcomer):
     newcomer.helper("install")
     script = f"import os, sympy\nprint(sympy.factorial(5), os.path.exists({str(newcomer.home)!r}))\n"
-    chat = newcomer.chat(QUICK, Cast(script=script))
+    chat = newcomer.chat(QUICK, Cast(script=script, stop_after=1))
 
     assert chat.errors == []
-    assert chat.outputs("python") == ["120 False"] * 2
+    assert chat.outputs("python") == ["120 False"]
 
 
 def test_an_orchestrator_that_stops_early_is_reminded_once(user):

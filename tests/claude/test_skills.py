@@ -15,6 +15,7 @@ AWKWARD = "推导单摆的周期：若 x != y，则 $1/2$ 与 $0$ 不变, \\frac
 
 @pytest.mark.parametrize("background", [False, True], ids=["foreground", "background"])
 def test_best_of_three_with_a_revision_needs_no_prompt(user, background):
+    user.break_bubblewrap()  # so that the scripts run because of --allow-python
     cast = Cast(flawed=True, foreground=not background)
     chat = user.chat(f'/alethic-derive -B 3 "{AWKWARD}"', cast, background=background)
 
@@ -26,16 +27,17 @@ def test_best_of_three_with_a_revision_needs_no_prompt(user, background):
     assert {is_background(call) for call in chat.calls if call.name == "Agent"} == {background}
     assert chat.outputs("python") == ["sum 45"] * (len(cast.cards) - 1)
     assert [json.loads(output)["verdict"] for output in chat.outputs("parse-verdict")] == ["correct"]
+    beautifier = next(agent for agent, card in cast.cards.items() if card["role"] == "beautifier")
+    assert chat.api.conversations()[beautifier].tools == {"Read", "Write"}
     assert FLAW not in Path(chat.step["result"]["output"]).read_text(encoding="utf-8")
     assert not list(user.config.glob("plugins/data/*/runs/*")), "the run is closed, and its request deleted"
 
 
 def test_a_plain_request_reaches_the_helper_intact(user):
-    cast = Cast(script=None, invoke={"skill": "alethic-derive", "args": f"-p quick {AWKWARD}"})
+    cast = Cast(stop_after=1, script=None, invoke={"skill": "alethic-derive", "args": AWKWARD})
     chat = user.chat(AWKWARD, cast)
 
     assert chat.errors == []
-    assert chat.status == "solved"
     assert chat.view["problem"] == AWKWARD
 
 
@@ -45,7 +47,9 @@ def test_with_hooks_off_the_skill_works_on_the_users_own_permissions(user):
     assert refused.errors
     assert not list(user.project.glob(".alethic/*/session.json"))
 
-    chat = user.chat(f"/alethic-derive -p quick {AWKWARD}", Cast(), *hooks_off, "--allowedTools", "Bash,Write")
+    chat = user.chat(
+        f"/alethic-derive -p quick {AWKWARD}", Cast(script=None), *hooks_off, "--allowedTools", "Bash,Write"
+    )
     assert "Alethic saved the request exactly" not in chat.main.text
     assert chat.errors == []
     assert chat.status == "solved"
@@ -54,7 +58,7 @@ def test_with_hooks_off_the_skill_works_on_the_users_own_permissions(user):
 
 def test_a_proof_is_rejected_and_then_accepted(user):
     theorem = "证明三角形的三条中线交于一点，不能用向量"
-    cast = Cast(flawed=True)
+    cast = Cast(flawed=True, script=None)
     chat = user.chat(f"/math-proof {theorem}", cast)
 
     assert chat.errors == []
@@ -77,7 +81,7 @@ def test_a_textbook_is_planned_written_and_checked(user):
 
 def test_a_session_is_resumed_in_a_new_conversation(user):
     user.run(sys.executable, "-m", "alethic_helpers", "start", "alethic-derive", stdin="-p quick pendulum")
-    cast = Cast()
+    cast = Cast(script=None)
     chat = user.chat("/alethic-resume", cast)
 
     assert chat.errors == []
@@ -90,8 +94,8 @@ def test_a_project_install_works_in_that_project(newcomer):
     trusted = {"projects": {str(newcomer.project): {"hasTrustDialogAccepted": True}}}
     newcomer.config.mkdir()
     (newcomer.config / ".claude.json").write_text(json.dumps(trusted))
-    chat = newcomer.chat("/alethic-derive -p quick pendulum", Cast())
+    chat = newcomer.chat("/alethic-derive -p quick pendulum", Cast(stop_after=1))
 
     assert chat.errors == []
-    assert chat.status == "solved"
+    assert chat.outputs("python") == ["sum 45"]
     assert not newcomer.pack.exists()

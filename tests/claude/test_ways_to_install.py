@@ -22,7 +22,7 @@ def index(tmp_path_factory):
 
 @pytest.fixture
 def source(newcomer, index, tmp_path):
-    """A clone, which is deleted before the session runs."""
+    """A clone of the checkout as it is now."""
     newcomer.variables |= index
     folder = copy_source(tmp_path / "clone")
     git = ("git", "-C", folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid")
@@ -43,8 +43,7 @@ def install_with_pip(user, requirement):
     user.run(venv / "bin" / "alethic-helpers", "install")
 
 
-def derive(user, source):
-    shutil.rmtree(source)
+def derive(user):
     chat = user.chat("/alethic-derive -p quick Derive the period of a pendulum", Cast(script=None))
     assert chat.errors == []
     assert chat.status == "solved"
@@ -56,7 +55,8 @@ def test_install_script(newcomer, source):
     newcomer.add_program("claude", 'printf "%s" "$1" > typed')
     newcomer.run(sys.executable, source / "install.py", "--start", "-p quick x != $1/2$")
     assert (newcomer.project / "typed").read_text() == "/alethic-derive -p quick x != $1/2$"
-    chat = derive(newcomer, source)
+    shutil.rmtree(source)
+    chat = derive(newcomer)
 
     launcher = newcomer.pack / "bin" / "alethic-helpers"
     report = newcomer.run(launcher, "doctor").stdout
@@ -72,7 +72,8 @@ def test_wheel(newcomer, source):
     newcomer.run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", source)
     (wheel,) = newcomer.project.glob("*.whl")
     install_with_pip(newcomer, f"{wheel}[all]")
-    derive(newcomer, source)
+    shutil.rmtree(source)
+    derive(newcomer)
 
     launcher = newcomer.pack / "bin" / "alethic-helpers"
     newcomer.run(launcher, "install", "--host", "codex")
@@ -82,7 +83,8 @@ def test_wheel(newcomer, source):
 
 def test_git_url(newcomer, source):
     install_with_pip(newcomer, f"alethic-helpers[all] @ git+{source.as_uri()}")
-    derive(newcomer, source)
+    shutil.rmtree(source)
+    derive(newcomer)
 
 
 def test_marketplace(newcomer, source):
@@ -91,7 +93,7 @@ def test_marketplace(newcomer, source):
         claude(newcomer, "plugin", "validate", "--strict", source / ".claude-plugin" / manifest)
     claude(newcomer, "plugin", "marketplace", "add", source)
     claude(newcomer, "plugin", "install", "alethic@alethic")
-    chat = derive(newcomer, source)
+    chat = derive(newcomer)  # a marketplace that is a folder is used where it is
 
     outputs = [call.output for call in chat.calls if call.name == "Bash"]
     assert ["Setting up Alethic's Python environment" in output for output in outputs[:2]] == [True, False]

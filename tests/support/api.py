@@ -55,7 +55,13 @@ class Request:
         blocks = [block for content in contents if isinstance(content, list) for block in content]
         results = {block["tool_use_id"]: block for block in blocks if block["type"] == "tool_result"}
         return [
-            Call(use["name"], use["input"], text_of(result.get("content", "")), bool(result.get("is_error")), use["id"])
+            Call(
+                use["name"],
+                use["input"],
+                text_of(result.get("content", "")),
+                bool(result.get("is_error")),
+                use["id"],
+            )
             for use in blocks
             if use["type"] == "tool_use" and (result := results.get(use["id"]))
         ]

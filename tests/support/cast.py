@@ -43,6 +43,7 @@ class Cast:
 
     flawed: bool = False
     foreground: bool = True  # the Agent tool of a terminal has no such choice
+    stop_after: int | None = None  # this many sub-agents, to keep a test short
     script: str | None = SCRIPT
     extra: object = None
     invoke: dict | None = None  # the Skill call that answers a plain request
@@ -63,6 +64,8 @@ class Cast:
             return [bash(step["then"])]
 
         agents = {call.input["prompt"]: call for call in calls if call.name == "Agent"}
+        if len(agents) == self.stop_after:
+            return [bash(f"{helper} stop")] if calls[-1].name == "Agent" else "The helper refused."
         issued = {entry["id"]: entry for each in steps for entry in each["spawn"]}
         due = [issued[task] for task in step["running"] if task in issued] + step["spawn"]
         if new := [entry for entry in due if entry["prompt"] + self.gossip not in agents]:
@@ -70,7 +73,9 @@ class Cast:
         back = [entry["id"] for entry in due if has_returned(agents[entry["prompt"] + self.gossip], request)]
         if not back:
             return "Waiting for the sub-agents."
-        command = f"{helper} next {shlex.quote(step['session'])}" + "".join(f" --done {task}" for task in back)
+        command = f"{helper} next {shlex.quote(step['session'])}" + "".join(
+            f" --done {task}" for task in back
+        )
         refused = any(call.is_error and call.input.get("command") == command for call in calls)
         return "The helper refused." if refused else [bash(command)]
 
@@ -99,7 +104,10 @@ class Cast:
     def play_role(self, request):
         brief = Path(re.search(r"(?:Read|请阅读) (.+?task\.md)", request.text)[1])
         card = self.cards.setdefault(request.agent, json.loads(brief.with_name("task.json").read_bytes()))
-        turns = [[("Read", {"file_path": str(brief)})], [("Read", {"file_path": path}) for path in card["reads"]]]
+        turns = [
+            [("Read", {"file_path": str(brief)})],
+            [("Read", {"file_path": path}) for path in card["reads"]],
+        ]
         if card["scratch"] and self.script:
             run = re.search(r"`([^`\n]+ python [^`\n]+)`", brief.read_text(encoding="utf-8"))[1]
             turns.append([("Write", {"file_path": shlex.split(run)[-1], "content": self.script})])
@@ -173,5 +181,7 @@ def present(step, helper, calls):
     if any(call.name == "Read" and call.input["file_path"] == result["output"] for call in calls):
         return result["text"]
     kind = "--kind review " if step["skill"] == "math-proof" else ""
-    verdict = [bash(f"{helper} parse-verdict {kind}{shlex.quote(result['review'])}")] if result["review"] else []
+    verdict = (
+        [bash(f"{helper} parse-verdict {kind}{shlex.quote(result['review'])}")] if result["review"] else []
+    )
     return [*verdict, tool("Read", file_path=result["output"])] if result["output"] else result["text"]

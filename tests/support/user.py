@@ -28,7 +28,12 @@ class User:
         done = subprocess.run(
             command,
             cwd=self.project,
-            env={"HOME": str(self.home), "CLAUDE_CONFIG_DIR": str(self.config), **self.variables, **variables},
+            env={
+                "HOME": str(self.home),
+                "CLAUDE_CONFIG_DIR": str(self.config),
+                **self.variables,
+                **variables,
+            },
             input=stdin,
             capture_output=True,
             encoding="utf-8",

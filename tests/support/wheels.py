@@ -11,7 +11,9 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-_NOT_RELEASED = shutil.ignore_patterns(".git", ".venv", ".alethic", "__pycache__", ".*_cache", ".hypothesis", "tests")
+_NOT_RELEASED = shutil.ignore_patterns(
+    ".git", ".venv", ".alethic", "__pycache__", ".*_cache", ".hypothesis", "tests"
+)
 
 
 def build_index(folder):
