@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from alethic_helpers import pack
+from alethic_helpers import __version__, pack
 from alethic_helpers.cli import run
 from alethic_helpers.hosts import sandbox
 from alethic_helpers.hosts.installer import environment
@@ -280,3 +280,8 @@ def test_doctor_examines_the_sessions(user, helper, name, old, new, finding):
     path = Path(step["session"], name)
     path.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
     assert finding in helper("doctor", code=1)
+
+
+def test_the_plugin_has_the_helpers_version():
+    """Claude Code updates a marketplace's plugin only when this number changes."""
+    assert json.loads((pack.bundled() / ".claude-plugin/plugin.json").read_bytes())["version"] == __version__
