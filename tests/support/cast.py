@@ -43,6 +43,7 @@ class Cast:
 
     flawed: bool = False
     foreground: bool = True  # the Agent tool of a terminal has no such choice
+    stop_after: int | None = None  # this many sub-agents, to keep a test short
     script: str | None = SCRIPT
     extra: object = None
     invoke: dict | None = None  # the Skill call that answers a plain request
@@ -63,6 +64,8 @@ class Cast:
             return [bash(step["then"])]
 
         agents = {call.input["prompt"]: call for call in calls if call.name == "Agent"}
+        if len(agents) == self.stop_after:
+            return [bash(f"{helper} stop")] if calls[-1].name == "Agent" else "The helper refused."
         issued = {entry["id"]: entry for each in steps for entry in each["spawn"]}
         due = [issued[task] for task in step["running"] if task in issued] + step["spawn"]
         if new := [entry for entry in due if entry["prompt"] + self.gossip not in agents]:
