@@ -101,13 +101,13 @@ def batch(words: tuple[str, ...], column: str | None, out: Path | None, as_json:
     from alethic_helpers.hosts.headless.batch import PAGE, TABLE, UNFINISHED, Batch
     from alethic_helpers.hosts.headless.runner import Runner
     from alethic_helpers.parsing.arguments import parse_skill
-    from alethic_helpers.parsing.problem_sets import read_problems
+    from alethic_helpers.parsing.problem_sets import read_problems, read_works
     from alethic_helpers.reports.batch_table import tally
 
     limits, skill = _limits(options), parse_skill(words[0])
     file, flags = _file_and_flags(skill, words[1:])
     folder = _folder(out or Path(f"{file.stem}-results"), file, TABLE, PAGE)
-    problems, notes = read_problems(file, column)
+    problems, notes = (read_works if skill == "alethic-check" else read_problems)(file, column)
     with _display(len(problems)) as display:
         for note in notes:
             display.warn(note)
@@ -218,7 +218,7 @@ def _print_result(step: "Step", as_json: bool) -> None:
     click.echo(f"\n{step.result.text}\n")
     if (spent := spent_on(Path(step.session))).tokens:
         click.echo(f"Cost: ${spent.cost_usd:.2f} ({spent.tokens:,} tokens)")
-    if page := getattr(step.result, "page", None) or step.result.output:
+    if page := step.result.page or step.result.output:
         click.echo(f"Open {page}")
     return None
 

@@ -10,10 +10,10 @@ from alethic_helpers.parsing.flags import QUOTES
 
 def typed_text(words: Sequence[str]) -> str:
     """What the user would have typed after a slash command. A single word is that text already."""
-    return words[0] if len(words) == 1 else " ".join(map(_quoted, words))
+    return words[0] if len(words) == 1 else " ".join(map(quoted, words))
 
 
-def _quoted(word: str) -> str:
+def quoted(word: str) -> str:
     if not re.search(r"\s", word):
         return word
     flag = re.match(r"--[A-Za-z-]+=", word)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import dataclasses
+import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,9 +20,13 @@ from alethic_helpers.hosts.headless.ledger import Ledger, keys_of, open_ledger
 from alethic_helpers.hosts.headless.runner import Runner
 from alethic_helpers.hosts.headless.tasks import check_flags, request_of
 from alethic_helpers.models.base import Skill
+from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.step import Step
+from alethic_helpers.parsing.arguments import parse_arguments
 from alethic_helpers.parsing.problem_sets import Problem
+from alethic_helpers.parsing.sheets import MAX_FILE
 from alethic_helpers.reports.batch_table import Line, write_csv, write_page
+from alethic_helpers.textfiles import read_bytes
 
 TABLE = "results.csv"
 PAGE = "index.html"
@@ -56,12 +62,24 @@ class Batch:
         """A row's own come last, and so win."""
         return f"{self.flags} {problem.flags}".strip()
 
+    def _text_of(self, problem: Problem) -> str:
+        """After `--`, nothing in a problem is taken for a flag. A file to check comes before it."""
+        separator = " " if self.skill == "alethic-check" else " -- "
+        return self._flags_of(problem) + separator + problem.text
+
     def _identity(self, problem: Problem) -> list[str]:
-        return [self.skill, *self._flags_of(problem).split(), problem.text]
+        identity = [self.skill, *self._flags_of(problem).split(), problem.text]
+        if self.skill == "alethic-check":  # work that was handed in again is checked again
+            with suppress(AlethicError):
+                config = parse_arguments(self.skill, self._text_of(problem)).config
+                assert isinstance(config, CheckConfig)
+                work = read_bytes(os.path.expanduser(config.work), MAX_FILE, "The work")
+                identity.append(hashlib.sha256(work).hexdigest())
+        return identity
 
     def _begin(self, problem: Problem) -> Step:
         check_flags(self.skill, problem.flags)
-        return start(self.skill, request_of(self.skill, f"{self._flags_of(problem)} -- {problem.text}"))
+        return start(self.skill, request_of(self.skill, self._text_of(problem)))
 
     async def _solve(self, key: str, ledger: Ledger) -> None:
         problem, watcher = self.rows[key], self.runner.watcher
@@ -108,7 +126,8 @@ class Batch:
             except AlethicError as damage:
                 return dataclasses.replace(line, status="error", note=damage.message)
             line.status, line.calls = result.status if result else "paused", session.journal.task_calls
+            line.note = error or " ".join(session.journal.started.warnings)
             if result:
                 line.confidence = result.confidence
-                line.result = getattr(result, "page", None) or result.output or ""
+                line.result = result.page or result.output or ""
         return dataclasses.replace(line, status="error") if error else line

@@ -27,9 +27,9 @@ def request_of(skill: Skill, text: str) -> Request:
 
 def check_flags(skill: Skill, flags: str) -> None:
     """Flags that stand apart from their problem: any other word among them would become part of it."""
-    alone = Splitter(FLAGS[skill]).split(flags)  # where a last flag cannot take `--` for its value
-    if stray := alone.problem or parse_arguments(skill, f"{flags} -- ?").problem.removesuffix("?"):
+    if stray := Splitter(FLAGS[skill]).split(flags).problem or "--" * (flags.split()[-1:] == ["--"]):
         raise AlethicError("bad_flags", f"{stray[:40]!r} stands among the flags, but is none. Remove it.")
+    parse_arguments(skill, f"{flags} x")  # for their values
 
 
 def session_of(step: Step) -> Session:
