@@ -1,8 +1,8 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -17,7 +17,7 @@ _SECONDS = click.FloatRange(min=0.01, max=86_400)
 
 
 @click.command("check")
-@click.argument("source", metavar="FILE")
+@click.argument("source", metavar="FILE|SESSION")
 @click.option(
     "--claims",
     "claims_path",
@@ -30,19 +30,34 @@ _SECONDS = click.FloatRange(min=0.01, max=86_400)
 def check(
     source: str, claims_path: str | None, link_seconds: float, document_seconds: float, as_json: bool
 ) -> int:
-    """Check each displayed step of a Markdown document, with no model. Exits 1 if one is refuted."""
+    """Check each displayed step of a Markdown document or a session, with no model. Exits 1 if one is refuted."""
     from alethic_helpers.checks.document import check_document
     from alethic_helpers.reports.check_table import ProgressBar
 
-    document = read_text(source, MAX_OUTPUT, "The document")
-    if claims_path is None and source != "-" and Path(source).with_suffix(".claims").is_file():
-        claims_path = str(Path(source).with_suffix(".claims"))
-    claims = None if claims_path is None else read_text(claims_path, MAX_OUTPUT, "The claims file")
+    if names_a_file(source):
+        document, claims = read_text(source, MAX_OUTPUT, "The document"), None
+        claims_path = claims_path or claims_beside(source)
+    else:
+        from alethic_helpers.driver.audit import named_session, reviewed_texts
+
+        document, claims = reviewed_texts(named_session(source))
+    if claims_path:
+        claims = read_text(claims_path, MAX_OUTPUT, "The claims file")
     with ProgressBar(sys.stderr) as bar:
         report = check_document(
             document, claims, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
         )
     return print_report(report, as_json)
+
+
+def names_a_file(source: str) -> bool:
+    """Anything else is taken for a session."""
+    return source == "-" or (os.path.exists(source) and not os.path.isdir(source))
+
+
+def claims_beside(source: str) -> str | None:
+    path = os.path.splitext(source)[0] + ".claims"
+    return path if source != "-" and os.path.isfile(path) else None
 
 
 def print_report(report: CheckReport, as_json: bool) -> int:

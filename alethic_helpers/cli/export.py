@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
+from alethic_helpers.cli.check import claims_beside, names_a_file
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.reports.export.page import Page
 from alethic_helpers.textfiles import MAX_OUTPUT, read_text
 
 
 @click.command("export")
-@click.argument("source", metavar="FILE")
+@click.argument("source", metavar="SESSION|FILE")
 @click.option(
     "-o",
     "--output",
@@ -20,12 +21,21 @@ from alethic_helpers.textfiles import MAX_OUTPUT, read_text
     help="The file to write; its ending (.html, .pdf, .tex or .docx) chooses the format.",
 )
 def export(source: str, target: Path) -> None:
-    """Write a Markdown file as a web page, a PDF, LaTeX or Word."""
+    """Write a session or a Markdown file as a web page, a PDF, LaTeX or Word."""
     from alethic_helpers.reports import export as exporting
 
-    _refuse_to_overwrite(source, target)
-    exporting.check_ending(target)
-    for warning in exporting.export(_page_of_file(source), target):
+    if names_a_file(source):
+        _refuse_to_overwrite(source, target)
+        exporting.check_ending(target)
+        page = _page_of_file(source)
+    else:
+        from alethic_helpers.driver import audit, pages
+
+        session = audit.named_session(source)
+        for path in audit.source_files(session):
+            _refuse_to_overwrite(str(path), target)
+        page = pages.page_of(session)
+    for warning in exporting.export(page, target):
         click.echo(f"Warning: {warning}", err=True)
     click.echo(f"Wrote {target}")
 
@@ -46,4 +56,11 @@ def _page_of_file(source: str) -> Page:
         )
     if body.startswith("%PDF-") or re.match(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*\\documentclass", body):
         raise AlethicError("not_markdown", f"The document ({source}) is not Markdown. Name a Markdown file.")
-    return Page(body=body, language=language_of(body))
+    if not (claims := claims_beside(source)):
+        return Page(body=body, language=language_of(body))
+
+    from alethic_helpers.checks.document import check_document
+    from alethic_helpers.driver.pages import marks
+
+    report = check_document(body, read_text(claims, MAX_OUTPUT, "The claims file"))
+    return Page(body=body, language=language_of(body), evidence=marks(report.links))

@@ -15,7 +15,7 @@ exits 2. After `install.py`, the helper is `~/.claude/skills/alethic/bin/alethic
 
 
 def generate() -> str:
-    root = click.Context(cli, info_name="alethic-helpers", terminal_width=100, max_content_width=100)
+    root = click.Context(cli, info_name="alethic-helpers", terminal_width=100, **cli.context_settings)
     parts = [_OPENING]
     for name in cli.list_commands(root):
         command = cli.get_command(root, name)

@@ -116,7 +116,7 @@ def test_the_command_reference_has_not_drifted():
 
 
 def test_links_between_the_docs_lead_somewhere():
-    for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), ROOT / "examples/README.md"]:
+    for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", path.read_text(encoding="utf-8"))
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
             assert (path.parent / target).exists(), f"{path.name} links to {target}"
