@@ -91,7 +91,9 @@ def _inline_close(text: str, start: int) -> int:
             break
         if match[0] == "$":
             close = match.start()
-            is_money = text[start].isdigit() and (text[close - 1].isspace() or text[close + 1 : close + 2].isdigit())
+            is_money = text[start].isdigit() and (
+                text[close - 1].isspace() or text[close + 1 : close + 2].isdigit()
+            )
             opens_display = text.startswith("$$", close) and text[close - 1].isspace()
             return -1 if is_money or opens_display else close
     return -1

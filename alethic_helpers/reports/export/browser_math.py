@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import copy
 import unicodedata
+from contextlib import suppress
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from alethic_helpers.reports.export.mathml import PRIMES, ROWS, class_of, core, grows
@@ -142,7 +143,9 @@ def font_face(formulas: str) -> str:
     wanted.unicode_set.update({ord(sign) for sign in used})
     wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
     wanted.layout_feature_tag_set.update({int.from_bytes(tag, "big") for tag in (b"ssty", b"dtls", b"flac")})
-    font = uharfbuzz.subset(uharfbuzz.Face(path.read_bytes()), wanted).blob.data
+    font = path.read_bytes()
+    with suppress(RuntimeError):  # the whole font makes a larger page, but the same one
+        font = uharfbuzz.subset(uharfbuzz.Face(font), wanted).blob.data
     return (
         "/* STIX Two Math, by the STIX Fonts Project Authors, under the SIL Open Font License 1.1 */\n"
         f'@font-face {{ font-family: "Page Math"; src: url(data:font/ttf;base64,{base64.b64encode(font).decode()}); }}'

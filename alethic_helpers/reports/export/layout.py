@@ -154,8 +154,7 @@ def _display(
     marks = evidence.get(equation, ())
     groups: dict[Mark, list[int]] = {}
     for link, mark in enumerate(marks, 1):
-        needs_reason = mark.status not in ("proved", "tested") or len(set(marks)) == 1
-        groups.setdefault(mark if needs_reason else Mark(mark.status), []).append(link)
+        groups.setdefault(mark, []).append(link)
 
     beside, below = [], []
     for mark, links in groups.items():
