@@ -78,8 +78,20 @@ def _encodings(data: bytes) -> tuple[str, ...]:
         if data.startswith(mark):
             return (encoding,)
     if b"\0" in data:  # UTF-16 with no mark: the zero bytes are the high halves of ASCII characters
+        if _is_utf8_with_stray_zeros(data):
+            return ()
         return ("utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be",)
     return ("utf-8", "gb18030")
+
+
+def _is_utf8_with_stray_zeros(data: bytes) -> bool:
+    """Such a file would pass for Chinese in UTF-16. Where UTF-16 is also valid UTF-8, it is rich in zeros."""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    high_halves = max(data[::2].count(0), data[1::2].count(0))
+    return high_halves < len(data) / 6
 
 
 def _is_misread_western(text: str) -> bool:

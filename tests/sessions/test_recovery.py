@@ -176,3 +176,11 @@ def test_sizes_are_refused_unread(project):
     play = Play('-i 1 "P"', generator=flood)
     assert play.status == "unsolved"
     assert play.said("over the limit of 5 MB")
+
+
+@pytest.mark.parametrize(
+    "text", ["Derive the period\0 of it.\n", "Derive the period\0 of it. \n", "推导单摆\0的周期"]
+)
+def test_a_stray_zero_byte_does_not_make_a_file_utf_16(project, text):
+    (project / "p.txt").write_bytes(text.encode())
+    assert start("--file p.txt")["error"]["code"] == "not_text"
