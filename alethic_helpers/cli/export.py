@@ -56,11 +56,12 @@ def _page_of_file(source: str) -> Page:
         )
     if body.startswith("%PDF-") or re.match(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*\\documentclass", body):
         raise AlethicError("not_markdown", f"The document ({source}) is not Markdown. Name a Markdown file.")
+    language = language_of(body)
     if not (claims := claims_beside(source)):
-        return Page(body=body, language=language_of(body))
+        return Page(body=body, language=language)
 
     from alethic_helpers.checks.document import check_document
     from alethic_helpers.driver.pages import marks
 
     report = check_document(body, read_text(claims, MAX_OUTPUT, "The claims file"))
-    return Page(body=body, language=language_of(body), evidence=marks(report.links))
+    return Page(body=body, language=language, evidence=marks(report.links, language))

@@ -9,13 +9,13 @@ from contextlib import suppress
 from alethic_helpers.checks.report import Link
 from alethic_helpers.driver.checking import stored_report
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Ended, Started
 from alethic_helpers.parsing.reviews import findings_of
 from alethic_helpers.parsing.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
 from alethic_helpers.reports.export.page import Candidate, Draft, Iteration, Mark, Page, Review
-from alethic_helpers.reports.words import phrase
 from alethic_helpers.sessions.session import PAGE, Session
 
 
@@ -44,14 +44,19 @@ def page_of(session: Session) -> Page:
     if best is None:
         return page
     body = original = session.frozen(best.text)
-    links = results.reportable(started, standing, stored_report(session, best)).links
+    checked = results.reportable(started, standing, stored_report(session, best))
+    links = checked.links
+    # The rest of what the conclusion rests on is in the margin.
+    page = dataclasses.replace(
+        page, notes=[*page.notes, *evidence.unseen_premises(checked, started.language)]
+    )
     if standing.formatted:
         from alethic_helpers.checks.compare import carry_evidence
 
         body = session.frozen(standing.formatted)
         links = carry_evidence(links, original, body)
     if results.gives_hints(started):
-        return dataclasses.replace(page, body=body, evidence=marks(links))
+        return dataclasses.replace(page, body=body, evidence=marks(links, started.language))
     reviews = [
         Review(
             evidence.who(opinion, started.language),
@@ -65,16 +70,16 @@ def page_of(session: Session) -> Page:
         page,
         body=body,
         confidence=best.confidence if standing.ending == "solved" else None,
-        evidence=marks(links),
+        evidence=marks(links, started.language),
         reviews=reviews,
         issues=best.verdict.issues if best.verdict and standing.ending != "solved" else (),
     )
 
 
-def marks(links: Sequence[Link]) -> dict[int, list[Mark]]:
+def marks(links: Sequence[Link], language: Language) -> dict[int, list[Mark]]:
     result: dict[int, list[Mark]] = {}
     for link in links:
-        result.setdefault(link.display, []).append(Mark(link.status, link.detail))
+        result.setdefault(link.display, []).append(Mark(link.status, evidence.reason_of(link, language)))
     return result
 
 
@@ -99,9 +104,6 @@ def _notes(started: Started, ended: Ended) -> list[str]:
     else:
         notes = [f"**{title}**\n\n{text}" for title, text in proof_result.findings(ended, language).items()]
         notes += proof_result.notes(config, ended, language)
-    if ended.rests_on and standing.ending == "solved":
-        items = "\n".join(f"- {line}" for line in ended.rests_on)
-        notes.append(f"**{phrase('rests_on', started.voice)}**\n\n{items}")
     return notes
 
 

@@ -57,20 +57,40 @@ class Locator:
 
 
 def rests_on(report: CheckReport, locator: Locator) -> list[str]:
-    """Where the claims name no conclusion, all that is unconfirmed is listed."""
+    """What an unchecked step needs is not known; so with one among them, all that is unconfirmed is listed."""
     support, language = report.rests_on, locator.language
-    links = (
-        support.links if support.stated else [link for link in report.links if link.status in STATUSES[2:]]
-    )
+    links = list(support.links)
+    if not support.stated or any(link.status != "assumed" for link in links):
+        links = [link for link in report.links if link.status in STATUSES[2:]]
+    definitions = [link for link in links if link.status == "assumed" and link.detail == "define"]
     lines = [
         phrase("rests_on_link", language, where=locator.name(link), formula=_flat(link.formula))
         + phrase(f"status_{link.status}", language)
-        + (f" ({one_line(link.detail)})" if link.detail else "")
+        + (f" ({one_line(reason)})" if (reason := reason_of(link, language)) else "")
         for link in links
+        if link not in definitions
     ]
-    lines += [phrase("rests_on_let", language, formula=_flat(let.formula)) for let in support.lets]
     lines = _shortened(lines, LISTED, language)
-    return lines + [phrase("rests_on_solves", language)] * support.uses_solves
+    if definitions:
+        formulas = _shortened([f"${_flat(link.formula)}$" for link in definitions], LISTED, language)
+        lines.append(phrase("rests_on_definitions", language, formulas="; ".join(formulas)))
+    return lines + unseen_premises(report, language)
+
+
+def unseen_premises(report: CheckReport, language: Language) -> list[str]:
+    """What the conclusion needs that no displayed equation shows."""
+    lines = [phrase("rests_on_let", language, formula=_flat(let.formula)) for let in report.rests_on.lets]
+    return (
+        _shortened(lines, LISTED, language)
+        + [phrase("rests_on_solves", language)] * report.rests_on.uses_solves
+    )
+
+
+def reason_of(link: Link, language: Language) -> str:
+    """The link's detail, without the claims file's keyword."""
+    if link.detail == "define":
+        return phrase("definition", language)
+    return re.sub(r"^(given|suppose|skip)\b *", "", link.detail)
 
 
 def facts(standing: Standing, wanted: int, language: Language) -> list[str]:
