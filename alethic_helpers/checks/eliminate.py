@@ -224,6 +224,8 @@ class Eliminator:
         if any(not symbol.is_integer for symbol in candidates):
             candidates = [symbol for symbol in candidates if not symbol.is_integer]
         for symbol in candidates:
+            if best and symbol.is_real and not best[0].is_real:
+                break  # a real symbol cannot take up what is left of a complex equation
             if any(node.has(symbol) for node in relation.gap.atoms(*BINDERS)):
                 continue
             roots = isolate(relation.gap, sympy.S.Zero, symbol)

@@ -22,6 +22,7 @@ from alethic_helpers.checks.nodes import (
     Relation,
     Unsure,
     assumptions,
+    with_constants_in_front,
     function_class,
     ordered,
     size,
@@ -30,6 +31,7 @@ from alethic_helpers.checks.nodes import (
 from alethic_helpers.checks.points import kind_conditions
 
 _MAX_INSTANCES = 60
+_MAX_ROUNDS = 14
 Domain = Callable[[Expr], list[Relation]]
 
 
@@ -43,6 +45,7 @@ class Reduction:
     is_sampled: bool = False  # an arbitrary function was replaced by a random one
     has_hidden: bool = False  # an integral or a sum of an unknown function became an unknown number
     names: dict[Expr, Expr] = field(default_factory=dict)
+    bound_in_goal: set[str] = field(default_factory=set)
 
     @property
     def content(self) -> Expr:
@@ -52,6 +55,7 @@ class Reduction:
         self._map(_written_out)
         if not self.content.has(Applied):
             return
+        self.bound_in_goal = {call.label for call in together(self.goals).atoms(Applied) if call.has(Bound)}
         self._instantiate(lambda fact: fact.relation.sign not in ("=", "~"), rounds=1)
         while self._apply_a_rule():
             pass
@@ -61,9 +65,9 @@ class Reduction:
         ]
         if samples_functions:
             self._sample_functions(moving)
-        self._differentiate(extra_order)
-        self._instantiate(lambda fact: fact.relation.sign in ("=", "~"), rounds=14)
         self._note_doubts()
+        self._differentiate(extra_order)
+        self._instantiate(lambda fact: fact.relation.sign in ("=", "~"), rounds=_MAX_ROUNDS)
         self.facts = [
             replace(fact, general=frozenset()) if _general_calls(fact) else fact for fact in self.facts
         ]
@@ -124,7 +128,7 @@ class Reduction:
             conditions.extend(self._allowed(dict(zip(call.args, node.args, strict=True)), limits, ranges))
             return result.xreplace(dict(zip(slots, node.args, strict=True)))
 
-        self._map(lambda side: side.replace(matches, value))
+        self._map(lambda side: with_constants_in_front(side.replace(matches, value)))
         self.facts += [Fact(condition) for condition in dict.fromkeys(conditions)]
 
     def _allowed(
@@ -228,32 +232,37 @@ class Reduction:
     def _note_doubts(self) -> None:
         """Values at separate points are treated as unrelated, which is more than the premises may allow."""
         in_goal = together(self.goals).atoms(Applied)
-        for fact in self.evolving:
-            for label in sorted({call.label for call in fact.relation.both.atoms(Applied)}):
-                own = [call for call in fact.relation.both.atoms(Applied) if call.label == label]
-                used = [call for call in in_goal if call.label == label]
-                order = max(sum(call.orders) for call in own)
-                is_recurrence = len({call.args for call in own}) > 1
-                if not order and not is_recurrence:
-                    continue
-                places = {_anchor(call) for call in self.content.atoms(Applied) if call.label == label}
-                is_integrated = used and max(sum(call.orders) for call in used) < order
-                is_closed_form = is_recurrence and len({call.args for call in used}) == 1
-                if is_integrated or is_closed_form or len(places | {_anchor(call) for call in own}) > 1:
-                    self.doubt = (
-                        f"it may follow by integration or induction for {label}; if so, mark it `solves`"
-                    )
-        terms = [
-            call
-            for call in self.content.atoms(Applied)
-            if any(a.is_integer and a.free_symbols for a in call.args)
+        equations = [
+            f.relation for f in self.facts if f.relation.sign in ("=", "~") and not _general_calls(f)
         ]
-        for call in terms:
-            if any(other.label == call.label and _anchor(other) != _anchor(call) for other in terms):
-                self.doubt = (
-                    self.doubt
-                    or f"a premise speaks of {call.label} at another index, and holds only for that one"
-                )
+        particular = in_goal | together(equations).atoms(Applied)
+        for label in sorted({call.label for call in particular}):
+            calls = [call for call in particular if call.label == label]
+            places = {_anchor(call) for call in calls}
+            laws = [
+                call for f in self.evolving for call in f.relation.both.atoms(Applied) if call.label == label
+            ]
+            order = max((sum(call.orders) for call in laws), default=0)
+            is_recurrence = len({call.args for call in laws}) > 1
+            used = [sum(call.orders) for call in in_goal if call.label == label]
+            shifts = [call.args[0].as_coeff_Add()[0] for call in calls]
+            reach = _MAX_ROUNDS if all(call.args[0].is_Integer for call in calls) else 2
+            is_far = len(places) > 1 or max(shifts) - min(shifts) > reach
+            if (order or is_recurrence) and (is_far or max(used, default=order) < order):
+                self.doubt = f"it may follow by integration or induction for {label}; if so, mark it `solves`"
+            elif len(places) > 1 and any(
+                a.is_integer and a.free_symbols for call in calls for a in call.args
+            ):
+                self.doubt = f"a premise speaks of {label} at another index, and holds only for that one"
+
+    def _could_matter(self, node: Expr) -> bool:
+        """An integral that only a premise has, of functions that occur nowhere else, really can be anything."""
+        equations = [*self.goals, *(fact.relation for fact in self.facts if fact.relation.sign in ("=", "~"))]
+        elsewhere = {
+            call.label for call in together(equations).xreplace({node: sympy.Dummy()}).atoms(Applied)
+        }
+        own = {call.label for call in node.atoms(Applied)}
+        return bool(own & (elsewhere | self.bound_in_goal)) or any(goal.sign != "=" for goal in self.goals)
 
     def _name_unknowns(self, moving: Expr | None) -> None:
         self._map(_spread_out)
@@ -263,9 +272,10 @@ class Reduction:
                     f"#{len(self.names)}", **({"complex": True} if _is_complex(node) else {"real": True})
                 )
                 self.has_hidden = True
-                self.doubt = (
-                    "it has an integral, a sum or a limit of a function that no premise gives outright"
-                )
+                if self._could_matter(node):
+                    self.doubt = (
+                        "it has an integral, a sum or a limit of a function that no premise gives outright"
+                    )
         for call in ordered(self.content.atoms(Applied)):
             name = f"{call.func.__name__.strip()}({', '.join(map(_printed, call.args))})"
             self.names[call] = sympy.Symbol(name, **assumptions(call.kind))

@@ -76,6 +76,8 @@ def _undo(left: Expr, right: Expr, symbol: Expr) -> tuple[Expr, list[Root]] | No
     inner, turn = left.args[0], 2 * sympy.pi
     if left.func in _ONE_TO_ONE:
         return inner, [Root(_ONE_TO_ONE[left.func](right))]
+    if left.func is sympy.Abs and not symbol.is_real:
+        return inner, [Root(right * sympy.exp(sympy.I * sympy.Symbol(f"#phase of {symbol.name}", real=True)))]
     if not symbol.is_real or inner.has(sympy.I):
         return None
     if left.func is sympy.exp:

@@ -28,6 +28,7 @@ from alethic_helpers.checks.points import (
 )
 from alethic_helpers.checks.report import Counterexample
 
+_CLOSE_DIGITS = 700
 _KINKS = (sympy.Abs, sympy.sign, sympy.floor, sympy.ceiling, sympy.Max, sympy.Min, sympy.log, sympy.arg)
 _INVERSE_ANGLES = (sympy.asin, sympy.acos, sympy.atan, sympy.acot, sympy.atan2)
 
@@ -45,6 +46,7 @@ class Trial:
     results: frozenset[Expr] = frozenset()
     is_rounded: bool = False
     has_premises: bool = False
+    is_simplified: bool = False  # SymPy has already done the inner integrals
 
     @cached_property
     def goal(self) -> Relation:
@@ -112,6 +114,10 @@ def printed(value: Number, digits: int = 6) -> str:
 def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
     """The alternatives are the goal's other cases, as in x = ±2: at each point, one of them has to hold."""
     goal = trial.goal
+    if not trial.is_simplified and symbolic.is_nested(goal.both):
+        inner_done = goal.map(lambda side: symbolic.closed_form(side, inner_only=True))
+        if not inner_done.both.has(sympy.Piecewise, sympy.nan, sympy.zoo):
+            return equation(replace(trial, written=inner_done, is_simplified=True), alternatives)
     has_kinks = goal.both.has(*_KINKS, *_INVERSE_ANGLES) or any(
         not p.exp.is_integer for p in goal.both.atoms(sympy.Pow)
     )
@@ -194,6 +200,10 @@ def failure_at(trial: Trial, point: Point) -> Outcome | None:
     failing = {"<": ("equal", "greater"), "<=": ("greater",), "!=": ("equal",)}
     if sides.order not in failing.get(trial.goal.sign, ("less", "greater", "different")):
         return None
+    if sides.order == "equal" and trial.digits < _CLOSE_DIGITS:  # tanh 80 is not 1
+        closer = replace(trial)
+        closer.digits = _CLOSE_DIGITS
+        return None if trial.sampler.is_costly else failure_at(closer, point)
     return trial.refutation(point, sides.left, sides.right)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -54,11 +54,14 @@ class Library:
             raise Unsure(str(found))
         return found
 
-    def readable(self, link: RawLink) -> Reading | None:
+    def readable(self, link: RawLink, second_reading: bool = False) -> Reading | None:
         try:
-            return self.read(link)
+            return self.read(link, None, second_reading)
         except Unsure:
             return None
+
+    def labels_in(self, links: Iterable[RawLink]) -> set[str]:
+        return set().union(*(labels(reading.content) for link in links if (reading := self.readable(link))))
 
     def give_up(self, key: str) -> None:
         reason = "it takes too much time or memory to read"

@@ -152,9 +152,11 @@ def split_at(tokens: Sequence[Token], marks: frozenset[str]) -> tuple[list[list[
 
 
 def read_displays(document: str) -> list[Display]:
-    displays, count = [], 0
+    displays: list[Display] = []
+    count = 0
     for number, formula in enumerate(find_displays(document), 1):
-        displays.append(_display(formula, number))
+        last = displays[-1].links[-1:] if displays else []
+        displays.append(_display(formula, number, last[0] if last and not last[0].role else None))
         count += len(displays[-1].links)
         if count > MAX_LINKS:
             raise _too_many()
@@ -165,14 +167,14 @@ def _too_many() -> AlethicError:
     return AlethicError("too_many_links", f"The document has over {MAX_LINKS:,} links. Check it in parts.")
 
 
-def _display(formula: Formula, number: int) -> Display:
+def _display(formula: Formula, number: int, carried: RawLink | None) -> Display:
     tokens = tokenize(formula.latex)
     if (
         sum(top and token in RELATIONS for token, top in zip(tokens, top_level(tokens), strict=True))
         > MAX_LINKS
     ):
         raise _too_many()
-    display = split_display(tokens)
+    display = split_display(tokens, carried)
     display.number = number
     # A tag names the links of its row, and of the untagged rows above it.
     row_ends = [token.start for token in tokens if token == "\\\\"] + [len(formula.latex)]
@@ -283,7 +285,8 @@ def _is_aside(tokens: Sequence[Token]) -> bool:
     return False
 
 
-def split_display(tokens: Sequence[Token]) -> Display:
+def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Display:
+    """`carried` is the last link of the display before, for one that starts with its relation sign."""
     display = Display(0)
     previous: list[RawLink] = []
     waiting: list[Token] = []  # the `a,` of `a, b > 0`
@@ -303,6 +306,11 @@ def split_display(tokens: Sequence[Token]) -> Display:
         if not links:
             waiting = _place_orphan(display, segment, body, previous, waiting, in_condition)
             continue
+        main = next((link for link in reversed(display.links) if link.role != "condition"), carried)
+        if not links[0].left and main:  # a row that goes on after a remark, or after a break between displays
+            links[0].left, waiting = main.right, []
+            links[0].first_in_chain = main is carried
+            in_condition, segment.before = False, []
         if waiting and segment.before == [","]:
             links[0].left = waiting + links[0].left
         elif waiting and previous:

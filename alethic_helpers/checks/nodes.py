@@ -39,6 +39,7 @@ class Applied(sympy.Function):  # type: ignore[misc]
     label: str
     orders: tuple[int, ...]
     kind: str
+    _diff_wrt = True
 
     def fdiff(self, argindex: int = 1) -> Expr:
         orders = tuple(order + (at == argindex) for at, order in enumerate(self.orders, 1))
@@ -129,3 +130,18 @@ class Relation:
 
 def together(relations: Iterable[Relation]) -> Expr:
     return sympy.Tuple(*(relation.both for relation in relations))
+
+
+def with_constants_in_front(expression: Expr) -> Expr:
+    """Then equal integrals and sums look alike, and double ones often separate."""
+
+    def moved(node: Expr) -> Expr:
+        variable, *ends = node.limits[0]
+        constant, rest = node.function.as_independent(variable, as_Add=False)
+        if len(node.limits) > 1 or not ends or constant == 0:
+            return sympy.S.Zero if constant == 0 and ends else node
+        if rest == 1 and isinstance(node, sympy.Integral) and not any(end.is_infinite for end in ends):
+            return constant * (ends[1] - ends[0])
+        return constant * node.func(rest, node.limits[0])
+
+    return expression.replace(lambda node: isinstance(node, sympy.Integral | sympy.Sum), moved)

@@ -35,10 +35,12 @@ def operator_equation(trial: Trial, premises: Sequence[Relation]) -> Outcome:
     if goal.sign != "=":
         raise Unsure("only equations between operators can be checked")
     premises = [premise.put(trial.branch.solved) for premise in premises if premise.sign == "="]
+    for at in range(len(premises)):  # an operator that a premise gives outright is replaced by its formula
+        name, formula = premises[at].left, premises[at].right
+        if name.is_Symbol and not name.is_commutative and not formula.has(name):
+            goal, premises = goal.put({name: formula}), [premise.put({name: formula}) for premise in premises]
     content = together([goal, *premises])
     letters = ordered(symbol for symbol in content.free_symbols if not symbol.is_commutative)
-    # An operator that a premise gives outright ranks above the others, and is rewritten in terms of them.
-    letters.sort(key=lambda letter: any(premise.left == letter for premise in premises))
     trial.sampler.include(*(symbol for symbol in content.free_symbols if symbol.is_commutative))
     trial.sampler.symbols = [symbol for symbol in trial.sampler.symbols if symbol.is_commutative]
     points = trial.points(3)

@@ -13,6 +13,7 @@ from alethic_helpers.checks.nodes import DOTS, BigO, unknowns
 from alethic_helpers.checks.outcome import Outcome
 from alethic_helpers.checks.question import Statement, general_in
 
+Condition = tuple[int, str]  # a display, and LaTeX
 _EQUALS = ("=", "\\equiv", ":=", "=:")
 
 
@@ -72,12 +73,27 @@ class Premises:
             is_approximate or bool(reading and reading.content.has(BigO, DOTS)),
         )
 
-    def conditions(self, conditions: Iterable[tuple[int, str]]) -> list[Statement]:
+    def conditions(self, conditions: Iterable[Condition]) -> list[Statement]:
         return [
             Statement(link, origin="condition")
             for display, latex in conditions
             for link in self.library.parsed(latex, display)
         ]
+
+    def gathered(
+        self, key: str, keys: Sequence[str], goals: Sequence[RawLink], left_out: Sequence[str] = ()
+    ) -> list[Statement]:
+        display = self.library.links[key].display
+        links = [*goals, *(statement.link for statement in self.statements(keys, display))]
+        return self.statements([*keys, *self.definitions(key, links, left_out)], display)
+
+    def assumptions_behind(self, keys: Iterable[str]) -> set[str]:
+        reached, waiting = set(), list(keys)
+        while waiting:
+            if (key := waiting.pop()) not in reached:
+                reached.add(key)
+                waiting += self.outcomes[key].premises if key in self.outcomes else ()
+        return {key for key in reached if key not in self.outcomes or self.outcomes[key].status == "assumed"}
 
     def definitions(self, key: str, links: Sequence[RawLink], left_out: Iterable[str] = ()) -> list[str]:
         """The latest definition of each name in the links, and of each name in those."""
@@ -88,9 +104,7 @@ class Premises:
                 break
             if other != key and other not in left_out and self.is_usable(other):
                 latest |= dict.fromkeys(defined, other)
-        waiting = set().union(
-            *(labels(reading.content) for link in links if (reading := library.readable(link)))
-        )
+        waiting = library.labels_in(links)
         found: list[str] = []
         while waiting:
             other = latest.pop(waiting.pop(), None)
@@ -113,20 +127,21 @@ class Premises:
     def is_usable(self, key: str) -> bool:
         return key in self.outcomes and self.outcomes[key].status not in ("refuted", "unchecked")
 
-    def inherited(self, outcome: Outcome, statements: Sequence[Statement]) -> Outcome:
+    def inherited(
+        self, outcome: Outcome, statements: Sequence[Statement], also: Sequence[str] = ()
+    ) -> Outcome:
         """The outcome, with what it rests on and the limits that come with that."""
-        keys = tuple(dict.fromkeys(key for statement in statements for key in statement.keys))
+        keys = tuple(dict.fromkeys([*also, *(key for statement in statements for key in statement.keys)]))
         earlier = [self.outcomes[key] for key in keys if key in self.outcomes]
         conditions = [
             *outcome.conditions,
             *(condition for other in earlier for condition in other.conditions),
         ]
-        fixed = set(outcome.fixed)
+        fixed = set(outcome.fixed).union(*(other.fixed for other in earlier))
         for statement in statements:
             reading = self.library.read(statement.link)
             general = general_in(statement, reading, self.dependence)
             touched = self.dependence.touched_by(reading.content) - general
-            fixed |= statement.fixed
             if statement.link.relation not in ORDERS or statement.origin == "supposed":
                 fixed |= {variable.name for variable in touched}
             elif touched & unknowns(reading.content) and statement.origin != "condition":

@@ -24,6 +24,7 @@ from alethic_helpers.checks.nodes import (
     BigO,
     Expr,
     Figure,
+    Limit,
     Relation,
     Unit,
     Unsure,
@@ -95,9 +96,8 @@ class Inquiry:
         self.library = dependence.library
         self.results = results
         self.doubt = ""  # why a failure would not be a refutation
-        self.needs_sampling = False
+        self.can_sample = False  # whether trying random functions might settle it
         self.matches_coefficients = False
-        self.is_evolving = False
         self.is_rounded = False
         self.varying = self._varying()
 
@@ -163,7 +163,12 @@ class Inquiry:
             }
         names = labels(reading.content)
         for variable in [v for v in general if v.is_Symbol]:
-            unread = (names & self.dependence.of(variable).possible) - self.varying.keys()
+            dependents = self.dependence.of(variable)
+            unread = [
+                name
+                for name in names & (dependents.certain | dependents.possible)
+                if variable not in self.varying.get(name, ())
+            ]
             if unread or (
                 not reading.content.has(Applied)
                 and (variable not in self.dependence.parameters or variable.is_integer)
@@ -223,6 +228,7 @@ class Inquiry:
             *([approach.variable, approach.point] if approach else []),
         )
         reduction = Reduction(facts + self._declared(content), goals, self._domain)
+        self.can_sample |= bool(approach and approach.point.is_finite and goal.notes.parameters)
         reduction.reduce(
             approach.variable if approach else None, question.samples_functions, int(question.is_generous)
         )
@@ -288,8 +294,9 @@ class Inquiry:
 
     def _note(self, reduction: Reduction) -> None:
         self.doubt = self.doubt or reduction.doubt
-        self.needs_sampling |= reduction.has_hidden
-        self.is_evolving |= bool(reduction.evolving)
+        self.can_sample |= reduction.has_hidden and not any(
+            node.has(sympy.oo, Limit) for node in reduction.names
+        )
         for node in reduction.names:
             if (
                 isinstance(node, Applied)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ import sympy
 
 from alethic_helpers.checks.algebra import add, commuting, is_matrix, is_vector, scalar
 from alethic_helpers.checks.links import split_at
-from alethic_helpers.checks.nodes import Applied, Bound, Expr, Limit, Unsure, exact
+from alethic_helpers.checks.nodes import Applied, Bound, Expr, Limit, Unsure, exact, with_constants_in_front
 from alethic_helpers.checks.scope import label_of
 from alethic_helpers.checks.tokens import Token, depth_change, to_latex, tokenize
 
@@ -89,6 +90,14 @@ def operand(reader: Reader) -> Expr:
         return first
     reader.at = start
     return reader.run()
+
+
+def has_lone_derivative(tokens: Sequence[Token]) -> bool:
+    """Whether a term ends in a derivative that has nothing to act on."""
+    if not {"d", "\\partial", "\\nabla"} & set(tokens):
+        return False
+    pattern = r".*(?:\\frac(d|\\partial|\{(?:d|\\partial)\^\d\})\{(?:d|\\partial)[^{}]+\}|\\nabla\^2|\\partial_\w(?:\^2)?)"
+    return any(re.fullmatch(pattern, "".join(term)) for term in split_at(tokens, frozenset("+-"))[0])
 
 
 def slash_derivative(reader: Reader) -> Expr | None:
@@ -238,15 +247,7 @@ def integral(reader: Reader) -> Expr:
         declaration = reader.scope.find(name, 0, reader.setting.display)
         if declaration and declaration.arguments and declaration.name == tuple(name):
             reader.notes.doubt = f"it integrates over the function {to_latex(name)}"
-        return _each(body(), lambda part: _pulled_out(sympy.Integral, part, (variable, *ends)))
-
-
-def _pulled_out(binder: Expr, body: Expr, limits: tuple[Expr, ...]) -> Expr:
-    """Constant factors go in front, so that equal integrals look alike and double ones often separate."""
-    constant, rest = body.as_independent(limits[0], as_Add=False)
-    if rest == 1 and all(end.is_finite is not False for end in limits[1:]) and binder is sympy.Integral:
-        return constant * (limits[2] - limits[1])
-    return constant * binder(rest, limits) if body != 0 else body
+        return _each(body(), lambda part: with_constants_in_front(sympy.Integral(part, (variable, *ends))))
 
 
 def repeated(reader: Reader, sign: str) -> Expr:
@@ -256,11 +257,14 @@ def repeated(reader: Reader, sign: str) -> Expr:
     if len(parts) != 2 or not upper or reader.inner(parts[0]).name_length() != len(parts[0]):
         raise Unsure(f"{sign} needs an index with both its limits, as in {sign}_{{k=1}}^{{n}}")
     ends = [exact(commuting(reader.read(end))) for end in (parts[1], upper)]
-    with _binding(reader, parts[0], integer=True) as index:
+    sign_of_index = (
+        {"positive": True} if ends[0].is_positive else {"nonnegative": True} if ends[0].is_nonnegative else {}
+    )
+    with _binding(reader, parts[0], integer=True, **sign_of_index) as index:
         body = reader.term()
     if sign == "\\prod":
         return sympy.Product(commuting(body), (index, *ends))
-    return _each(body, lambda part: _pulled_out(sympy.Sum, part, (index, *ends)))
+    return _each(body, lambda part: with_constants_in_front(sympy.Sum(part, (index, *ends))))
 
 
 def approach(reader: Reader, name: Sequence[Token], target: Sequence[Token]) -> tuple[Expr, int]:

@@ -12,7 +12,7 @@ from alethic_helpers.checks.algebra import commuting, is_matrix, magnitude
 from alethic_helpers.checks.claims import COMMA, Declaration
 from alethic_helpers.checks.dimensions import known_dimension
 from alethic_helpers.checks.links import split_at
-from alethic_helpers.checks.nodes import Applied, Expr, Unsure, exact, function_class, unknowns
+from alethic_helpers.checks.nodes import Applied, Bound, Expr, Unsure, exact, function_class, unknowns
 from alethic_helpers.checks.tokens import Token, to_latex, tokenize
 
 if TYPE_CHECKING:
@@ -135,6 +135,9 @@ def _function(reader: Reader, declaration: Declaration, dots: int) -> Expr:
     orders[-1] += primes
     reader.tokens[reader.at : reader.at] = exponent
     for parameter, argument in zip(parameters, arguments, strict=True):
+        if parameter.has(Bound):
+            reader.notes.moved.update(_free_form(reader, dummy) for dummy in parameter.atoms(Bound))
+            continue
         reader.notes.parameters.add(parameter)
         if argument != parameter or dots or primes:
             reader.notes.moved.add(parameter)
@@ -158,6 +161,11 @@ def _function(reader: Reader, declaration: Declaration, dots: int) -> Expr:
     for _ in range(dots):
         value = read_calculus.differentiate(reader, value, reader.read([Token("t")]))
     return value
+
+
+def _free_form(reader: Reader, dummy: Expr) -> Expr:
+    label = dummy.name.rpartition("#")[0]
+    return reader.scope.symbol(label) if label in reader.scope.by_label else sympy.Symbol(label, real=True)
 
 
 def _primes(reader: Reader) -> int:

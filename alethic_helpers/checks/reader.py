@@ -199,6 +199,8 @@ class Reader(Cursor):
     def bracket(self) -> Expr:
         opener = self.peek()
         inside = self.enclosed()
+        if read_calculus.has_lone_derivative(inside) and self.starts_factor():
+            return self.applied(inside)
         parts = [self.read(part) for part in split_at(inside, COMMA)[0]]
         if len(parts) == 1:
             if self.peek() != "_":
@@ -213,6 +215,20 @@ class Reader(Cursor):
             forward, backward = multiply(*parts), multiply(*parts[::-1])
             return forward - backward if opener == "[" else forward + backward
         raise Unsure("a bracket holds a list, and its entries are not operators")
+
+    def applied(self, operator: list[Token]) -> Expr:
+        """`(x + d/dx) f` is `x f + d/dx f`."""
+        start = self.at
+        self.run()
+        operand = [Token("{"), *self.tokens[start : self.at], Token("}")]
+        terms, signs = split_at(operator, frozenset("+-"))
+        tokens = [
+            token
+            for sign, term in zip([Token("+"), *signs], terms, strict=True)
+            if term
+            for token in (sign, *term, *operand)
+        ]
+        return self.read(tokens)
 
     def bars(self) -> Expr:
         bar, start, depth = self.take(), self.at, 1

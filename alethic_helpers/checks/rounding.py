@@ -67,6 +67,8 @@ def agreement(
                 evaluate(relation.left, moved) - evaluate(relation.right, moved) - (left - right)
             ) / float(step)
             narrow, wide = spreads(figure, figure in results)
+            if relation.sign == "=" and figure in results:
+                wide = min(wide, 2 * narrow)
             if figure == first and last is not None and len(Decimal(figure.name).as_tuple().digits) == 1:
                 narrow, wide = Fraction(0), min(wide, Fraction(figure.name) / 20)  # 1e-34 is not 2e-34
             usual, most = usual + slope * float(narrow), most + slope * float(wide)

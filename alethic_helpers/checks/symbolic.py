@@ -5,7 +5,8 @@ from __future__ import annotations
 import sympy
 
 from alethic_helpers.checks.clock import OutOfTime, time_limit
-from alethic_helpers.checks.nodes import BINDERS, Expr, Limit, exact, size
+from alethic_helpers.checks.evaluate import is_costly
+from alethic_helpers.checks.nodes import BINDERS, Bound, Expr, Limit, exact, size
 
 _HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh, sympy.coth, sympy.sech, sympy.csch)
 _CIRCULAR = (sympy.sin, sympy.cos, sympy.tan, sympy.cot, sympy.sec, sympy.csc)
@@ -56,10 +57,24 @@ def _terms(node: Expr) -> int:
     return max((count for count in counts if count > _MAX_TERMS), default=1)
 
 
-def closed_form(side: Expr) -> Expr:
+def is_nested(content: Expr) -> bool:
+    """Whether one integral, infinite sum or limit stands in another, which is slow to compute."""
+    return any(
+        is_costly(node.args[0]) or (len(node.args) > 2 and not isinstance(node, Limit) and is_costly(node))
+        for node in content.atoms(*BINDERS)
+    )
+
+
+def closed_form(side: Expr, inner_only: bool = False) -> Expr:
     """The side with its integrals, sums and limits done, where SymPy can do them soon."""
 
     def done(node: Expr) -> Expr:
+        if inner_only and not (
+            any(isinstance(s, Bound) for s in node.free_symbols)
+            or len(node.args) > 2
+            and not isinstance(node, Limit)
+        ):
+            return node
         if not isinstance(node, Limit):
             return node.doit(deep=False)
         body, variable, point, side = node.args

@@ -50,12 +50,13 @@ def _lookup(name: str) -> tuple[Expr, Dimension]:
         return sympy.Rational(1, 10000), _lookup("T")[1]
     try:
         full = _registry().get_name(name)
-        factor, root = _registry().get_root_units(full, check_nonmult=True)
+        factor, root = _registry().get_root_units(full)
+        has_offset = bool(full) and _registry().Quantity(0, full).to_root_units().magnitude != 0
         powers = dict(root.dimensionality)
     except (pint.PintError, ValueError, AttributeError):
         raise Unsure(f"{name} is neither a declared name nor a known unit") from None
     dimension = tuple(sorted((base, Fraction(power).limit_denominator(12)) for base, power in powers.items()))
-    if factor is None:
+    if has_offset:
         return None, dimension
     factor /= 1000 ** powers.get("[mass]", 0)  # Pint's root unit of mass is the gram
     if not dimension and full in ("degree", "arcminute", "arcsecond"):

@@ -1,0 +1,66 @@
+"""Before a link is called false: could the fault lie in how it was read, or in what its line leaves out?
+
+An excuse only ever turns `refuted` into `unchecked`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from alethic_helpers.checks.asking import Asker
+from alethic_helpers.checks.library import labels
+from alethic_helpers.checks.nodes import Applied, unknowns
+from alethic_helpers.checks.premises import Premises
+from alethic_helpers.checks.question import Question
+from alethic_helpers.checks.scope import label_of
+
+_MAX_TRIED = 6
+
+
+def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> str:
+    library = premises.library
+    link, step = library.links[key], library.claims.steps[key]
+    if link.role == "alternative" and not step.solves:
+        return "it is one of several alternatives; mark it `solves`"
+    if step.whole_display and (link.role == "condition" or (link.role == "antecedent" and not step.premises)):
+        return "it reads as a condition, not as a claim; give it a line of its own"
+    readings = [library.read(one) for one in (question.goal, *(s.link for s in question.statements))]
+    ambiguity = next((reading.notes.ambiguity for reading in readings if reading.notes.ambiguity), "")
+    if ambiguity and asker.holds(replace(question, second_reading=True)):
+        return f"it depends on {ambiguity}; write it so that it has one reading"
+    names = set().union(*(labels(reading.content) for reading in readings))
+    has_values = any(library.scope.by_label[name].value for name in names & library.scope.by_label.keys())
+    if (question.statements or has_values) and asker.holds(replace(question, is_generous=True)):
+        return "it holds only if its premises or declared values are taken more widely than they are stated"
+    if not step.premises or step.solves:
+        return ""
+    head = readings[0].relations[0].left
+    is_name = isinstance(head, Applied) or (head in unknowns(head) and library.scope.value(head) is None)
+    if is_name and not any(label_of(head) in labels(reading.content) for reading in readings[1:]):
+        return f"none of its premises mentions {label_of(head).strip()}"
+    return _unnamed_premise(key, question, names, premises, asker)
+
+
+def _unnamed_premise(key: str, question: Question, names: set[str], premises: Premises, asker: Asker) -> str:
+    library, display = premises.library, premises.library.links[key].display
+    used = {other for statement in question.statements for other in statement.keys}
+    earlier = [str(index) for index in range(int(key) - 1, max(-1, int(key) - 60), -1)]
+    candidates = []
+    for other in (*filter(premises.is_usable, earlier), *library.claims.lets):
+        outcome = premises.outcomes.get(other)
+        readings = [library.readable(link) for link in library.links_of(other, display)]
+        if other in used or (outcome and outcome.holds and not outcome.premises):
+            continue
+        if all(
+            reading and labels(reading.content) and labels(reading.content) <= names for reading in readings
+        ):
+            candidates.append(other)
+    groups = [[other] for other in candidates[:_MAX_TRIED]]
+    for group in groups + [candidates[: 2 * _MAX_TRIED]] * (len(candidates) > 1):
+        more = premises.statements(group, display)
+        if asker.holds(replace(question, statements=(*question.statements, *more))):
+            named = ", ".join(
+                library.links[k].label if k in library.links else k.removeprefix("let ") for k in group
+            )
+            return f"it follows only with {named}, which its line does not name"
+    return ""

@@ -1,0 +1,34 @@
+"""Small documents, written in one string.
+
+A line is a declaration, or `formula :: reason`. Formulas are tagged 1, 2, ... in order.
+"""
+
+from alethic_helpers.checks.document import check_document
+
+HOLDS = ("proved", "tested")
+
+
+def build(text):
+    displays, claims = [], []
+    for line in text.strip().splitlines():
+        formula, marker, reason = line.strip().partition(" :: ")
+        if marker:
+            displays.append(f"$$ {formula} \\tag{{{len(displays) + 1}}} $$")
+            claims.append(f"{len(displays)} : {reason}")
+        else:
+            claims.append(formula)
+    return "\n\n".join(displays), "\n".join(claims)
+
+
+def check(text, **limits):
+    return check_document(*build(text), **limits)
+
+
+def last(text):
+    """The weakest link of the last display."""
+    report = check(text)
+    assert not report.problems
+    links = [link for link in report.links if link.display == report.links[-1].display]
+    return min(
+        links, key=lambda link: ("refuted", "unchecked", "tested", "proved", "assumed").index(link.status)
+    )
