@@ -61,7 +61,7 @@ class Asker:
         try:
             outcome = inquiry.answer()
         except NoPoint as error:
-            outcome = unchecked(str(error))
+            outcome = Outcome("unchecked", str(error), lacks_points=True)
             if inquiry.matches_coefficients and not question.is_pointwise:
                 # The premises cannot hold for every t, so they may be meant for one moment.
                 again = self._attempt(replace(question, is_pointwise=True))

@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from alethic_helpers.checks.asking import Asker
+from alethic_helpers.checks.clock import OutOfTime, time_limit
 from alethic_helpers.checks.library import labels
 from alethic_helpers.checks.nodes import Applied, unknowns
 from alethic_helpers.checks.premises import Premises
@@ -15,6 +16,7 @@ from alethic_helpers.checks.question import Question
 from alethic_helpers.checks.scope import label_of
 
 _MAX_TRIED = 6
+_SEARCH_SECONDS = 2
 
 
 def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> str:
@@ -38,7 +40,13 @@ def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> st
     is_name = isinstance(head, Applied) or (head in unknowns(head) and library.scope.value(head) is None)
     if is_name and not any(label_of(head) in labels(reading.content) for reading in readings[1:]):
         return f"none of its premises mentions {label_of(head).strip()}"
-    return _unnamed_premise(key, question, names, premises, asker)
+    try:
+        with time_limit(_SEARCH_SECONDS):
+            return _unnamed_premise(key, question, names, premises, asker)
+    except OutOfTime as error:
+        if error.is_outer():
+            raise
+    return ""
 
 
 def _unnamed_premise(key: str, question: Question, names: set[str], premises: Premises, asker: Asker) -> str:
@@ -49,8 +57,8 @@ def _unnamed_premise(key: str, question: Question, names: set[str], premises: Pr
     for other in (*filter(premises.is_usable, earlier), *library.claims.lets):
         outcome = premises.outcomes.get(other)
         readings = [library.readable(link) for link in library.links_of(other, display)]
-        if other in used or (outcome and outcome.holds and not outcome.premises):
-            continue
+        if other in used or (outcome and outcome.holds and set(outcome.premises) <= used):
+            continue  # it adds nothing
         if all(
             reading and labels(reading.content) and labels(reading.content) <= names for reading in readings
         ):

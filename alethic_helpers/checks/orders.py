@@ -156,7 +156,7 @@ def _touches(trial: Trial, point: Point) -> bool:
         value = point[symbol]
         if isinstance(value, Fraction) and not symbol.is_integer:
             around = [
-                _height(trial, point | {symbol: value + side * max(abs(value), 1) / 50}, 0)
+                _height(trial, point | {symbol: value + side * max(abs(value), Fraction(1)) / 50}, 0)
                 for side in (1, -1)
             ]
             if all(abs(lowest) * 1e6 < height < mp.inf for height in around):

@@ -16,6 +16,7 @@ class Outcome:
     conditions: tuple[tuple[int, str], ...] = ()  # each `where` that it holds under: a display, and LaTeX
     fixed: frozenset[str] = frozenset()  # the variables for one value of which it is known
     solves: bool = False  # it is, or rests on, a solution that may not be the only one
+    lacks_points: bool = False  # its premises could not be solved
     fault: str = ""  # the refuted link or the circle that it rests on
 
     @property

@@ -87,6 +87,14 @@ class Premises:
         links = [*goals, *(statement.link for statement in self.statements(keys, display))]
         return self.statements([*keys, *self.definitions(key, links, left_out)], display)
 
+    def parents(self, keys: Iterable[str]) -> list[str]:
+        return [
+            parent
+            for key in keys
+            if key in self.outcomes and self.outcomes[key].holds
+            for parent in self.outcomes[key].premises
+        ]
+
     def assumptions_behind(self, keys: Iterable[str]) -> set[str]:
         reached, waiting = set(), list(keys)
         while waiting:

@@ -114,6 +114,15 @@ class Checker:
             outcome, used = self.asker.ask(question)
             if outcome.holds:
                 return premises.inherited(replace(outcome, conditions=self._readable(conditions)), used)
+        if outcome.lacks_points and step.premises:
+            # A derived premise is often hard to solve alone, and easy beside what it was derived from.
+            keys = [*step.premises, *premises.parents(step.premises)]
+            gathered = premises.gathered(key, keys, [link]) + premises.conditions(where)
+            wider = replace(question, statements=tuple(s for s in gathered if library.readable(s.link)))
+            found, used = self.asker.ask(wider)
+            if found.holds:
+                return premises.inherited(replace(found, conditions=where), used)
+            outcome, question = (found, wider) if found.status == "refuted" else (outcome, question)
         if outcome.status == "refuted":
             reason = (
                 excuse(key, question, premises, self.asker)
