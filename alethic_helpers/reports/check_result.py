@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from pathlib import Path
 
-from alethic_helpers.checks.report import CheckReport, Link, Support
+from alethic_helpers.checks.report import CheckReport, Link
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Ended
@@ -48,6 +48,7 @@ WORDS = {
     "sound": ("What stands", "已经成立的部分"),
     "repaired": ("A repaired statement", "修正后的命题"),
     "unconfirmed": ("no reviewer confirmed the machine's reading of it", "机器对这一步的读法未获审查者确认"),
+    "dependent": ("it rests on a step that the machine did not pass", "它依赖于未通过机器核验的步骤"),
     "transcript": (
         "The machine checked a model's transcript of your file, `solution.md`, and not the file itself.",
         "机器核验的是模型对你的文件所作的转写（`solution.md`），而不是文件本身。",
@@ -162,10 +163,12 @@ def confirmed_only(
         if link.status == "refuted" and link.fingerprint not in confirmed:
             detail = _words("unconfirmed", language)
             return dataclasses.replace(link, status="unchecked", detail=detail, counterexample=None)
-        return dataclasses.replace(link, detail="", counterexample=None) if config.hints else link
+        if config.hints:
+            return dataclasses.replace(link, detail="", counterexample=None)
+        if link.status == "unchecked" and "refuted" in link.detail:  # it may name an unconfirmed one
+            return dataclasses.replace(link, detail=_words("dependent", language))
+        return link
 
-    links = tuple(map(as_shown, report.links))
-    unsettled = tuple(link for link in links if link.status in ("assumed", "unchecked"))
-    return CheckReport(
-        links, rests_on=Support(True, unsettled, report.rests_on.lets, report.rests_on.uses_solves)
-    )
+    # All that was not checked matters to its author, whether or not the conclusion needs it.
+    support = dataclasses.replace(report.rests_on, stated=False)
+    return CheckReport(tuple(map(as_shown, report.links)), rests_on=support)

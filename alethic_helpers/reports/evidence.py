@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from alethic_helpers.checks.report import STATUSES, CheckReport, Counterexample, Link
+from alethic_helpers.checks.report import CheckReport, Counterexample, Link
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.event import Ended
 from alethic_helpers.models.evidence import Refutation
@@ -61,7 +61,7 @@ def rests_on(report: CheckReport, locator: Locator) -> list[str]:
     support, language = report.rests_on, locator.language
     links = list(support.links)
     if not support.stated or any(link.status != "assumed" for link in links):
-        links = [link for link in report.links if link.status in STATUSES[2:]]
+        links = [link for link in report.links if link.status in ("assumed", "unchecked")]
     definitions = [link for link in links if link.status == "assumed" and link.detail == "define"]
     lines = [
         phrase("rests_on_link", language, where=locator.name(link), formula=_flat(link.formula))
@@ -88,6 +88,8 @@ def unseen_premises(report: CheckReport, language: Language) -> list[str]:
 
 def reason_of(link: Link, language: Language) -> str:
     """The link's detail, without the claims file's keyword."""
+    if link.counterexample:
+        return _counterexample(link.counterexample, language)
     if link.detail == "define":
         return phrase("definition", language)
     return re.sub(r"^(given|suppose|skip)\b *", "", link.detail)
@@ -157,13 +159,18 @@ def _verdict(opinion: Opinion, language: Language) -> str:
 
 
 def _counterexample(found: Counterexample | None, language: Language) -> str:
-    if found is None or language != "zh":
-        return one_line(str(found or ""), 600)
+    """As Markdown, with its names typeset."""
+    if found is None:
+        return ""
     if found.kind == "dimensions":
-        return f"量纲不一致：{found.left} 与 {found.right}"
-    point = "，".join(f"{name} = {value}" for name, value in found.point)
-    opening = (f"代入 {found.of}，" if found.of else "") + (f"当 {point} 时，" if point else "")
-    return one_line(f"{opening}左边为 {found.left}，右边为 {found.right}", 600)
+        return phrase("dimensions_differ", language, left=found.left, right=found.right)
+    point = ", ".join(f"${name.strip()}$ = {value}" for name, value in found.point)
+    parts = [
+        phrase("put_into", language, equation=found.of) if found.of else "",
+        phrase("at_point", language, point=point) if point else "",
+        phrase("sides", language, left=found.left, right=found.right),
+    ]
+    return one_line("".join(parts), 1000)
 
 
 def _flat(formula: str) -> str:
