@@ -86,7 +86,8 @@ def _interpret(task: TaskRecord, text: str, note: str, outcome: Outcome) -> None
     elif role == "planner":
         outcome.sections = drafts.section_count(text)
         technique = re.search(r"(?i)primary technique[*_ ]*[:：][*_ ]*(.+)", text)
-        pedagogy = len(re.findall(r"(?im)^\W*pedagogy\b", text))
+        stated = re.search(r"(?i)pedagogy insertions[*_ ]*[:：][*_ ]*(\d{1,3})", text)
+        pedagogy = stated[1] if stated else len(re.findall(r"(?im)^\W*pedagogy\b", text))
         kind = drafts.one_line(technique[1], 80) if technique else "technique not stated"
         outcome.summary = f"Plan: {outcome.sections} sections, {kind}, {pedagogy} pedagogy insertions"
     elif role == "writer":
