@@ -42,9 +42,8 @@ class Machine:
 
 def briefing(checked: Checked) -> dict[str, str]:
     """The values of `evidence.md`: all that a verifier learns of the check."""
-    counts = checked.evidence.counts
     return {
-        "some_checked": "yes" if counts.get("proved") or counts.get("tested") else "",
+        "some_checked": "yes" if checked.evidence.confirmed else "",
         "assumed": checked.assumed,
         "unchecked": checked.unchecked,
         "returned": listed(checked.evidence.returned),

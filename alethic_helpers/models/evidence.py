@@ -22,6 +22,10 @@ class Evidence(Model):
     failure: str | None = None  # why the checker did not finish
     returned: list[Refutation] = []  # refuted in an earlier draft, and here again with no check
 
+    @property
+    def confirmed(self) -> int:
+        return self.counts.get("proved", 0) + self.counts.get("tested", 0)
+
 
 class Checked(Model):
     evidence: Evidence

@@ -88,8 +88,7 @@ def _format_line(standing: Standing) -> str:
 def what_stood(standing: Standing) -> str:
     best = standing.best
     assert best
-    counts = best.evidence.counts if best.evidence else {}
-    checked = counts.get("proved", 0) + counts.get("tested", 0)
+    checked = best.evidence.confirmed if best.evidence else 0
     parts = [best.verdict.stands] if best.verdict and best.verdict.stands else []
     if checked:
         parts.append(

@@ -101,7 +101,7 @@ def facts(standing: Standing, wanted: int, language: Language) -> list[str]:
     if best and best.evidence:
         lines.append(phrase("steps_line", language, counts=counts_text(best.evidence.counts, language)))
     if best and best.opinions:
-        reviews = "; ".join(
+        reviews = phrase("separator", language).join(
             phrase("opinion", language, who=who(opinion, language), verdict=_verdict(opinion, language))
             for opinion in best.opinions
         )
@@ -122,6 +122,8 @@ def notes(standing: Standing, wanted: int, language: Language) -> list[str]:
             lines.append(phrase("checker_failed", language, why=evidence.failure))
         elif not best.claims:
             lines.append(phrase("no_claims", language))
+        elif standing.ending == "solved" and not evidence.confirmed:
+            lines.append(phrase("none_confirmed", language))
         ruling = "returned_upheld" if standing.ending == "solved" else "returned_open"
         lines += [phrase(ruling, language, refutation=str(refutation)) for refutation in evidence.returned]
     given = [opinion for opinion in best.opinions if opinion.verdict]
@@ -131,7 +133,7 @@ def notes(standing: Standing, wanted: int, language: Language) -> list[str]:
         if len(best.opinions) <= wanted:
             lines.append(phrase("reviews_unpaid", language, had=len(given), wanted=wanted + 1))
     if standing.ending == "false_premise" and (checked := standing.counterexample):
-        count = checked.counts.get("proved", 0) + checked.counts.get("tested", 0)
+        count = checked.confirmed
         lines.append(
             phrase("counterexample_checked" if count else "counterexample_unchecked", language, count=count)
         )

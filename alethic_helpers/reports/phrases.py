@@ -71,6 +71,8 @@ ENGLISH = {
     "rests_on_let": "${formula}$: taken as a premise, though no display states it",
     "rests_on_solves": "A solution was checked by putting it in. That it is the only one was not checked.",
     "and_more": "and {count} more",
+    "separator": "; ",
+    "none_confirmed": "The machine confirmed no step here, so the verdict rests on the reviewers alone.",
     "no_claims": "There is no claims file, so the machine checked no step.",
     "checker_failed": "The step checker failed, so no step was checked: {why}",
     "returned_upheld": "The machine refuted this formula in an earlier draft, and could not check it here. "
@@ -164,6 +166,8 @@ CHINESE = {
     "rests_on_let": "${formula}$：用作前提，但不是独立成行的公式",
     "rests_on_solves": "有的解是代入验证的，其唯一性未经核验。",
     "and_more": "另有 {count} 项",
+    "separator": "；",
+    "none_confirmed": "机器没有确认其中任何一步，结论完全依靠审查者的判断。",
     "no_claims": "没有 claims 文件，机器未核验任何步骤。",
     "checker_failed": "核验程序出错，未核验任何步骤：{why}",
     "returned_upheld": "机器曾在先前的文稿中否定下式，这次未能核验它。审查者看过反例后裁定该式成立：{refutation}",

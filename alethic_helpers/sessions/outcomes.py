@@ -91,7 +91,7 @@ def _interpret(task: TaskRecord, text: str, note: str, outcome: Outcome) -> None
         kind = drafts.one_line(technique[1], 80) if technique else "technique not stated"
         outcome.summary = f"Plan: {outcome.sections} sections, {kind}, {pedagogy} pedagogy insertions"
     elif role == "writer":
-        title = re.search(r"(?m)^##+ +(.+)", text)
+        title = re.search(r"(?m)^##+ +(?:\d+\. )?(.+)", text)
         name = drafts.one_line(title[1], 80) if title else "untitled"
         environments = len(re.findall(r"(?m)^(?:> )?\*\*[^*\n]{2,40}[.。]\*\*", text))
         outcome.summary = f"{name}, {drafts.count_displays(text)} equations, {environments} environments"

@@ -80,6 +80,11 @@ def test_no_claims_veto_nothing():
     assert "0 proved, 0 tested, 0 assumed, 1 unchecked" in play.output
 
 
+def test_a_result_with_nothing_confirmed_says_so():
+    play = Play('-p quick "P"', generator=with_claims(SLIP, LAW))
+    assert "The machine confirmed no step here" in play.result["text"]
+
+
 def test_a_checker_that_fails_vetoes_nothing(monkeypatch):
     def crash(*_):
         raise RuntimeError("out of order")
