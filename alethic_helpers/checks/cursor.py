@@ -24,7 +24,9 @@ class Notes:
     differentiated: set[tuple[str, Expr]] = field(default_factory=set)  # a plain symbol's label, and by what
     indefinite: set[Expr] = field(default_factory=set)
     plain: set[str] = field(default_factory=set)  # the labels of the plain symbols that occur
+    twins: set[tuple[str, str]] = field(default_factory=set)  # p or p_x, and a component of the vector p
     ambiguity: str = ""  # what could be read in a second way
+    flat: str = ""  # a derivative or a limit of something that, as declared, does not vary
     doubt: str = ""  # why a failure would not show that the link is false
 
 

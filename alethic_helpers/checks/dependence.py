@@ -9,9 +9,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from alethic_helpers.checks.library import Library, labels
+from alethic_helpers.checks.library import Library
 from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Applied, Expr, Relation, Unsure, ordered, unknowns
+from alethic_helpers.checks.scope import labels
 
 _STAYS_CONSTANT = re.compile(r"conserv|constant|uniform|守恒|恒定|常量|匀", re.IGNORECASE)
 
@@ -70,6 +71,8 @@ class Dependence:
             if relation.sign not in ("=", "~"):
                 continue
             symbols = frozenset(symbol.name for symbol in unknowns(relation.both))
+            if notes.flat or notes.differentiated:
+                symbols |= notes.plain
             defined = [label for label in library.definitions.get(key, ()) if label in symbols]
             is_alone = relation.left in unknowns(relation.left) and not relation.right.has(relation.left)
             head = defined[0] if defined else relation.left.name if is_alone else ""

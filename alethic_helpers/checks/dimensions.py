@@ -87,6 +87,8 @@ class _Analysis:
             return None if node == 0 or node.is_infinite else ()
         if node.is_Add or isinstance(node, sympy.Max | sympy.Min):
             return self.same([self.of(term) for term in node.args])
+        if isinstance(node, sympy.Piecewise):
+            return self.same([self.of(value) for value, _ in node.args if not is_bare(value)])
         if node.is_Mul:
             has_unit = any(isinstance(factor.as_base_exp()[0], Unit) for factor in node.args)
             return _product(

@@ -95,6 +95,7 @@ class Eliminator:
             self._alone(fact) is None,
             not fact.defines,
             is_costly(fact.relation.both),
+            size(fact.relation.both) // 10,
         )
 
     def _candidates(self, fact: Fact) -> list[Expr]:
@@ -248,6 +249,8 @@ class Eliminator:
         if root.value == 0:
             branch = replace(branch, forced_to_zero=[*branch.forced_to_zero, symbol])
         checks = [] if is_costly(relation.both) else [replace(relation, sign="=")]
+        if relation.gap.is_polynomial(symbol) and not root.value.atoms(sympy.Pow) - relation.both.atoms(sympy.Pow) - _reciprocals(root.value):
+            checks = []  # nothing was squared or cancelled
         return self._assign(branch, facts, symbol, root.value, *checks)
 
     def _with_unsolved(self, branch: Branch, facts: list[Fact]) -> Branch:
@@ -284,3 +287,7 @@ def _is_impossible(condition: Relation) -> bool:
     if condition.left != 0 or condition.sign not in ("<", "<="):
         return bool(condition.sign == "!=" and condition.gap == 0)
     return bool(condition.right.is_nonpositive if condition.sign == "<" else condition.right.is_negative)
+
+
+def _reciprocals(value: Expr) -> set[Expr]:
+    return {power for power in value.atoms(sympy.Pow) if power.exp.is_Integer}

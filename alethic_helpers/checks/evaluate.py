@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -28,6 +29,14 @@ _FUNCTIONS = {name: getattr(mpmath, name) for name in _NAMES.split()} | {
     "factorial2": mpmath.fac2,
     "Max": max,
     "Min": min,
+}
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
 }
 # Beyond these arguments the function is so flat or so steep that even hundreds of digits cancel.
 _SATURATES = dict.fromkeys("exp sinh cosh tanh coth sech csch".split(), 200) | {"erf": 14, "erfc": 14}
@@ -86,6 +95,10 @@ def compiled(node: Expr) -> Compiled:
         return lambda values: infinite.limit(
             _bound(body, variable, values), lambda: point(values), side, values
         )
+    if isinstance(node, sympy.Piecewise):
+        return lambda values: next(
+            (compiled(value)(values) for value, case in node.args if _is_met(case, values)), mp.nan
+        )
     if not (node.is_Add or node.is_Mul or node.is_Pow or node.func.__name__ in _FUNCTIONS):
         raise Unsure(f"{node.func.__name__.strip()} cannot be evaluated here")
     parts = [compiled(part) for part in node.args]
@@ -96,6 +109,14 @@ def compiled(node: Expr) -> Compiled:
     if node.is_Pow:
         return _power(node, *parts)
     return _function(node.func.__name__, parts)
+
+
+def _is_met(case: Expr, values: Values) -> bool:
+    if isinstance(case, sympy.And | sympy.Or):
+        return (all if isinstance(case, sympy.And) else any)(_is_met(part, values) for part in case.args)
+    if not case.is_Relational:
+        return case is sympy.true
+    return bool(_COMPARISONS[case.rel_op](compiled(case.lhs)(values), compiled(case.rhs)(values)))
 
 
 def _constant(node: Expr) -> Compiled:

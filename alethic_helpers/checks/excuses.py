@@ -9,11 +9,10 @@ from dataclasses import replace
 
 from alethic_helpers.checks.asking import Asker
 from alethic_helpers.checks.clock import OutOfTime, time_limit
-from alethic_helpers.checks.library import labels
 from alethic_helpers.checks.nodes import Applied, unknowns
 from alethic_helpers.checks.premises import Premises
 from alethic_helpers.checks.question import Question
-from alethic_helpers.checks.scope import label_of
+from alethic_helpers.checks.scope import label_of, labels
 
 _MAX_TRIED = 6
 _SEARCH_SECONDS = 2
@@ -22,8 +21,6 @@ _SEARCH_SECONDS = 2
 def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> str:
     library = premises.library
     link, step = library.links[key], library.claims.steps[key]
-    if link.role == "alternative" and not step.solves:
-        return "it is one of several alternatives; mark it `solves`"
     if step.whole_display and (link.role == "condition" or (link.role == "antecedent" and not step.premises)):
         return "it reads as a condition, not as a claim; give it a line of its own"
     readings = [library.read(one) for one in (question.goal, *(s.link for s in question.statements))]
@@ -31,14 +28,21 @@ def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> st
     if ambiguity and asker.holds(replace(question, second_reading=True)):
         return f"it depends on {ambiguity}; write it so that it has one reading"
     names = set().union(*(labels(reading.content) for reading in readings))
+    for name, component in sorted(twin for reading in readings for twin in reading.notes.twins):
+        tied = any(
+            name in (own := labels(r.content)) and any(o[:-1] == component[:-1] for o in own)
+            for r in readings[1:]
+        )
+        if component in names and not tied:
+            return f"{name} is declared apart from the vector of that name, and no premise ties them"
     has_values = any(library.scope.by_label[name].value for name in names & library.scope.by_label.keys())
     if (question.statements or has_values) and asker.holds(replace(question, is_generous=True)):
         return "it holds only if its premises or declared values are taken more widely than they are stated"
-    if not step.premises or step.solves:
+    if step.rule == "identity" or step.solves:
         return ""
     head = readings[0].relations[0].left
     is_name = isinstance(head, Applied) or (head in unknowns(head) and library.scope.value(head) is None)
-    if is_name and not any(label_of(head) in labels(reading.content) for reading in readings[1:]):
+    if is_name and step.premises and not any(label_of(head) in labels(reading.content) for reading in readings[1:]):
         return f"none of its premises mentions {label_of(head).strip()}"
     try:
         with time_limit(_SEARCH_SECONDS):

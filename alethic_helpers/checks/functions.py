@@ -22,11 +22,11 @@ from alethic_helpers.checks.nodes import (
     Relation,
     Unsure,
     assumptions,
-    with_constants_in_front,
     function_class,
     ordered,
     size,
     together,
+    with_constants_in_front,
 )
 from alethic_helpers.checks.points import kind_conditions
 
@@ -98,7 +98,7 @@ class Reduction:
         for fact, call in options:
             stand_in = sympy.Dummy(**assumptions(call.kind))
             roots = isolate(fact.relation.gap.xreplace({call: stand_in}), sympy.S.Zero, stand_in)
-            if roots is None or len(roots) != 1:
+            if roots is None or len(roots) != 1 or _may_cancel(fact.relation, call, roots[0].value):
                 continue
             self.facts.remove(fact)
             if any(call.orders):
@@ -329,6 +329,18 @@ def _solvable(fact: Fact) -> Iterator[Expr]:
         is_only = not any(other != call and (other.label == call.label or other.has(call)) for other in calls)
         if is_generic and is_only and not any(node.has(call) for node in fact.relation.both.atoms(*BINDERS)):
             yield call
+
+
+def _may_cancel(relation: Relation, call: Expr, value: Expr) -> bool:
+    """`a f = b f` gives f = 0 only if a and b differ, and other premises may say that they do not."""
+    slope = relation.gap.diff(call).as_numer_denom()[0]
+    if slope.is_zero is False and value != 0:
+        return False
+    if call in (relation.left, relation.right) and not (relation.left.has(call) and relation.right.has(call)):
+        return False
+    return bool(
+        slope.is_zero is None and (value == 0 or relation.left.has(call) and relation.right.has(call))
+    )
 
 
 def _matches(fact: Fact, target: Expr) -> Iterator[dict[Expr, Expr]]:

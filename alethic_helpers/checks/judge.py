@@ -29,7 +29,17 @@ from alethic_helpers.checks.points import (
 from alethic_helpers.checks.report import Counterexample
 
 _CLOSE_DIGITS = 700
-_KINKS = (sympy.Abs, sympy.sign, sympy.floor, sympy.ceiling, sympy.Max, sympy.Min, sympy.log, sympy.arg)
+_KINKS = (
+    sympy.Abs,
+    sympy.sign,
+    sympy.floor,
+    sympy.ceiling,
+    sympy.Max,
+    sympy.Min,
+    sympy.log,
+    sympy.arg,
+    sympy.Piecewise,
+)
 _INVERSE_ANGLES = (sympy.asin, sympy.acos, sympy.atan, sympy.acot, sympy.atan2)
 
 
@@ -69,9 +79,11 @@ class Trial:
             seed = solver.find_point(self.branch.conditions, self.sampler.symbols)
             if seed is not None and is_allowed(self.sampler.figures | seed, self.branch):
                 found = [self.sampler.figures | seed]
-                for attempt in range(60):
-                    nudged = self._nudged(found[-1], Fraction(1, 10 ** (attempt % 6)))
-                    found += [nudged] if len(found) < count and is_allowed(nudged, self.branch) else []
+        if found and len(found) < min(count, 8) and self.sampler.symbols:
+            for attempt in range(60):
+                nudged = self._nudged(found[attempt % len(found)], Fraction(1, 4 ** (attempt % 10)))
+                if len(found) < min(count, 8) and nudged not in found and is_allowed(nudged, self.branch):
+                    found.append(nudged)
         if not found:
             raise NoPoint("no point was found at which all its premises and conditions hold")
         return found
@@ -251,7 +263,7 @@ def _mismatch(trial: Trial, mismatches: list[tuple[Point, Sides]], agreed: int) 
 def _unless_degenerate(trial: Trial, outcome: Outcome) -> Outcome:
     written, zeroed = trial.written, trial.branch.forced_to_zero
     if zeroed and written.left != 0 and written.right != 0 and trial.goal.left == 0 and trial.goal.right == 0:
-        return unchecked(f"its premises hold only for {zeroed[0].name.strip()} = 0, where it says nothing")
+        return replace(outcome, vanishes_by=zeroed[0].name.strip())
     return outcome
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
+import sympy
+
 from alethic_helpers.checks import read_calculus
 from alethic_helpers.checks.asymptotics import Approach
 from alethic_helpers.checks.claims import Claims, Step, keyed_links
@@ -15,15 +17,11 @@ from alethic_helpers.checks.nodes import Applied, Expr, Unsure, unknowns
 from alethic_helpers.checks.reader import Reader
 from alethic_helpers.checks.readings import Reading, read_link
 from alethic_helpers.checks.report import Problem
-from alethic_helpers.checks.scope import Scope, label_of
+from alethic_helpers.checks.scope import Scope, label_of, labels
 from alethic_helpers.checks.tokens import tokenize
 from alethic_helpers.errors import AlethicError
 
 Varying = Mapping[str, tuple[Expr, ...]]
-
-
-def labels(content: Expr) -> set[str]:
-    return {label_of(atom) for atom in unknowns(content) | content.atoms(Applied)}
 
 
 class Library:
@@ -61,7 +59,7 @@ class Library:
             return None
 
     def labels_in(self, links: Iterable[RawLink]) -> set[str]:
-        return set().union(*(labels(reading.content) for link in links if (reading := self.readable(link))))
+        return set().union(*(reading.names for link in links if (reading := self.readable(link))))
 
     def give_up(self, key: str) -> None:
         reason = "it takes too much time or memory to read"
@@ -94,6 +92,16 @@ class Library:
         sign = second.relation if first.relation in ("=", "\\equiv", ":=") else first.relation
         return self._bridges.setdefault((first, second), replace(first, relation=sign, right=second.right))
 
+    def with_alternatives(self, link: RawLink) -> RawLink:
+        """`x = 1`, of `x = 1 or x = 2`, as the whole statement."""
+        if link.role != "alternative" or not link.first_in_chain or not link.label:
+            return link
+        rivals = [self.links[key] for key in self.in_display[link.display]]
+        others = tuple(
+            one for one in rivals if one is not link and one.role == link.role and one.first_in_chain
+        )
+        return self._bridges.setdefault((link, link), replace(link, others=others))
+
     def conditions_on(self, label: str) -> list[RawLink]:
         declaration = self.scope.by_label.get(label)
         if not declaration:
@@ -107,9 +115,26 @@ class Library:
         kind, name, target = step.approach
         reader = Reader([], Setting(self.scope, display))
         variable = reader.read(tokenize(name))
+        point, side = read_calculus.approach(reader, tokenize(name), tokenize(target))
+        if getattr(variable, "is_Mul", False) and (point == 0 or point.is_infinite):
+            # A ratio such as v/c: one symbol moves, and the others stay.
+            powers = [
+                (base, power) for base, power in variable.as_powers_dict().items() if base in unknowns(base)
+            ]
+            powers.sort(
+                key=lambda pair: (
+                    self.scope.value(pair[0]) is not None,
+                    not pair[1].is_positive,
+                    pair[0].name,
+                )
+            )
+            if powers and (point == 0 or (variable / powers[0][0] ** powers[0][1]).is_positive):
+                variable, power = powers[0]
+                point = point if power.is_positive else sympy.oo if point == 0 else sympy.S.Zero
+                side = int(point == 0 and bool(variable.is_nonnegative))
         if not getattr(variable, "is_Symbol", False):
-            raise Unsure(f"`{kind}` needs a plain symbol as its variable; define one for {name}")
-        return Approach(kind, variable, *read_calculus.approach(reader, tokenize(name), tokenize(target)))
+            raise Unsure(f"`{kind}` needs a symbol, or a ratio of symbols, as its variable")
+        return Approach(kind, variable, point, side)
 
     @cached_property
     def definitions(self) -> dict[str, tuple[str, ...]]:
@@ -121,7 +146,7 @@ class Library:
                 continue
             if step and step.rule == "define":
                 found[key] = self._defined(step, link, reading, seen)
-            seen |= labels(reading.content)
+            seen |= reading.names
         return found
 
     def _defined(self, step: Step, link: RawLink, reading: Reading, seen: set[str]) -> tuple[str, ...]:

@@ -49,6 +49,7 @@ class RawLink:
     role: str = ""  # "condition", "alternative", "antecedent", or "" for a plain claim
     unreadable: str = ""  # why its extent is not certain
     modulus: list[Token] = field(default_factory=list)
+    others: tuple[RawLink, ...] = ()  # set where it stands for all the alternatives of its display
     display: int = 0
     number: int = 0
     tag: str | None = None

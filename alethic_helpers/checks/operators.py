@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import sympy
 from mpmath import mp
 
 from alethic_helpers.checks import symbolic

@@ -20,10 +20,9 @@ _STEPS = 250
 
 def inequality(trial: Trial) -> Outcome:
     outcome, point = _decide(trial)
-    if point is not None and trial.is_rounded:
-        if rounding.agreement(trial.goal, point, trial.branch, frozenset()) != "differs" and unknowns(
-            trial.goal.both
-        ):
+    if point is not None and trial.is_rounded and unknowns(trial.goal.both):
+        point = _descend(trial, point, 1, floor=-0.1)
+        if rounding.agreement(trial.goal, point, trial.branch, frozenset()) != "differs":
             return unchecked("it fails by no more than the rounding of its numbers")
     return outcome
 
@@ -111,7 +110,7 @@ def _height(trial: Trial, point: Point, measure: int) -> Number:
         return mp.inf
 
 
-def _descend(trial: Trial, point: Point, measure: int) -> Point:
+def _descend(trial: Trial, point: Point, measure: int, floor: float = -1e-9) -> Point:
     """Compass search: a step that helps is doubled, and one that does not is turned round and shortened."""
     steps = {
         s: float(abs(value) or 1) / 3
@@ -133,7 +132,7 @@ def _descend(trial: Trial, point: Point, measure: int) -> Point:
         )
         if height < best:
             point, best, steps[symbol] = moved, height, step * 2
-            if best < -1e-9:
+            if best < floor:
                 break
         else:
             steps[symbol] = -step * 0.45

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from alethic_helpers.checks.report import Counterexample, Status
 
@@ -16,6 +16,7 @@ class Outcome:
     conditions: tuple[tuple[int, str], ...] = ()  # each `where` that it holds under: a display, and LaTeX
     fixed: frozenset[str] = frozenset()  # the variables for one value of which it is known
     solves: bool = False  # it is, or rests on, a solution that may not be the only one
+    vanishes_by: str = ""  # the symbol that the premises force to zero, and both sides with it
     lacks_points: bool = False  # its premises could not be solved
     fault: str = ""  # the refuted link or the circle that it rests on
 
@@ -33,6 +34,7 @@ def refuted(counterexample: Counterexample) -> Outcome:
 
 
 def weakest(outcomes: list[Outcome]) -> Outcome:
-    return min(
+    found = min(
         outcomes, key=lambda outcome: ("refuted", "unchecked", "tested", "proved").index(outcome.status)
     )
+    return found if all(outcome.vanishes_by for outcome in outcomes) else replace(found, vanishes_by="")

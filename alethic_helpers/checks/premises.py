@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
-from alethic_helpers.checks.library import labels
 from alethic_helpers.checks.links import ORDERS, RawLink
 from alethic_helpers.checks.nodes import DOTS, BigO, unknowns
 from alethic_helpers.checks.outcome import Outcome
@@ -29,6 +28,17 @@ class Premises:
         for key in sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)):
             for link in self.library.links_of(key, display):
                 statement = self.statement(key, link)
+                if (
+                    link.role == "alternative"
+                    and found
+                    and found[-1].link.role == link.role
+                    and link.first_in_chain
+                    and found[-1].link.display == link.display
+                ):
+                    found[-1] = replace(
+                        found[-1], link=self.library.with_alternatives(link), keys=(*found[-1].keys, key)
+                    )
+                    continue
                 if found and self._can_bridge(found[-1], statement):
                     first = found.pop()
                     statement = replace(
@@ -64,7 +74,7 @@ class Premises:
             origin = "derived"
         conditions = outcome.conditions if outcome else ()
         return Statement(
-            link,
+            self.library.with_alternatives(link) if origin == "derived" else link,
             (key,),
             origin,
             outcome.fixed if outcome else frozenset(),
@@ -118,7 +128,7 @@ class Premises:
             other = latest.pop(waiting.pop(), None)
             if other and other not in found:
                 found.append(other)
-                waiting |= labels(library.read(library.links[other]).content)
+                waiting |= library.read(library.links[other]).names
         return found
 
     def earlier_links(self, key: str) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import sympy
@@ -11,12 +11,11 @@ import sympy
 from alethic_helpers.checks import judge, rounding
 from alethic_helpers.checks.asymptotics import Approach, asymptotic, without_common_factors, without_remainder
 from alethic_helpers.checks.dependence import Dependence
-from alethic_helpers.checks.dimensions import is_bare
 from alethic_helpers.checks.eliminate import Eliminator, Fact
 from alethic_helpers.checks.functions import Reduction
 from alethic_helpers.checks.infinite import Undefined
 from alethic_helpers.checks.judge import NoPoint, Trial
-from alethic_helpers.checks.library import Varying, labels
+from alethic_helpers.checks.library import Varying
 from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import (
     DOTS,
@@ -26,9 +25,7 @@ from alethic_helpers.checks.nodes import (
     Figure,
     Limit,
     Relation,
-    Unit,
     Unsure,
-    exact,
     function_class,
     ordered,
     together,
@@ -38,8 +35,9 @@ from alethic_helpers.checks.operators import adjoints, has_operators, operator_e
 from alethic_helpers.checks.orders import inequality
 from alethic_helpers.checks.outcome import Outcome, unchecked, weakest
 from alethic_helpers.checks.points import Branch
+from alethic_helpers.checks.quantities import with_numbers
 from alethic_helpers.checks.readings import Reading
-from alethic_helpers.checks.units import counts_turns, in_si
+from alethic_helpers.checks.scope import labels
 
 _MAX_CASES = 8
 
@@ -116,6 +114,8 @@ class Inquiry:
     def _read(self, link: RawLink) -> Reading:
         reading = self.library.read(link, self.varying, self.question.second_reading)
         self.doubt = self.doubt or reading.notes.doubt
+        if reading.notes.flat:
+            raise Unsure(reading.notes.flat)
         return reading
 
     def _conditions(self, links: Iterable[RawLink]) -> list[Relation]:
@@ -129,7 +129,12 @@ class Inquiry:
 
     def answer(self) -> Outcome:
         goal = self._read(self.question.goal)
-        choices = [self._facts(statement) for statement in self.question.statements]
+        choices = []
+        for statement in self.question.statements:
+            try:
+                choices.append(self._facts(statement))
+            except Unsure as error:
+                self.doubt = f"a premise could not be used: {error}"
         open_choices = sum(len(choice) > 1 for choice in choices)
         if 2**open_choices > _MAX_CASES:
             raise Unsure("its premises fall into too many cases")
@@ -144,6 +149,8 @@ class Inquiry:
         if not outcomes:
             raise missing
         outcome = weakest(outcomes)
+        if outcome.vanishes_by:
+            return unchecked(f"its premises hold only for {outcome.vanishes_by} = 0, where it says nothing")
         return (
             unchecked(f"it could not be confirmed: {self.doubt}")
             if outcome.status == "refuted" and self.doubt
@@ -233,7 +240,12 @@ class Inquiry:
             approach.variable if approach else None, question.samples_functions, int(question.is_generous)
         )
         self._note(reduction)
-        goals, facts, results = self._with_numbers(reduction.goals, reduction.facts)
+        numbers = with_numbers(
+            reduction.goals, reduction.facts, self.library.scope, question.is_generous, not approach
+        )
+        goals, facts, results = numbers.goals, numbers.facts, numbers.results | self.results
+        self.doubt = self.doubt or numbers.doubt
+        self.is_rounded = numbers.is_rounded
         if question.is_pointwise:
             facts = [replace(fact, general=frozenset()) for fact in facts]
         if question.trusts_rounded:
@@ -313,71 +325,21 @@ class Inquiry:
         if is_periodic and counters - unknowns(premises):
             self.doubt = "it may hold for some whole number, not for every one; if so, mark it `solves`"
 
-    def _with_numbers(
-        self, goals: list[Relation], facts: list[Fact]
-    ) -> tuple[list[Relation], list[Fact], frozenset[Expr]]:
-        """Puts in the declared values if the goal is about numbers, and turns all units into SI."""
-        scope, stated = self.library.scope, together(goals)
-        content = together([*goals, *(fact.relation for fact in facts)])
-        has_number = any(
-            side != 0 and not unknowns(side) for goal in goals for side in (goal.left, goal.right)
-        )
-        is_about_values = all(goal.sign != "=" for goal in goals) and all(
-            scope.value(s) is not None for s in unknowns(stated)
-        )
-        is_numeric = rounding.is_rounded(stated) or has_number or is_about_values or self.question.is_generous
-        values = {}
-        if is_numeric and not self.question.approach:
-            values = {
-                symbol: value for symbol in unknowns(content) if (value := scope.value(symbol)) is not None
-            }
-        self._note_units([*goals, *(fact.relation for fact in facts)])
-        is_approximate = any(
-            r.sign == "~" and r.both.has(Figure) for r in (*goals, *(fact.relation for fact in facts))
-        )
-        self.is_rounded = is_approximate or rounding.is_rounded(content.xreplace(values))
-
-        def convert(side: Expr) -> Expr:
-            side = in_si(side.xreplace(values))
-            return side if self.is_rounded else exact(side)
-
-        results = {rounding.result_of(goal.right) or rounding.result_of(goal.left) for goal in goals}
-        results |= {rounding.result_of(fact.relation.right) for fact in facts if fact.relation.sign == "~"}
-        facts = [replace(fact, relation=fact.relation.map(convert)) for fact in facts]
-        return [goal.map(convert) for goal in goals], facts, frozenset(results - {None}) | self.results
-
-    def _note_units(self, relations: Sequence[Relation]) -> None:
-        for relation in relations:
-            if counts_turns(relation.both):
-                self.doubt = "a turn may count as 1 or as 2 pi"
-            for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
-                if side != 0 and is_bare(side):
-                    units = [
-                        *other.atoms(Unit),
-                        *(self.library.scope.units.get(label, sympy.S.One) for label in labels(other)),
-                    ]
-                    if any(
-                        in_si(unit) != 1
-                        for unit in units
-                        if unit.free_symbols and in_si(unit) != sympy.Rational(1, 100)
-                    ):
-                        self.doubt = "a number has no unit, beside units that are not SI"
-
     def _judge(self, trials: list[Trial], cases: int, operators: list[Relation]) -> Outcome:
         if cases > 1:
             if (
-                len(trials) > 2
-                or trials[0].written.sign not in ("=", "~")
+                len(trials) > cases
+                or any(trial.written.sign not in ("=", "~") for trial in trials)
                 or self.question.approach
                 or has_operators(trials[0].written)
             ):
                 raise Unsure(
-                    "a plus-or-minus sign on one side can be checked only in an equation between numbers"
+                    "alternatives, or a plus-or-minus sign on one side, can be checked only in plain equations"
                 )
             if self.is_rounded:
                 self.doubt = "its plus-or-minus sign may be an uncertainty"
-            trials[0].sampler.include(trials[1].goal.both)
-            return judge.equation(trials[0], [trials[1].written])
+            trials[0].sampler.include(*(trial.goal.both for trial in trials))
+            return judge.equation(trials[0], [trial.written for trial in trials[1:]])
         outcomes = []
         for trial in trials:
             try:

@@ -11,8 +11,17 @@ import sympy
 
 from alethic_helpers.checks.algebra import add, commuting, is_matrix, is_vector, scalar
 from alethic_helpers.checks.links import split_at
-from alethic_helpers.checks.nodes import Applied, Bound, Expr, Limit, Unsure, exact, with_constants_in_front
-from alethic_helpers.checks.scope import label_of
+from alethic_helpers.checks.nodes import (
+    Applied,
+    Bound,
+    Expr,
+    Limit,
+    Unsure,
+    exact,
+    unknowns,
+    with_constants_in_front,
+)
+from alethic_helpers.checks.scope import label_of, labels
 from alethic_helpers.checks.tokens import Token, depth_change, to_latex, tokenize
 
 if TYPE_CHECKING:
@@ -22,17 +31,38 @@ MARKS = ("d", "\\partial")
 ONE = Token("\\one")  # stands where an integral's differential stood
 
 
-def differentiate(reader: Reader, body: Expr, variable: Expr) -> Expr:
+def _has_sibling_variable(reader: Reader, body: Expr, variable: Expr) -> bool:
+    """A partial derivative by y of a formula in x alone is plainly zero, where a function takes both."""
+    declared = reader.scope.by_label
+    name = declared[variable.name].name if variable.is_Symbol and variable.name in declared else None
+    siblings = {argument for d in declared.values() if name in d.arguments for argument in d.arguments}
+    return isinstance(variable, Applied) or any(
+        label in declared and declared[label].name in siblings for label in labels(body)
+    )
+
+
+def differentiate(reader: Reader, body: Expr, variable: Expr, is_repeat: bool = False) -> Expr:
     if is_matrix(body):
-        return body.applyfunc(lambda part: differentiate(reader, part, variable))
+        return body.applyfunc(
+            lambda part: differentiate(reader, part, variable, is_repeat or body.has(variable))
+        )
     commuting(body)
     reader.notes.variables.add(variable)
-    if body.is_Symbol and body != variable and variable.is_Symbol:
+    if body.is_Symbol and body != variable and variable.is_Symbol and not is_repeat:
         reader.notes.differentiated.add((body.name, variable))
-    elif not body.has(variable) and body.free_symbols:
+        reader.notes.flat = f"{body.name} is not known to vary with {variable.name}"
+    elif (
+        not body.has(variable)
+        and unknowns(body)
+        and not (is_repeat or _has_sibling_variable(reader, body, variable))
+    ):
         if isinstance(body, Applied) and len(body.args) == 1:
             raise Unsure(f"{body.label} is not declared as a function of {label_of(variable)}")
-        reader.notes.doubt = f"nothing in a derivative is declared to vary with {label_of(variable)}"
+        if len(unknowns(body)) == 1 and variable.is_Symbol and not body.has(Applied):
+            reader.notes.differentiated.add((unknowns(body).pop().name, variable))
+        reader.notes.flat = (
+            f"nothing in a derivative is known to vary with {label_of(variable)}; declare a function"
+        )
     if variable.is_Symbol:
         return body.diff(variable)
     stand_in = sympy.Dummy(real=True)
@@ -75,8 +105,11 @@ def derivative(reader: Reader, top: Sequence[Token], bottom: Sequence[Token]) ->
     if ("".join(inner.argument()) if inner.accept("^") else "1") != str(len(variables)):
         raise Unsure("the orders above and below a derivative's bar differ")
     body = inner.whole() if inner.peek() else operand(reader)
+    is_present = {variable: body.has(variable) for variable in variables}
     for variable in variables:
-        body = differentiate(reader, body, variable)
+        if body.is_Symbol and variable.is_Symbol and body != variable and not is_present[variable]:
+            reader.notes.differentiated.update((body.name, other) for other in variables)
+        body = differentiate(reader, body, variable, is_present[variable])
     return body
 
 
@@ -139,8 +172,8 @@ def nabla(reader: Reader) -> Expr:
     if not all(reader.scope.find([axis], 0, reader.setting.display) for axis in "xyz"):
         raise Unsure("\\nabla can be checked only in declared coordinates x, y, z")
     axes = [reader.read([Token(axis)]) for axis in "xyz"]
-    if not body.has(*axes) and not reader.setting.varying:
-        reader.notes.doubt = "nothing under \\nabla is declared to vary with x, y, z"
+    if not body.has(*axes) and body.free_symbols:
+        reader.notes.flat = "nothing under \\nabla is known to vary with x, y, z"
     reader.notes.variables.update(axes)
     for part in body if is_matrix(body) else [body]:
         reader.notes.differentiated.update(
@@ -304,7 +337,7 @@ def limit(reader: Reader) -> Expr:
     with _binding(reader, parts[0], **{"integer" if is_whole else "real": True}) as variable:
         body = reader.term()
     if not body.has(variable):
-        reader.notes.doubt = f"nothing in the limit is known to vary with {to_latex(parts[0])}"
+        reader.notes.flat = f"nothing in the limit is known to vary with {to_latex(parts[0])}"
     return _each(body, lambda part: Limit(part, variable, point, side))
 
 

@@ -36,7 +36,11 @@ def read_name(reader: Reader, dots: int = 0) -> Expr | None:
     if declaration.broken:
         raise Unsure(f"the declaration of {written} on line {declaration.line} of the claims cannot be used")
     if reader.peek(len(declaration.name)) == "_" and not declaration.indices:
-        return _component(reader, declaration)
+        return (
+            _component(reader, declaration)
+            if len(declaration.arguments) < 2 or declaration.sort != "function"
+            else _partial(reader, declaration)
+        )
     if "_" in declaration.name and any((token,) in reader.setting.bound for token in declaration.name[2:]):
         raise Unsure(f"{written} has a running index, so declare it as a sequence")
     reader.at += len(declaration.name)
@@ -47,8 +51,14 @@ def read_name(reader: Reader, dots: int = 0) -> Expr | None:
     value = (
         _function(reader, declaration, dots) if declaration.arguments else _plain(reader, declaration, dots)
     )
-    if declaration.sort == "symbol" and _vector_named(reader, list(declaration.name)):
-        reader.notes.doubt = f"{written} is declared apart from the vector of that name"
+    if declaration.sort in ("symbol", "function"):
+        stem = (
+            declaration.name[:-2]
+            if declaration.name[-2:] in (("_", axis) for axis in "xyz")
+            else declaration.name
+        )
+        if vector := _vector_named(reader, list(stem)):
+            reader.notes.twins.add((reader.scope.label(declaration), reader.scope.components(vector)[0]))
     return value
 
 
@@ -210,6 +220,25 @@ def _call(reader: Reader, declaration: Declaration, parameters: list[Expr]) -> l
         if is_call != reader.is_second_reading(f"the bracket after {to_latex(declaration.name)}")
         else None
     )
+
+
+def _partial(reader: Reader, declaration: Declaration) -> Expr | None:
+    """u_{xx}, for a function u of x and more."""
+    probe = reader.inner(reader.tokens[reader.at + len(declaration.name) + 1 :])
+    letters = probe.argument()
+    is_component = len(letters) == 1 and {("x",), ("y",)} <= set(declaration.arguments)  # E_x may be either
+    if (
+        is_component
+        or not all((letter,) in declaration.arguments for letter in letters)
+        or probe.peek() == "("
+    ):
+        return None
+    start = reader.at
+    reader.at += len(declaration.name) + 1 + probe.at
+    value = reader.read(reader.tokens[start : start + len(declaration.name)])
+    for letter in letters:
+        value = read_calculus.differentiate(reader, value, reader.read([letter]))
+    return value
 
 
 def _vector_named(reader: Reader, name: list[str]) -> Declaration | None:

@@ -15,7 +15,7 @@ _SIGNS = {
     "\\Omega": "ohm",
     "\\AA": "angstrom",
     "Å": "angstrom",
-    "Å": "angstrom",
+    "\N{ANGSTROM SIGN}": "angstrom",
     "\\%": "%",
     "%": "%",
     "°": "degree",

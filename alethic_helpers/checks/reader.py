@@ -19,11 +19,19 @@ from alethic_helpers.checks.cursor import Cursor
 from alethic_helpers.checks.links import split_at
 from alethic_helpers.checks.nodes import DOTS, BigO, Expr, Unsure, exact, unknowns
 from alethic_helpers.checks.read_numbers import read_number, read_unit, starts_number, starts_unit
-from alethic_helpers.checks.tokens import Token
+from alethic_helpers.checks.tokens import Token, text_of
 
 _TIMES = ("\\cdot", "\\times", "*")
 _NOT_A_FACTOR = frozenset(("", "+", "-", "/", "\\div", "\\pm", "\\mp", *_TIMES))
 _LARGE = ("\\int", "\\sum", "\\prod", "\\lim")
+_COMPARISONS = {
+    "<": sympy.Lt,
+    "\\le": sympy.Le,
+    ">": sympy.Gt,
+    "\\ge": sympy.Ge,
+    "=": sympy.Eq,
+    "\\ne": sympy.Ne,
+}
 _DOTS = {"\\dot": 1, "\\ddot": 2, "\\dddot": 3}
 _SPECIAL = {"\\Gamma": sympy.gamma, "\\zeta": sympy.zeta}
 _OF_MATRIX = {"\\det": sympy.det, "\\tr": sympy.trace, "\\Tr": sympy.trace}
@@ -63,6 +71,10 @@ class Reader(Cursor):
         return -read() if is_negative else read()
 
     def term(self) -> Expr:
+        if "\\dots" in self.tokens and self.peek() != "\\dots":
+            own = split_at(self.tokens[self.at :], frozenset("+-"))[0][0]
+            if split_at(own, frozenset(["\\dots"]))[1]:
+                return self.product_with_dots()
         value = self.run()
         while self.peek() in (*_TIMES, "/", "\\div"):
             sign = self.take()
@@ -83,14 +95,24 @@ class Reader(Cursor):
                 value = multiply(value, self.run())
         return value
 
+    def product_with_dots(self) -> Expr:
+        factors = []
+        while self.peek() not in ("", "+", "-"):
+            if not any(map(self.accept, _TIMES)):
+                factors.append(commuting(self.factor()))
+        for order in (factors, factors[::-1]):
+            at = order.index(DOTS)
+            if order[at + 1 :] and (filled := read_calculus.fill_in(order[:at], order[-1], sympy.Product)):
+                if len(order) == at + 2 and not filled[0].has(DOTS):
+                    return sympy.Mul(*order[: at - filled[1]], filled[0])
+        raise Unsure("the factors that the dots stand for are not certain")
+
     def starts_factor(self) -> bool:
         return self.peek() not in _NOT_A_FACTOR
 
     def run(self) -> Expr:
         value = self.factor()
         while self.starts_factor():
-            if self.peek() == "\\dots" or value == DOTS:
-                raise Unsure("the factors that the dots stand for are not certain")
             value = multiply(value, self.factor())
         return value
 
@@ -244,6 +266,8 @@ class Reader(Cursor):
 
     def matrix(self) -> Expr:
         name = self.peek()[7:-1]
+        if name in ("cases", "dcases"):
+            return self.cases()
         if name not in ("pmatrix", "bmatrix", "vmatrix"):
             raise Unsure(f"a `{name}` environment cannot be checked")
         rows = [
@@ -255,6 +279,28 @@ class Reader(Cursor):
             raise Unsure("the rows of a matrix do not fit together")
         matrix = sympy.ImmutableMatrix([[commuting(self.read(cell)) for cell in row] for row in rows])
         return matrix.det(method="berkowitz") if name == "vmatrix" else matrix
+
+    def cases(self) -> Expr:
+        pieces = []
+        for row in filter(None, split_at(self.enclosed(), frozenset(["\\\\"]))[0]):
+            cells = [[t for t in cell if t != "\\quad"] for cell in split_at(row, frozenset("&"))[0]]
+            cells = [cell[:-1] if cell[-1:] in ([","], ["."], [";"]) else cell for cell in cells]
+            if len(cells) != 2 or not cells[1]:
+                raise Unsure("each case needs a value and a condition")
+            word = (text_of(cells[1][0]) or "").strip("., ")
+            rest = cells[1][1:] if word in ("if", "for", "when", "当", "若") else cells[1]
+            condition = sympy.true if word in ("otherwise", "else", "其他") else self.condition(rest)
+            pieces.append((commuting(self.read(cells[0])), condition))
+        return sympy.Piecewise(*pieces)
+
+    def condition(self, tokens: list[Token]) -> Expr:
+        parts, signs = split_at(tokens, frozenset(_COMPARISONS))
+        sides = [exact(commuting(self.read(part))) for part in parts]
+        if not signs:
+            raise Unsure("a case has no condition that can be read")
+        return sympy.And(
+            *(_COMPARISONS[sign](a, b) for a, sign, b in zip(sides, signs, sides[1:], strict=False))
+        )
 
     def dotted(self) -> Expr:
         dots = _DOTS[self.take()]
@@ -288,7 +334,7 @@ class Reader(Cursor):
         return algebra.power(value if base is None else value / sympy.log(base), exponent)
 
     def function_argument(self, name: str) -> Expr:
-        if self.peek() in ("(", "[", "\\{"):
+        if self.peek() in ("(", "[", "\\{") and not self.declared():
             is_sized = bool(self.peek().side)
             value = self.bracket()
             if self.peek() == "^" and (is_sized and name == "\\ln") != self.is_second_reading(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 
@@ -12,7 +13,7 @@ from alethic_helpers.checks.cursor import Notes, Setting
 from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Expr, Relation, Unsure, together
 from alethic_helpers.checks.reader import Reader
-from alethic_helpers.checks.scope import Scope
+from alethic_helpers.checks.scope import Scope, labels
 from alethic_helpers.checks.tokens import Token
 
 _SIGNS = {"\\approx": "~", "\\simeq": "~", "<": "<", "\\le": "<=", "\\ne": "!=", "\\to": "->", "\\ll": "<<"}
@@ -30,9 +31,14 @@ class Reading:
     def relations(self) -> list[Relation]:
         return [relation for case in self.cases for relation in case]
 
-    @property
+    @cached_property
     def content(self) -> Expr:
         return together(self.relations)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The labels in it, with any that a derivative or a cancellation has removed."""
+        return frozenset(labels(self.content) | self.notes.plain)
 
 
 def read_link(
@@ -46,6 +52,13 @@ def read_link(
     upper = [_with_sign(side, setting, True) for side in (link.left, link.right)]
     lower = [_with_sign(side, setting, False) for side in (link.left, link.right)]
     first = _relations(link, upper, setting)
+    if link.others:
+        if upper != lower:
+            raise Unsure("it has both alternatives and a plus-or-minus sign")
+        return Reading(
+            (first, *(_relations(other, [other.left, other.right], setting) for other in link.others)),
+            setting.notes,
+        )
     if upper == lower:
         return Reading((first,), setting.notes)
     second = _relations(link, lower, setting)

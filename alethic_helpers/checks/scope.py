@@ -8,7 +8,7 @@ from dataclasses import replace
 import sympy
 
 from alethic_helpers.checks.claims import Declaration
-from alethic_helpers.checks.nodes import Applied, Expr, Figure, Unsure, assumptions
+from alethic_helpers.checks.nodes import Applied, Expr, Figure, Unsure, assumptions, unknowns
 from alethic_helpers.checks.report import Problem
 from alethic_helpers.checks.tokens import to_latex
 from alethic_helpers.checks.units import parse_unit
@@ -101,6 +101,10 @@ class Scope:
 
 def label_of(atom: Expr) -> str:
     return str(atom.label if isinstance(atom, Applied) else atom.name)
+
+
+def labels(content: Expr) -> set[str]:
+    return {label_of(atom) for atom in unknowns(content) | content.atoms(Applied)}
 
 
 def _with_index(declaration: Declaration, integers: set[tuple[str, ...]]) -> Declaration:

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from alethic_helpers.checks.asking import Asker
 from alethic_helpers.checks.excuses import excuse
-from alethic_helpers.checks.library import Library, labels
+from alethic_helpers.checks.library import Library
 from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Applied, Expr, Relation, Unsure, unknowns
 from alethic_helpers.checks.outcome import Outcome, refuted, unchecked, weakest
 from alethic_helpers.checks.premises import Premises
 from alethic_helpers.checks.question import Question, Statement
-from alethic_helpers.checks.scope import label_of
+from alethic_helpers.checks.scope import label_of, labels
 
 Aliases = tuple[tuple[str, str], ...]
 

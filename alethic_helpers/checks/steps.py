@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from alethic_helpers.checks import dimensions
 from alethic_helpers.checks.asking import Asker
@@ -13,12 +14,20 @@ from alethic_helpers.checks.evaluate import is_costly
 from alethic_helpers.checks.excuses import excuse
 from alethic_helpers.checks.library import Library
 from alethic_helpers.checks.links import RawLink
-from alethic_helpers.checks.nodes import Applied, BigO, Unsure
+from alethic_helpers.checks.nodes import Applied, BigO, Figure, Unsure
 from alethic_helpers.checks.outcome import Outcome, refuted, unchecked
 from alethic_helpers.checks.premises import Condition, Premises
 from alethic_helpers.checks.question import Question, Statement
+from alethic_helpers.checks.scope import labels
 from alethic_helpers.checks.solutions import check_by_uniqueness, check_solution
 from alethic_helpers.checks.tokens import to_latex
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    question: Question
+    outcome: Outcome
+    is_complete: bool  # every premise and condition could be read
 
 
 class Checker:
@@ -45,6 +54,8 @@ class Checker:
             )
         except Unsure as error:
             outcome = unchecked(str(error))
+        if outcome.holds and link.role == "alternative" and link.first_in_chain and not step.solves:
+            return replace(outcome, detail="one of the alternatives holds")
         if outcome.holds:
             return outcome
         # Later steps may still build on it, within the limits of what it names.
@@ -91,48 +102,65 @@ class Checker:
     def _consequence(self, key: str, where: tuple[Condition, ...]) -> Outcome:
         library, premises = self.library, self.premises
         link, step = library.links[key], library.claims.steps[key]
-        question = Question(
-            link, approach=library.approach(step, link.display) or self._implied_approach(link)
-        )
-        content, side = library.read(link).content, self._side_conditions(link)
-        # The fewer premises a link needs, the fewer limits it inherits; and small questions are quick.
-        stages: list[tuple[list[Statement], tuple[Condition, ...]]] = [
-            (premises.gathered(key, step.premises, [link]), where),
-            (premises.gathered(key, [*step.premises, *premises.earlier_links(key)], [link]), where + side),
-        ]
-        if not step.premises or not (content.has(Applied) or is_costly(content)):
-            stages.insert(0, ([], where))
-        outcome, asked, is_complete = unchecked(""), set(), True
-        for gathered, conditions in stages:
-            gathered = gathered + premises.conditions(conditions)
+        approach = library.approach(step, link.display) or self._implied_approach(link)
+        content = library.read(link).content
+
+        def attempt(keys: Sequence[str] | None, conditions: tuple[Condition, ...]) -> _Attempt:
+            gathered = [] if keys is None else premises.gathered(key, keys, [link])
+            gathered += premises.conditions(conditions)
             statements = tuple(statement for statement in gathered if library.readable(statement.link))
-            is_complete = len(statements) == len(gathered)
-            if (links := tuple(statement.link for statement in statements)) in asked:
-                continue
-            asked.add(links)
-            question = replace(question, statements=statements)
-            outcome, used = self.asker.ask(question)
+            question = Question(library.with_alternatives(link), statements, approach)
+            links = tuple(statement.link for statement in statements)
+            if links not in answers:
+                answers[links] = self.asker.ask(question)
+            outcome, used = answers[links]
             if outcome.holds:
-                return premises.inherited(replace(outcome, conditions=self._readable(conditions)), used)
-        if outcome.lacks_points and step.premises:
+                outcome = premises.inherited(replace(outcome, conditions=self._readable(conditions)), used)
+            return _Attempt(question, outcome, len(statements) == len(gathered))
+
+        answers: dict[tuple[RawLink, ...], tuple[Outcome, tuple[Statement, ...]]] = {}
+        # The fewer premises a link needs, the fewer limits it inherits; and small questions are quick.
+        if not step.premises or not (content.has(Applied) or is_costly(content)):
+            alone = attempt(None, where)
+            found = alone.outcome.counterexample
+            if alone.outcome.holds or (found and not found.point and content.has(Figure)):
+                return self._concluded(key, alone)  # no premise can mend wrong arithmetic
+        named = attempt(step.premises, where)
+        if named.outcome.holds:
+            return named.outcome
+        best = attempt([*step.premises, *premises.earlier_links(key)], where + self._side_conditions(link))
+        if best.outcome.status == "unchecked" and named.outcome.status == "refuted" and best.is_complete:
+            best = named if self._adds_nothing(best.question, named.question) else best
+        if best.outcome.lacks_points and step.premises:
             # A derived premise is often hard to solve alone, and easy beside what it was derived from.
-            keys = [*step.premises, *premises.parents(step.premises)]
-            gathered = premises.gathered(key, keys, [link]) + premises.conditions(where)
-            wider = replace(question, statements=tuple(s for s in gathered if library.readable(s.link)))
-            found, used = self.asker.ask(wider)
-            if found.holds:
-                return premises.inherited(replace(found, conditions=where), used)
-            outcome, question = (found, wider) if found.status == "refuted" else (outcome, question)
+            wider = attempt([*step.premises, *premises.parents(step.premises)], where)
+            best = best if wider.outcome.status == "unchecked" else wider
+        return self._concluded(key, best)
+
+    def _adds_nothing(self, larger: Question, smaller: Question) -> bool:
+        """Whether each further premise only gives a name to something, or shares no name with the step."""
+        labels_in, known = self.library.labels_in, {key for s in smaller.statements for key in s.keys}
+        names = labels_in([smaller.goal, *(statement.link for statement in smaller.statements)])
+        extra = [s.link for s in larger.statements if not s.keys or not known.issuperset(s.keys)]
+        for link in extra:
+            relation = self.library.read(link).relations[0]
+            own = labels(relation.left) - names - labels_in(other for other in extra if other is not link)
+            if labels_in([link]) & names and not (relation.sign in ("=", "~") and own):
+                return False
+        return True
+
+    def _concluded(self, key: str, attempt: _Attempt) -> Outcome:
+        question, outcome = attempt.question, attempt.outcome
+        if outcome.holds:
+            return outcome
+        if not attempt.is_complete:
+            return unchecked("it may need a premise or a side condition that cannot be read")
         if outcome.status == "refuted":
-            reason = (
-                excuse(key, question, premises, self.asker)
-                if is_complete
-                else "it may need a premise or a side condition that cannot be read"
-            )
+            reason = excuse(key, question, self.premises, self.asker)
             return unchecked(reason) if reason else outcome
-        if is_complete and not question.approach:
-            return check_by_uniqueness(key, list(question.statements), premises, self.asker) or outcome
-        return outcome
+        if question.approach:
+            return outcome
+        return check_by_uniqueness(key, list(question.statements), self.premises, self.asker) or outcome
 
     def _implied_approach(self, link: RawLink) -> Approach | None:
         """From `(x -> 0)` beside the formula."""

@@ -18,7 +18,7 @@ def is_zero(gap: Expr) -> bool:
     gap = exact(gap)
     if gap == 0:
         return True
-    if gap.has(*BINDERS) or size(gap) > 400:
+    if gap.has(*BINDERS, sympy.Piecewise) or size(gap) > 400:
         return False
     if _expands_to_zero(gap):
         return True

@@ -21,6 +21,7 @@ _LEXEME = re.compile(
     r"|\\[A-Za-z]+|\\.|(?<!\d)%[^\n]*|:=|=:|<=|>=|->|\.\.\.|\s+|.",
     re.DOTALL,
 )
+_THOUSANDS = re.compile(r"(?<![\d.,(\[_^])(?<!_\{)[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")  # but (1,200) is a pair
 _ARITY = {"\\frac": 2, "\\binom": 2, "\\sqrt": 1, "\\pmod": 1, "^": 1, "_": 1} | dict.fromkeys(sp.ACCENTS, 1)
 
 
@@ -66,7 +67,7 @@ def to_latex(tokens: Iterable[str]) -> str:
 
 
 def tokenize(latex: str) -> list[Token]:
-    tokens = _Normaliser().sequence(_nest(latex))
+    tokens = _Normaliser().sequence(_nest(_THOUSANDS.sub(lambda match: match[0].replace(",", "~"), latex)))
     depth = 0
     for token in tokens:
         depth = max(0, depth + depth_change(token))

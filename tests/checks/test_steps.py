@@ -29,7 +29,7 @@ def cases():
 def test_step(expectation, text):
     link = last(text)
     assert link.status in ALLOWED[expectation], link.detail
-    assert "the checker failed" not in link.detail
+    assert "the checker" not in link.detail
 
 
 def test_a_refutation_prints_its_point_and_both_values():
