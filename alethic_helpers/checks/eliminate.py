@@ -60,6 +60,9 @@ class Eliminator:
                 value = relation.right if relation.left == symbol else relation.left
                 yield from self._assign(branch, rest, symbol, value)
                 return
+            if not variables and (pivot := self._pivot(fact, rest)):
+                yield from self._assign(branch, rest, *pivot)
+                return
             if self._is_redundant(branch, relation):
                 continue
             if variables:
@@ -93,6 +96,7 @@ class Eliminator:
             is_general,
             fact.relation.sign == "~",
             self._alone(fact) is None,
+            not self._pivot(fact, []),
             not fact.defines,
             is_costly(fact.relation.both),
             size(fact.relation.both) // 10,
@@ -124,6 +128,24 @@ class Eliminator:
                 continue
             return side
         return None
+
+    def _pivot(self, fact: Fact, others: list[Fact]) -> tuple[Expr, Expr] | None:
+        """A symbol that occurs in one term, times something that is never zero; and its value."""
+        gap = fact.relation.gap
+        terms, is_complex = (
+            sympy.Add.make_args(gap),
+            gap.has(sympy.I) or any(not s.is_real for s in unknowns(gap)),
+        )
+        found = []
+        for symbol in self._candidates(fact) if len(terms) > 1 else ():
+            own = [term for term in terms if term.has(symbol)]
+            if len(own) > 1 or symbol.is_integer or (symbol.is_real and is_complex):
+                continue
+            factor = own[0] / symbol
+            if not factor.has(symbol) and factor.is_zero is False:
+                uses = sum(other.relation.both.has(symbol) for other in others)
+                found.append((symbol.name != fact.defines, uses, len(found), symbol, (own[0] - gap) / factor))
+        return min(found)[3:] if found else None
 
     def _assign(
         self, branch: Branch, facts: list[Fact], symbol: Expr, value: Expr, *checks: Relation
@@ -221,7 +243,8 @@ class Eliminator:
     def _by_isolation(
         self, branch: Branch, facts: list[Fact], fact: Fact, candidates: list[Expr]
     ) -> list[Iterator[Branch]] | None:
-        relation, best = fact.relation, None
+        relation = fact.relation
+        best: tuple[Expr, list[Root], tuple[int, ...]] | None = None
         if any(not symbol.is_integer for symbol in candidates):
             candidates = [symbol for symbol in candidates if not symbol.is_integer]
         for symbol in candidates:
@@ -233,8 +256,14 @@ class Eliminator:
             if roots is None:
                 continue
             is_plain = len(roots) == 1 and relation.gap.is_rational_function(symbol)
-            if best is None or is_plain or len(roots) < len(best[1]):
-                best = (symbol, roots)
+            cost = (
+                not is_plain,
+                not all(root.is_principal for root in roots),
+                relation.gap.count(symbol) > 1,
+                len(roots),
+            )
+            if best is None or cost < best[2]:
+                best = (symbol, roots, cost)
             if is_plain:
                 break
         if best is None:
@@ -249,7 +278,9 @@ class Eliminator:
         if root.value == 0:
             branch = replace(branch, forced_to_zero=[*branch.forced_to_zero, symbol])
         checks = [] if is_costly(relation.both) else [replace(relation, sign="=")]
-        if relation.gap.is_polynomial(symbol) and not root.value.atoms(sympy.Pow) - relation.both.atoms(sympy.Pow) - _reciprocals(root.value):
+        if relation.gap.is_polynomial(symbol) and not root.value.atoms(sympy.Pow) - relation.both.atoms(
+            sympy.Pow
+        ) - _reciprocals(root.value):
             checks = []  # nothing was squared or cancelled
         return self._assign(branch, facts, symbol, root.value, *checks)
 

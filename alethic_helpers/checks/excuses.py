@@ -42,7 +42,11 @@ def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> st
         return ""
     head = readings[0].relations[0].left
     is_name = isinstance(head, Applied) or (head in unknowns(head) and library.scope.value(head) is None)
-    if is_name and step.premises and not any(label_of(head) in labels(reading.content) for reading in readings[1:]):
+    if (
+        is_name
+        and step.premises
+        and not any(label_of(head) in labels(reading.content) for reading in readings[1:])
+    ):
         return f"none of its premises mentions {label_of(head).strip()}"
     try:
         with time_limit(_SEARCH_SECONDS):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from mpmath import mp
 
 from alethic_helpers.checks import rounding, solver
 from alethic_helpers.checks.evaluate import Number, evaluate, is_real
+from alethic_helpers.checks.floats import rough
 from alethic_helpers.checks.infinite import Diverges, Undefined
 from alethic_helpers.checks.judge import Trial, failure_at
-from alethic_helpers.checks.nodes import Relation, unknowns
+from alethic_helpers.checks.nodes import Expr, Relation, unknowns
 from alethic_helpers.checks.outcome import Outcome, unchecked
 from alethic_helpers.checks.points import DIGITS, Point, is_allowed, values_at
 
@@ -56,7 +58,7 @@ def _decide(trial: Trial) -> tuple[Outcome, Point | None]:
         return Outcome("proved"), None
     candidates = [] if candidate is None else [trial.sampler.figures | candidate]
     for point in (*candidates, *_landmarks(trial, scored[0][1])):
-        if found := failure_at(trial, point):
+        if _height(trial, point, 1) < 1e-20 and (found := failure_at(trial, point)):
             return found, point
     if trial.sampler.is_costly:
         return unchecked("it holds at a few points, but is too slow to search for its minimum"), None
@@ -110,33 +112,59 @@ def _height(trial: Trial, point: Point, measure: int) -> Number:
         return mp.inf
 
 
-def _descend(trial: Trial, point: Point, measure: int, floor: float = -1e-9) -> Point:
+def _landscape(trial: Trial, start: Point, measure: int) -> tuple[Callable[[dict[Expr, float]], Number], int]:
+    """The margin as a function of floats, and how many steps a search can afford on it."""
+    orders = [c for c in trial.branch.conditions if c.sign in ("<", "<=")]
+    try:
+        left, right = rough(trial.goal.left), rough(trial.goal.right)
+        gaps = [rough(condition.gap) for condition in orders]
+        is_simple = not trial.branch.unsolved and all(isinstance(value, Fraction) for value in start.values())
+    except KeyError:
+        is_simple = False
+    if not is_simple:
+        return lambda values: _height(
+            trial, start | {s: Fraction(v) for s, v in values.items()}, measure
+        ), _STEPS
+    signs = [
+        (symbol, 1 if symbol.is_nonnegative else -1)
+        for symbol in start
+        if symbol.is_nonnegative or symbol.is_nonpositive
+    ]
+
+    def height(values: dict[Expr, float]) -> float:
+        try:
+            if any(values[symbol] * sign <= 0 for symbol, sign in signs) or any(
+                gap(values) > 0 for gap in gaps
+            ):
+                return math.inf
+            low, high = left(values), right(values)
+            return (high - low) / (abs(low) + abs(high) if measure else 1)
+        except (ArithmeticError, ValueError):
+            return math.inf
+
+    return height, 8 * _STEPS
+
+
+def _descend(trial: Trial, start: Point, measure: int, floor: float = -1e-9) -> Point:
     """Compass search: a step that helps is doubled, and one that does not is turned round and shortened."""
-    steps = {
-        s: float(abs(value) or 1) / 3
-        for s in trial.sampler.symbols
-        if isinstance(value := point[s], Fraction)
-    }
-    best, symbols = _height(trial, point, measure), list(steps)
-    for attempt in range(min(_STEPS, 90 * len(symbols))):
+    height, budget = _landscape(trial, start, measure)
+    values = {symbol: float(value) for symbol, value in start.items() if isinstance(value, Fraction)}
+    steps = {symbol: (abs(values[symbol]) or 1) / 3 for symbol in trial.sampler.symbols if symbol in values}
+    best, symbols = height(values), list(steps)
+    for attempt in range(min(budget, budget * len(symbols) // 3)):
         symbol = symbols[attempt % len(symbols)]
-        value = point[symbol]
-        assert isinstance(value, Fraction)
-        step = steps[symbol]
-        moved = point | {
-            symbol: value
-            + ((round(step) or (1 if step > 0 else -1)) if symbol.is_integer else Fraction(step))
-        }
-        height = (
-            _height(trial, moved, measure) if abs(step) < (300 if symbol.is_integer else 1e12) else mp.inf
+        step = round(steps[symbol]) or math.copysign(1, steps[symbol]) if symbol.is_integer else steps[symbol]
+        moved = values | {symbol: values[symbol] + step}
+        found = (
+            height(moved) if 1e-12 < abs(moved[symbol]) < (300 if symbol.is_integer else 1e12) else math.inf
         )
-        if height < best:
-            point, best, steps[symbol] = moved, height, step * 2
+        if found < best:
+            values, best, steps[symbol] = moved, found, step * 2
             if best < floor:
                 break
         else:
             steps[symbol] = -step * 0.45
-    return point
+    return start | {symbol: Fraction(values[symbol]) for symbol in symbols}
 
 
 def _snapped(point: Point) -> Point:

@@ -51,7 +51,13 @@ class Premises:
                     )
                     self.dependence.inherit(first.link, statement.link)
                 found.append(statement)
-        return found
+        return [statement for statement in found if not self._is_idle(statement)]
+
+    def _is_idle(self, statement: Statement) -> bool:
+        """An identity that was proved from nothing says nothing about its symbols."""
+        outcomes = [self.outcomes.get(key) for key in statement.keys]
+        is_proved = all(o and o.status == "proved" and not o.premises and not o.conditions for o in outcomes)
+        return is_proved and statement.link.relation in _EQUALS and not statement.is_approximate
 
     def _can_bridge(self, first: Statement, second: Statement) -> bool:
         a, b = first.link, second.link
