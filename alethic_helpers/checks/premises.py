@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
-from alethic_helpers.checks.library import labels
 from alethic_helpers.checks.links import ORDERS, RawLink
 from alethic_helpers.checks.nodes import DOTS, BigO, unknowns
 from alethic_helpers.checks.outcome import Outcome
@@ -29,6 +28,17 @@ class Premises:
         for key in sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)):
             for link in self.library.links_of(key, display):
                 statement = self.statement(key, link)
+                if (
+                    link.role == "alternative"
+                    and found
+                    and found[-1].link.role == link.role
+                    and link.first_in_chain
+                    and found[-1].link.display == link.display
+                ):
+                    found[-1] = replace(
+                        found[-1], link=self.library.with_alternatives(link), keys=(*found[-1].keys, key)
+                    )
+                    continue
                 if found and self._can_bridge(found[-1], statement):
                     first = found.pop()
                     statement = replace(
@@ -41,7 +51,13 @@ class Premises:
                     )
                     self.dependence.inherit(first.link, statement.link)
                 found.append(statement)
-        return found
+        return [statement for statement in found if not self._is_idle(statement)]
+
+    def _is_idle(self, statement: Statement) -> bool:
+        """An identity that was proved from nothing says nothing about its symbols."""
+        outcomes = [self.outcomes.get(key) for key in statement.keys]
+        is_proved = all(o and o.status == "proved" and not o.premises and not o.conditions for o in outcomes)
+        return is_proved and statement.link.relation in _EQUALS and not statement.is_approximate
 
     def _can_bridge(self, first: Statement, second: Statement) -> bool:
         a, b = first.link, second.link
@@ -64,7 +80,7 @@ class Premises:
             origin = "derived"
         conditions = outcome.conditions if outcome else ()
         return Statement(
-            link,
+            self.library.with_alternatives(link) if origin == "derived" else link,
             (key,),
             origin,
             outcome.fixed if outcome else frozenset(),
@@ -118,7 +134,7 @@ class Premises:
             other = latest.pop(waiting.pop(), None)
             if other and other not in found:
                 found.append(other)
-                waiting |= labels(library.read(library.links[other]).content)
+                waiting |= library.read(library.links[other]).names
         return found
 
     def earlier_links(self, key: str) -> list[str]:
