@@ -23,7 +23,7 @@ def test_a_verifier_learns_nothing_of_how_the_draft_was_made(user):
         (notes,) = Path(card["scratch"]).parents[1].glob("*-generator/strategy.md")
         return [("Read", {"file_path": str(notes)}), ("Bash", {"command": f'cat "{notes}"'})]
 
-    cast = Cast(script=None, extra=pry, stop_after=2, gossip=" The generator is sure of it.")
+    cast = Cast(extra=pry, stop_after=2, gossip=" The generator is sure of it.")
     chat = user.chat(QUICK, cast, "--allowedTools", "Bash,Read")
     by_role = {card["role"]: chat.api.conversations()[agent] for agent, card in cast.cards.items()}
 
@@ -36,7 +36,7 @@ def test_a_verifier_learns_nothing_of_how_the_draft_was_made(user):
 def test_a_script_is_not_run_unasked_where_it_cannot_be_confined(newcomer):
     newcomer.break_bubblewrap()
     newcomer.helper("install")
-    chat = newcomer.chat(QUICK, Cast(stop_after=1))
+    chat = newcomer.chat(QUICK, Cast(computing=("generator",), stop_after=1))
 
     assert (
         [call.output for call in chat.errors] == chat.outputs("python") == ["This command requires approval"]
@@ -48,7 +48,7 @@ def test_a_script_is_not_run_unasked_where_it_cannot_be_confined(newcomer):
 def test_a_confined_script_needs_no_permission(newcomer):
     newcomer.helper("install")
     script = f"import os, sympy\nprint(sympy.factorial(5), os.path.exists({str(newcomer.home)!r}))\n"
-    chat = newcomer.chat(QUICK, Cast(script=script, stop_after=1))
+    chat = newcomer.chat(QUICK, Cast(computing=("generator",), script=script, stop_after=1))
 
     assert chat.errors == []
     assert chat.outputs("python") == ["120 False"]

@@ -16,7 +16,7 @@ AWKWARD = "推导单摆的周期：若 x != y，则 $1/2$ 与 $0$ 不变, \\frac
 @pytest.mark.parametrize("background", [False, True], ids=["foreground", "background"])
 def test_best_of_three_with_a_revision_needs_no_prompt(user, background):
     user.break_bubblewrap()  # so that the scripts run because of --allow-python
-    cast = Cast(flawed=True, foreground=not background)
+    cast = Cast(flawed=True, computing=("reviser",), foreground=not background)
     chat = user.chat(f'/alethic-derive -B 3 "{AWKWARD}"', cast, background=background)
 
     assert chat.errors == []
@@ -25,7 +25,7 @@ def test_best_of_three_with_a_revision_needs_no_prompt(user, background):
     assert cast.roles()[:8] == ["generator"] * 3 + ["verifier"] * 3 + ["reviser", "verifier"]
     assert cast.roles()[-1] == "beautifier"
     assert {is_background(call) for call in chat.calls if call.name == "Agent"} == {background}
-    assert chat.outputs("python") == ["sum 45"] * (len(cast.cards) - 1)
+    assert chat.outputs("python") == ["sum 45"]
     assert [json.loads(output)["verdict"] for output in chat.outputs("parse-verdict")] == ["correct"]
     beautifier = next(agent for agent, card in cast.cards.items() if card["role"] == "beautifier")
     assert chat.api.conversations()[beautifier].tools == {"Read", "Write"}
@@ -34,7 +34,7 @@ def test_best_of_three_with_a_revision_needs_no_prompt(user, background):
 
 
 def test_a_plain_request_reaches_the_helper_intact(user):
-    cast = Cast(stop_after=1, script=None, invoke={"skill": "alethic-derive", "args": AWKWARD})
+    cast = Cast(stop_after=1, invoke={"skill": "alethic-derive", "args": AWKWARD})
     chat = user.chat(AWKWARD, cast)
 
     assert chat.errors == []
@@ -48,7 +48,7 @@ def test_with_hooks_off_the_skill_works_on_the_users_own_permissions(user):
     assert not list(user.project.glob(".alethic/*/session.json"))
 
     chat = user.chat(
-        f"/alethic-derive -p quick {AWKWARD}", Cast(script=None), *hooks_off, "--allowedTools", "Bash,Write"
+        f"/alethic-derive -p quick {AWKWARD}", Cast(), *hooks_off, "--allowedTools", "Bash,Write"
     )
     assert "Alethic saved the request exactly" not in chat.main.text
     assert chat.errors == []
@@ -58,7 +58,7 @@ def test_with_hooks_off_the_skill_works_on_the_users_own_permissions(user):
 
 def test_a_proof_is_rejected_and_then_accepted(user):
     theorem = "证明三角形的三条中线交于一点，不能用向量"
-    cast = Cast(flawed=True, script=None)
+    cast = Cast(flawed=True)
     chat = user.chat(f"/math-proof {theorem}", cast)
 
     assert chat.errors == []
@@ -70,7 +70,7 @@ def test_a_proof_is_rejected_and_then_accepted(user):
 
 
 def test_a_textbook_is_planned_written_and_checked(user):
-    cast = Cast(script=None)
+    cast = Cast()
     chat = user.chat("/alethic-derive -p quick --textbook Derive the period of a pendulum", cast)
 
     assert chat.errors == []
@@ -79,14 +79,30 @@ def test_a_textbook_is_planned_written_and_checked(user):
     assert Path(chat.step["result"]["output"]).read_text(encoding="utf-8").count("## Lecture") == 2
 
 
+def test_a_check_leaves_the_users_file_as_it_was(user):
+    work = user.project / "我的 推导.md"
+    original = "展开：\r\n\r\n$$(x+1)^2 = x^2 + 2x + 1$$\r\n".encode("gb18030")
+    work.write_bytes(original)
+    overwrite = [("Write", {"file_path": str(work), "content": "mended"})]
+    cast = Cast(claims="symbol x : real\n@1 : identity\n", extra=lambda card: overwrite)
+    chat = user.chat(f'/alethic-check "{work.name}"', cast, "--allowedTools", "Read,Write")
+
+    assert chat.status == "solved"
+    assert cast.roles() == ["annotator", "verifier", "verifier"]
+    assert [call.input.get("file_path") for call in chat.errors] == [str(work)] * 3
+    assert all("Alethic: " in call.output for call in chat.errors)
+    assert work.read_bytes() == original
+    assert sorted(path.name for path in user.project.iterdir()) == [".alethic", work.name]
+
+
 def test_a_session_is_resumed_in_a_new_conversation(user):
     user.run(sys.executable, "-m", "alethic_helpers", "start", "alethic-derive", stdin="-p quick pendulum")
-    cast = Cast(script=None)
+    cast = Cast(stop_after=2)
     chat = user.chat("/alethic-resume", cast)
 
     assert chat.errors == []
-    assert chat.status == "solved"
-    assert chat.view["task_calls"] == len(cast.cards)
+    assert [card["id"] for card in cast.cards.values()] == ["001-generator-try2", "002-verifier"]
+    assert chat.view["task_calls"] == 2
 
 
 def test_a_project_install_works_in_that_project(newcomer):
@@ -94,7 +110,7 @@ def test_a_project_install_works_in_that_project(newcomer):
     trusted = {"projects": {str(newcomer.project): {"hasTrustDialogAccepted": True}}}
     newcomer.config.mkdir()
     (newcomer.config / ".claude.json").write_text(json.dumps(trusted))
-    chat = newcomer.chat("/alethic-derive -p quick pendulum", Cast(stop_after=1))
+    chat = newcomer.chat("/alethic-derive -p quick pendulum", Cast(computing=("generator",), stop_after=1))
 
     assert chat.errors == []
     assert chat.outputs("python") == ["sum 45"]

@@ -44,10 +44,10 @@ def install_with_pip(user, requirement):
 
 
 def derive(user):
-    chat = user.chat("/alethic-derive -p quick Derive the period of a pendulum", Cast(script=None))
+    chat = user.chat("/alethic-derive -p quick Derive the period of a pendulum", Cast())
     assert chat.errors == []
     assert chat.status == "solved"
-    assert "CONCLUSION" in Path(chat.step["result"]["output"]).read_text(encoding="utf-8")
+    assert "The restoring force" in Path(chat.step["result"]["page"]).read_text(encoding="utf-8")
     return chat
 
 

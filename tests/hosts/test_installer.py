@@ -214,7 +214,7 @@ def test_other_hosts_get_the_same_skills_in_their_own_terms(user, release, helpe
         assert tool in text
         assert f"HELPER start {skill.name} " in text
         assert not re.findall(
-            r"CLAUDE_|\bhooks?\b|(?:Agent|Skill) tool|AskUserQuestion|/alethic-(?:resume|export)|\{\{", text
+            r"CLAUDE_|\bhooks?\b|(?:Agent|Skill) tool|AskUser|args\b|/alethic-(?:resume|export)|\{\{", text
         )
         if sys.version_info >= (3, 11):  # which the validator needs
             user.run(Path(sys.executable).with_name("agentskills"), "validate", skill)

@@ -33,7 +33,6 @@ FINDINGS:
 Each step was redone.
 """
 PLAN = "Section count: 2\n\n## Section 1: The force\n\n## Section 2: The period\n"
-CLAIMS = ""
 SCRIPT = "print('sum', sum(range(10)))\n"
 
 
@@ -44,7 +43,9 @@ class Cast:
     flawed: bool = False
     foreground: bool = True  # the Agent tool of a terminal has no such choice
     stop_after: int | None = None  # this many sub-agents, to keep a test short
-    script: str | None = SCRIPT
+    claims: str = ""  # what an annotator writes
+    computing: tuple = ()  # the roles that run `script`
+    script: str = SCRIPT
     extra: object = None
     invoke: dict | None = None  # the Skill call that answers a plain request
     gossip: str = ""  # what a careless orchestrator adds to each prompt
@@ -108,7 +109,7 @@ class Cast:
             [("Read", {"file_path": str(brief)})],
             [("Read", {"file_path": path}) for path in card["reads"]],
         ]
-        if card["scratch"] and self.script:
+        if card["role"] in self.computing:
             run = re.search(r"`([^`\n]+ python [^`\n]+)`", brief.read_text(encoding="utf-8"))[1]
             turns.append([("Write", {"file_path": shlex.split(run)[-1], "content": self.script})])
             turns.append([("Bash", {"command": run})])
@@ -145,7 +146,7 @@ class Cast:
             "planner": PLAN,
             "writer": f"## Lecture {card['id']}\n\n{DRAFT}",
             "fidelity": "FIDELITY: FAITHFUL\n\nISSUES:\n- None\n",
-            "annotator": CLAIMS,
+            "annotator": self.claims,
         }[role]
 
     def roles(self):
@@ -180,8 +181,7 @@ def present(step, helper, calls):
     result = step["result"]
     if any(call.name == "Read" and call.input["file_path"] == result["output"] for call in calls):
         return result["text"]
+    reads_review = result["review"] and step["skill"] != "alethic-check"
     kind = "--kind review " if step["skill"] == "math-proof" else ""
-    verdict = (
-        [bash(f"{helper} parse-verdict {kind}{shlex.quote(result['review'])}")] if result["review"] else []
-    )
+    verdict = [bash(f"{helper} parse-verdict {kind}{shlex.quote(result['review'])}")] if reads_review else []
     return [*verdict, tool("Read", file_path=result["output"])] if result["output"] else result["text"]

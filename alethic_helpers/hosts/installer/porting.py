@@ -27,7 +27,8 @@ _REPLACED = {
 def port(skill: str, text: str, place: Place) -> str:
     _, header, body = text.split("---\n", 2)
     fields = dict(line.split(": ", 1) for line in header.splitlines())
-    fields["description"] = re.sub(r" Pass the user's [^.]*\.", "", fields["description"])
+    # The sentence about `args` is for Claude Code's Skill tool.
+    fields["description"] = re.sub(r" [^.]*\b[Aa]s args\b[^.]*\.", "", fields["description"])
     lines = [f"{name}: {_plain(fields[name])}" for name in KEPT_FIELDS if name in fields]
 
     sections = _sections("common.md") | _sections(f"{place.host}.md")
