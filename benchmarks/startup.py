@@ -28,6 +28,7 @@ from alethic_helpers.sessions.store import find
 
 BASE, NEW, LONG = "python -c pass", "next, new session", "next, long session"
 MEMORY_LIMIT_MB = 100
+WAVE = 8
 DRAFT = "Draft {id}.\n\n" + "A step of the argument.\n\n$$E = mc^2$$\n\n" * 40 + "CONCLUSION: $E = mc^2$\n"
 REVIEW = (
     "VERDICT: unsolved\nCONFIDENCE: 0.9\n\nCRITIQUE:\n"
@@ -42,31 +43,33 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 Command = tuple[list[str], str]  # the words, and the standard input
 
 
-def new_session() -> Step:
-    return start("alethic-derive", parse_arguments("alethic-derive", "-i 5000 -r 0 -b 10000 Derive E = mc^2"))
+def new_session(best_of: int = 1) -> Step:
+    request = f"-i 5000 -r 0 -b 10000 -B {best_of} Derive E = mc^2"
+    return start("alethic-derive", parse_arguments("alethic-derive", request))
 
 
-def finish_task(step: Step) -> str:
-    """Writes the output of the one task that is due, and returns its id."""
-    (task,) = step.running or [spawn.id for spawn in step.spawn]
-    card = json.loads(Path(step.session, "worklog", "tasks", task, "task.json").read_bytes())
-    Path(card["writes"][0]).write_text(
-        (REVIEW if card["role"] == "verifier" else DRAFT).replace("{id}", task)
-    )
-    return task
+def finish_tasks(step: Step) -> list[str]:
+    """Writes the output of each task that is due, and returns their ids."""
+    tasks = step.running or [spawn.id for spawn in step.spawn]
+    for task in tasks:
+        card = json.loads(Path(step.session, "worklog", "tasks", task, "task.json").read_bytes())
+        text = REVIEW if card["role"] == "verifier" else DRAFT
+        Path(card["writes"][0]).write_text(text.replace("{id}", task))
+    return tasks
 
 
 def long_session(tasks: int) -> str:
-    """One task at a time, which gives the longest log for its number of tasks."""
-    step = new_session()
-    for _ in range(tasks):
-        step = next_step(find(step.session), [finish_task(step)], [], [], [])
+    """In waves, since each step reads the whole log: one task at a time would take many minutes."""
+    step = new_session(WAVE)
+    for _ in range(0, tasks, WAVE):
+        step = next_step(find(step.session), finish_tasks(step), [], [], [])
     return step.session
 
 
 def next_command(place: Place, session: str) -> Command:
+    """One that ends a wave, so that the flow is replayed and the next wave is laid out."""
     step = next_step(find(session), [], [], [], [])
-    return [str(place.launcher), "next", session, "--done", finish_task(step)], ""
+    return [str(place.launcher), "next", session, *(f"--done={task}" for task in finish_tasks(step))], ""
 
 
 def hook_commands(place: Place) -> dict[str, Command]:
@@ -152,7 +155,7 @@ def always(command: Command) -> Callable[[], Command]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, default=1200, help="the length of the long session")
-    parser.add_argument("--rounds", type=int, default=30)
+    parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
