@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import os
@@ -62,7 +63,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Pydantic would otherwise search every installed package for plugins, on every call.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # or Python's last collection walks all that was imported: a sixth of the time of `next`
+    sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:
