@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
+from alethic_helpers.reports.progress import figure
 from alethic_helpers.sessions.files import naming
 
 _MARKS = {"solved": "✓", "unsolved": "✗", "false_premise": "⚠", "error": "!"}
@@ -28,7 +29,7 @@ body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.5rem; overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100% }
 th, td { padding: .55rem .6rem; border-bottom: 1px solid #8884; text-align: left; vertical-align: top }
-.problem { white-space: pre-wrap; overflow-wrap: anywhere; width: 65% }
+.problem { white-space: pre-wrap; overflow-wrap: anywhere; width: 55% }
 .figure { text-align: right; font-variant-numeric: tabular-nums }
 .status { white-space: nowrap; font-weight: 600 }
 .status a { color: inherit }
@@ -95,7 +96,7 @@ def _page_row(line: Line, number: int, folder: Path) -> str:
     problem = line.problem[:_SHOWN_CHARACTERS] + "…" * (len(line.problem) > _SHOWN_CHARACTERS)
     asides = [line.flags, line.note and f"{line.row}: {line.note}"]
     small = "".join(f"<small>{escape(text)}</small>" for text in asides if text)
-    confidence = "" if line.confidence is None else f"{line.confidence:g}"
+    confidence = "" if line.confidence is None else figure(line.confidence)
     cost = "" if line.cost_usd is None else f"${line.cost_usd:.2f}"
     return (
         f"<tr><td>{escape(line.id) or number}</td><td class=problem>{escape(problem)}{small}</td>"

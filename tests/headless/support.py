@@ -20,6 +20,7 @@ OUTPUTS = {
     "verifier": "VERDICT: correct\nCONFIDENCE: 0.99\nPREMISE: sound\nREASON: Each step holds.\nISSUES: None\n",
     "prover": "Add the two numbers, and halve the sum.\n",
     "reviewer": ACCEPTED,
+    "annotator": "@1 : identity\n",
 }
 ERRORS = {
     400: "invalid_request_error",

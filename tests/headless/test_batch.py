@@ -144,6 +144,20 @@ def test_on_a_terminal_there_is_a_bar_and_ctrl_c_still_leaves_the_table(desk):
     assert desk(*BATCH).code == 0 and statuses(desk) == ["solved"] * 3
 
 
+def test_work_is_checked_again_only_once_it_has_changed(desk):
+    desk.write("my work.md", "We have\n\n$$1 + 1 = 2$$\n")
+    desk.write("set.csv", "File,Problem\nmy work.md,Add one and one\nlost.md,\n")
+    command = ("batch", "alethic-check", "set.csv", "--confirm", "0")
+    assert desk(*command).code == 1 and statuses(desk) == ["solved", "error"]
+    assert "Add one and one" in (desk.sessions[0] / "problem.md").read_text(encoding="utf-8")
+
+    desk(*command)
+    assert roles_asked(desk.api) == ["annotator", "verifier"]
+    desk.write("my work.md", "We have\n\n$$1 + 1 = 1 \\cdot 2$$\n")
+    desk(*command)
+    assert roles_asked(desk.api) == ["annotator", "verifier"] * 2
+
+
 def test_what_would_spoil_every_row_is_refused_before_any_call(desk):
     desk.write("set.csv", THREE)
     desk.write("results.csv", THREE)

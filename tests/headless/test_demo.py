@@ -31,6 +31,7 @@ def test_the_replay_calls_no_model_and_says_what_it_is(desk, recording):
     assert Path(result["solution"]).read_text() == OUTPUTS["generator"]
     assert demo.NOTICE in ran.err and demo.NOTICE in result["text"]
     assert "Replay" in desk("status").out and session.name.startswith("replay")
+    assert demo.MARK.strip() in Path(result["page"]).read_text(encoding="utf-8")
     assert not list(session.rglob("ran"))
 
     session = Path(desk("demo", "--json", "--allow-python").json["session"])

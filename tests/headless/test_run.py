@@ -3,6 +3,7 @@ import json
 import os
 import shlex
 import signal
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -10,9 +11,13 @@ from pathlib import Path
 import pytest
 
 from alethic_helpers import api, pack
+from alethic_helpers.driver import record
 from alethic_helpers.hosts import sandbox
 from alethic_helpers.hosts.headless.agents import load_agent
 from alethic_helpers.hosts.headless.costs import read_costs
+from alethic_helpers.hosts.headless.runner import Limits, Runner
+from alethic_helpers.hosts.headless.watcher import Watcher
+from alethic_helpers.sessions.session import Session
 from tests.headless.support import REJECTED, Refusal, card_of, folder_of, play, roles_asked
 from tests.support.api import text_of, tool
 
@@ -210,10 +215,14 @@ def test_an_interrupt_leaves_a_session_that_can_be_resumed(desk, how):
     assert view_of(desk.sessions[0])["task_calls"] == 2
 
 
-def test_a_session_that_is_resumed_elsewhere_is_let_go(desk):
-    from alethic_helpers.driver import record
-    from alethic_helpers.sessions.session import Session
+@posix_only
+def test_ctrl_c_does_not_kill_a_program_that_a_step_is_waiting_for():
+    checker = "import os, signal; os.kill(os.getpid(), signal.SIGINT); print('refuted')"
+    step = asyncio.to_thread(subprocess.run, [sys.executable, "-c", checker], capture_output=True, text=True)
+    assert Runner(Limits(), Watcher()).run(step).stdout == "refuted\n"
 
+
+def test_a_session_that_is_resumed_elsewhere_is_let_go(desk):
     def model(request):
         if request.calls:
             record.resume(Session(desk.sessions[0]))

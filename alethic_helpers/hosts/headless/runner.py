@@ -10,6 +10,8 @@ import asyncio
 import importlib.util
 import math
 import random
+import signal
+import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
@@ -87,6 +89,10 @@ class Runner:
             return await work
 
         def target() -> None:
+            if sys.platform != "win32":
+                # A terminal sends Ctrl-C to our child processes too, and these inherit the mask. A checker
+                # that died of it would leave a false step unchecked.
+                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             try:
                 outcome.set_result(asyncio.run(main()))
             except BaseException as error:
