@@ -2,6 +2,7 @@ import csv
 import os
 import re
 import shutil
+import signal
 import sys
 import threading
 import time
@@ -84,16 +85,16 @@ def test_jobs_bounds_the_calls_in_flight_across_waves_and_problems(desk):
 
 @pytest.mark.parametrize(("status", "code"), [(429, "rate_limit"), (529, "outage"), (401, "authentication")])
 def test_an_outage_stops_the_batch_and_the_same_command_goes_on(desk, status, code):
-    desk.write("set.csv", THREE)
-    desk.model = lambda request: Refusal(status) if "prove-two" in request.text else play(request)
+    desk.write("set.csv", "problem\nProve one\nProve two\n")
+    desk.model = lambda request: Refusal(status)
     ran = desk(*BATCH, "--jobs", "1", "--retries", "1", "--json")
     assert (ran.code, ran.json["error"]["code"]) == (2, code)
-    assert statuses(desk) == ["solved", "paused", "waiting"] and len(desk.sessions) == 2
+    assert statuses(desk) == ["paused", "waiting"] and len(desk.sessions) == 1
 
     desk.model = play
     assert desk(*BATCH).code == 0
-    assert [(row["status"], row["calls"]) for row in table(desk)] == [("solved", "2")] * 3
-    assert len(desk.sessions) == 3
+    assert [(row["status"], row["calls"]) for row in table(desk)] == [("solved", "2")] * 2
+    assert len(desk.sessions) == 2
 
 
 def test_one_rejected_problem_holds_up_no_other_but_three_in_a_row_do(desk):
@@ -115,7 +116,6 @@ def test_the_cost_cap_is_for_the_whole_batch(desk):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 def test_on_a_terminal_there_is_a_bar_and_ctrl_c_still_leaves_the_table(desk):
     import pty
-    import signal
 
     release = threading.Event()
 

@@ -1,4 +1,6 @@
+import _thread
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -68,6 +70,24 @@ def test_trouble_is_not_counted_as_a_rejection(desk, trouble):
     desk.model = reviewer
     rejected = desk("bench", file, "--confirm", "0", "--json").json["confirmed"]["right_rejected"]
     assert (rejected["count"], rejected["of"], len(desk.sessions)) == (0, 1, 1)
+
+
+def test_an_interrupt_is_not_counted_either(desk):
+    release = threading.Event()
+
+    def model(request):
+        _thread.interrupt_main()
+        release.wait(60)
+        return "Too late."
+
+    desk.model = model
+    command = ("bench", write_proofs(desk, ("pass", True)), "--confirm", "0", "--json")
+    ran = desk(*command)
+    release.set()
+    assert (ran.code, ran.json["error"]["code"]) == (130, "interrupted")
+
+    desk.model = reviewer
+    assert [score["solved"] for score in desk(*command).json["scores"]] == [True]
 
 
 @pytest.mark.parametrize(("review", "verdict"), [(FORMAT_ONLY, "format_only"), ("Hmm.", "unreadable")])
