@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
-from alethic_helpers.reports.progress import figure
+from alethic_helpers.reports.words import figure
 from alethic_helpers.sessions.files import naming
 
 _MARKS = {"solved": "✓", "unsolved": "✗", "false_premise": "⚠", "error": "!"}
