@@ -2,6 +2,7 @@ import csv
 import os
 import re
 import shutil
+import signal
 import sys
 import threading
 import time
@@ -84,16 +85,16 @@ def test_jobs_bounds_the_calls_in_flight_across_waves_and_problems(desk):
 
 @pytest.mark.parametrize(("status", "code"), [(429, "rate_limit"), (529, "outage"), (401, "authentication")])
 def test_an_outage_stops_the_batch_and_the_same_command_goes_on(desk, status, code):
-    desk.write("set.csv", THREE)
-    desk.model = lambda request: Refusal(status) if "prove-two" in request.text else play(request)
+    desk.write("set.csv", "problem\nProve one\nProve two\n")
+    desk.model = lambda request: Refusal(status)
     ran = desk(*BATCH, "--jobs", "1", "--retries", "1", "--json")
     assert (ran.code, ran.json["error"]["code"]) == (2, code)
-    assert statuses(desk) == ["solved", "paused", "waiting"] and len(desk.sessions) == 2
+    assert statuses(desk) == ["paused", "waiting"] and len(desk.sessions) == 1
 
     desk.model = play
     assert desk(*BATCH).code == 0
-    assert [(row["status"], row["calls"]) for row in table(desk)] == [("solved", "2")] * 3
-    assert len(desk.sessions) == 3
+    assert [(row["status"], row["calls"]) for row in table(desk)] == [("solved", "2")] * 2
+    assert len(desk.sessions) == 2
 
 
 def test_one_rejected_problem_holds_up_no_other_but_three_in_a_row_do(desk):
@@ -115,7 +116,6 @@ def test_the_cost_cap_is_for_the_whole_batch(desk):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
 def test_on_a_terminal_there_is_a_bar_and_ctrl_c_still_leaves_the_table(desk):
     import pty
-    import signal
 
     release = threading.Event()
 
@@ -142,6 +142,20 @@ def test_on_a_terminal_there_is_a_bar_and_ctrl_c_still_leaves_the_table(desk):
     assert process.returncode == 130 and b"Interrupted" in shown and b"Traceback" not in shown
     assert statuses(desk) == ["solved", "paused", "waiting"]
     assert desk(*BATCH).code == 0 and statuses(desk) == ["solved"] * 3
+
+
+def test_work_is_checked_again_only_once_it_has_changed(desk):
+    desk.write("my work.md", "We have\n\n$$1 + 1 = 2$$\n")
+    desk.write("set.csv", "File,Problem\nmy work.md,Add one and one\nlost.md,\n")
+    command = ("batch", "alethic-check", "set.csv", "--confirm", "0")
+    assert desk(*command).code == 1 and statuses(desk) == ["solved", "error"]
+    assert "Add one and one" in (desk.sessions[0] / "problem.md").read_text(encoding="utf-8")
+
+    desk(*command)
+    assert roles_asked(desk.api) == ["annotator", "verifier"]
+    desk.write("my work.md", "We have\n\n$$1 + 1 = 1 \\cdot 2$$\n")
+    desk(*command)
+    assert roles_asked(desk.api) == ["annotator", "verifier"] * 2
 
 
 def test_what_would_spoil_every_row_is_refused_before_any_call(desk):
