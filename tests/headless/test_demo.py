@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -38,11 +39,12 @@ def test_the_replay_calls_no_model_and_says_what_it_is(desk, recording):
     assert list(session.rglob("ran"))
 
 
-def test_the_loop_decides_and_not_the_recording(desk, recording):
-    for path in (recording / "002-verifier").glob("*.md"):
-        path.write_text(
-            path.read_text(encoding="utf-8").replace("VERDICT: correct", "VERDICT: major_flaw"), "utf-8"
-        )
+def test_the_checker_decides_and_not_the_recording(desk, recording):
+    generator = recording / "001-generator"
+    draft, *others = map(Path, json.loads((generator / "task.json").read_bytes())["writes"])
+    (claims,) = (path.name for path in others if path.suffix == ".claims")
+    (generator / draft.name).write_text("So\n\n$$1 + 1 = 3$$\n\nCONCLUSION: three\n")
+    (generator / claims).write_text("@1 : identity\n")
     ran = desk("demo")
-    assert ran.code == 2 and "no task 003-reviser" in ran.err
+    assert ran.code == 2 and "no task 002-reviser" in ran.err
     assert desk("status", "--json").json["result"]["status"] == "stopped"
