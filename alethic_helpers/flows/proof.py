@@ -182,7 +182,7 @@ class Proof:
             result="constraint_broken"
             if result == "revise" and review and review.constraints_broken
             else result,
-            hint=review.hint if review and result != "accepted" else "",
+            hint=review.hint if review and result not in ("accepted", "false_statement") else "",
             free=is_free,
             text=self.standing.best.text if self.standing.best and result != "prover_failed" else None,
             confidence=review.confidence if review else None,
