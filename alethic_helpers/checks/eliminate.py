@@ -255,12 +255,13 @@ class Eliminator:
             roots = isolate(relation.gap, sympy.S.Zero, symbol)
             if roots is None:
                 continue
-            is_plain = len(roots) == 1 and relation.gap.is_rational_function(symbol)
+            is_plain = len(roots) == 1 and not _radicals(roots[0].value) - _radicals(relation.gap)
+            is_plain = is_plain and bool(relation.gap.is_rational_function(symbol))
             cost = (
                 not is_plain,
                 not all(root.is_principal for root in roots),
                 relation.gap.count(symbol) > 1,
-                len(roots),
+                size(roots[0].value),
             )
             if best is None or cost < best[2]:
                 best = (symbol, roots, cost)
@@ -278,9 +279,7 @@ class Eliminator:
         if root.value == 0:
             branch = replace(branch, forced_to_zero=[*branch.forced_to_zero, symbol])
         checks = [] if is_costly(relation.both) else [replace(relation, sign="=")]
-        if relation.gap.is_polynomial(symbol) and not root.value.atoms(sympy.Pow) - relation.both.atoms(
-            sympy.Pow
-        ) - _reciprocals(root.value):
+        if relation.gap.is_polynomial(symbol) and not _radicals(root.value) - _radicals(relation.gap):
             checks = []  # nothing was squared or cancelled
         return self._assign(branch, facts, symbol, root.value, *checks)
 
@@ -320,5 +319,5 @@ def _is_impossible(condition: Relation) -> bool:
     return bool(condition.right.is_nonpositive if condition.sign == "<" else condition.right.is_negative)
 
 
-def _reciprocals(value: Expr) -> set[Expr]:
-    return {power for power in value.atoms(sympy.Pow) if power.exp.is_Integer}
+def _radicals(value: Expr) -> set[Expr]:
+    return {power.base for power in value.atoms(sympy.Pow) if not power.exp.is_Integer}

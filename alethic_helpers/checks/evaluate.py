@@ -146,11 +146,11 @@ def _bound(body: Compiled, variable: Expr, values: Values) -> Callable[[Number],
 
 def _sum(terms: list[Number], values: Values) -> Number:
     result = mp.fsum(terms)
-    if values.error or values.watches_cancellation:
+    if values.error or values.watches_cancellation or values.drops_noise:
         largest = max(map(abs, terms))
         if mpmath.isinf(largest) or not largest:
             return result
-        if abs(result) <= largest * values.error * 10:
+        if abs(result) <= largest * max(values.error * 10, mp.eps * 1e5 * values.drops_noise):
             return mp.zero
         if abs(result) < largest * mp.eps * 1e20:
             values.has_cancelled = True

@@ -27,6 +27,7 @@ class Values(dict[Any, Number]):
 
     is_guarded = True  # refuse arguments at which digits are lost wholesale
     is_second_opinion = False  # integrate over other pieces, to confirm a mismatch
+    drops_noise = False  # take a sum that cancels to the last digits as zero
     watches_cancellation = False
     has_cancelled = False
     left_reals = False  # a root or a logarithm of a real number was not real

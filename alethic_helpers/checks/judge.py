@@ -176,6 +176,11 @@ def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
     if not is_rough and not alternatives and agreed and symbolic.is_zero(goal.gap):
         return _unless_degenerate(trial, Outcome("proved"))
     if agreed < min(3, len(points)) or (agreed < 3 and trial.sampler.symbols):
+        known = [*trial.branch.conditions, *(relation for _, relation in trial.branch.unsolved)]
+        if agreed and not alternatives and solver.decide([*known, replace(goal, sign="!=")], [])[0]:
+            return _unless_degenerate(
+                trial, Outcome("proved")
+            )  # the premises leave too little room to sample
         return (
             _by_symbols(trial, alternatives)
             if is_costly(goal.both)

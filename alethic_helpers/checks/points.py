@@ -116,6 +116,7 @@ def is_allowed(point: Point, branch: Branch) -> bool:
     try:
         with mp.workdps(DIGITS):
             values = values_at(point, branch)
+            values.drops_noise = True  # or 1/0 in disguise would pass for a large number
             return all(_is_of_kind(symbol, values[symbol]) for symbol in point) and all(
                 meets(condition, values) for condition in branch.conditions
             )
