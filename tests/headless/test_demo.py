@@ -46,3 +46,11 @@ def test_the_loop_decides_and_not_the_recording(desk, recording):
     ran = desk("demo")
     assert ran.code == 2 and "no task 003-reviser" in ran.err
     assert desk("status", "--json").json["result"]["status"] == "stopped"
+
+
+def test_the_recording_that_ships_still_fits_the_loop_and_the_checker(desk):
+    result = desk("demo", "--json").json["result"]
+    assert result["status"] == "solved"
+    assert "**Revisions:** 1" in result["text"]
+    assert " 0 unchecked" in result["text"]
+    assert Path(result["page"]).is_file()
