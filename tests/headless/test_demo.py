@@ -56,3 +56,13 @@ def test_the_recording_that_ships_still_fits_the_loop_and_the_checker(desk):
     assert "**Revisions:** 1" in result["text"]
     assert " 0 unchecked" in result["text"]
     assert Path(result["page"]).is_file()
+
+
+def test_the_shipped_recording_still_fits_the_loop(desk):
+    ran = desk("demo", "--json", ANTHROPIC_API_KEY="")
+    result = ran.json["result"]
+    assert (result["status"], desk.api.requests) == ("solved", [])
+    played = {path.name for path in Path(ran.json["session"], "worklog", "tasks").iterdir()}
+    assert played == {path.name for path in demo.RECORDING.glob("0*")}
+    for name in ("output", "page"):
+        assert demo.MARK.strip() in Path(result[name]).read_text(encoding="utf-8")

@@ -13,6 +13,7 @@ from alethic_helpers.hosts import sandbox
 from alethic_helpers.hosts.headless.tasks import card_of, session_of, take_defaults
 from alethic_helpers.hosts.scripts import run_script
 from alethic_helpers.models.step import Spawn, Step
+from alethic_helpers.sessions import files
 
 RECORDING = Path(__file__).resolve().parent.parent / "demo_run"
 NOTICE = (
@@ -36,6 +37,8 @@ def replay(recording: Path, say: Callable[[str], None], *, allow_python: bool = 
             say(line)
         if step.result:
             step.result.text = f"> {NOTICE}\n\n{step.result.text}"
+            if output := step.result.output:  # which does not repeat the problem
+                files.replace(Path(output), f"> {MARK.strip()}\n\n".encode() + Path(output).read_bytes())
             return step
         if step.questions:
             step = take_defaults(step)
