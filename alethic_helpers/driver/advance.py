@@ -8,9 +8,6 @@ from alethic_helpers.driver.ending import end
 from alethic_helpers.driver.jobs import do_job
 from alethic_helpers.driver.steps import step_of
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.flows.derive import Derivation
-from alethic_helpers.flows.proof import Proof
-from alethic_helpers.flows.review import WorkReview
 from alethic_helpers.flows.run import Due, Misfit, Run, Waiting
 from alethic_helpers.models.config import DeriveConfig, ProofConfig
 from alethic_helpers.models.event import Asked, Computed, Note, Ordered
@@ -24,10 +21,16 @@ from alethic_helpers.sessions.session import Session, now
 def play(journal: Journal, run: Run) -> None:
     config = journal.started.config
     if isinstance(config, DeriveConfig):
+        from alethic_helpers.flows.derive import Derivation
+
         Derivation(run, config).play()
     elif isinstance(config, ProofConfig):
+        from alethic_helpers.flows.proof import Proof
+
         Proof(run, config).play()
     else:
+        from alethic_helpers.flows.review import WorkReview
+
         WorkReview(run, config, journal.started.work or "").play()
     run.finish()
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from alethic_helpers.models.event import Ended, Note
 from alethic_helpers.models.standing import Standing
-from alethic_helpers.reports import results
 from alethic_helpers.sessions import files, views
 from alethic_helpers.sessions.session import CLAIMS, OUTPUT, REVIEW, SOLUTION, Session, now
 
 
 def end(session: Session, standing: Standing, notes: list[Note]) -> None:
     from alethic_helpers.driver import checking, pages
+    from alethic_helpers.reports import results
     from alethic_helpers.reports.evidence import rests_on
 
     journal, best = session.journal, standing.best

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from alethic_helpers.driver.advance import advance, play, rules_changed
-from alethic_helpers.driver.answers import read_answers
 from alethic_helpers.driver.ending import end
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.flows.run import Due, Misfit, Run, Waiting
@@ -34,6 +33,8 @@ def next_step(
         if not journal.ended:
             finished, halted = _open_tasks(journal, [*done, *failed]), _open_tasks(journal, interrupted)
             if answers and journal.questions:
+                from alethic_helpers.driver.answers import read_answers
+
                 session.append(read_answers(session, answers, say))
             for task in finished:
                 outcome = outcomes.collect(session, task, failed=task.id in failed)

@@ -9,7 +9,6 @@ from typing import Any
 from alethic_helpers import pack
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.step import Result, Spawn, Step
-from alethic_helpers.reports import results
 from alethic_helpers.reports.words import phrase
 from alethic_helpers.sessions.session import OUTPUT, PAGE, REVIEW, SOLUTION, Session
 from alethic_helpers.sessions.views import session_view
@@ -65,6 +64,8 @@ def was_altered(session: Session) -> bool:
 
 
 def _result(session: Session) -> Result:
+    from alethic_helpers.reports import results
+
     journal, folder = session.journal, session.folder
     assert journal.ended
     best = journal.standing.best

@@ -1,6 +1,6 @@
 """The lines of `events.jsonl`. The log is the session; every other file is a view of it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, StringConstraints
 
@@ -122,3 +122,6 @@ Event = Annotated[
     Started | Ordered | Asked | Computed | Ended | Reported | Answered | Paused | Resumed,
     Field(discriminator="type"),
 ]
+EVENTS: dict[str, type[Event]] = {
+    model.model_fields["type"].default: model for model in get_args(get_args(Event)[0])
+}

@@ -10,11 +10,9 @@ from contextlib import contextmanager
 from datetime import datetime, timezone
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import SCHEMA_VERSION, Model
-from alethic_helpers.models.event import Event, Started
+from alethic_helpers.models.event import EVENTS, Event, Started
 from alethic_helpers.models.journal import Journal, TaskRecord
 from alethic_helpers.sessions import files
 
@@ -51,14 +49,14 @@ class Session:
         journal = None
         for number, line in numbered:
             try:
-                event = _events().validate_json(line)
+                event = _event(line)
                 if journal:
                     journal.apply(event)
                 elif isinstance(event, Started):
                     journal = Journal(event)
                 else:
                     raise ValueError("the log does not open with a start")
-            except ValueError:
+            except (ValueError, LookupError, TypeError):
                 raise self.damaged(f"line {number} of {LOG} is not a valid event") from None
         assert journal
         return journal
@@ -119,6 +117,7 @@ def serialised(event: Model) -> str:
     return json.dumps({"type": fields["type"], **fields}, ensure_ascii=False, separators=(",", ":"))
 
 
-@functools.cache
-def _events() -> TypeAdapter[Event]:
-    return TypeAdapter(Event)
+def _event(line: bytes) -> Event:
+    """By its own model: to build a validator for every kind of event would be a sixth of the time of `next`."""
+    kind = line.split(b'"', 4)[3].decode() if line.startswith(b'{"type":"') else json.loads(line)["type"]
+    return EVENTS[kind].model_validate_json(line)
