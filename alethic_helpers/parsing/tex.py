@@ -1,7 +1,7 @@
 """Makes a LaTeX source readable as Markdown with formulas, line for line, so that its line numbers hold.
 
 Comments and the preamble are blanked, the author's macros are expanded, and numbered equations get the
-`\\tag` that LaTeX would print. Prose and its commands are left as they are.
+`\\tag` that LaTeX would print.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.parsing import tex_prose
 from alethic_helpers.parsing.places import marker
 
 MAX_DEPTH = 20
@@ -26,6 +27,7 @@ _DEFINITION = re.compile(
     r"(?:\{\s*\\(?P<braced>[A-Za-z]+)\s*\}|\\(?P<bare>[A-Za-z]+))\s*"
     r"(?P<parameters>(?:#\d)*)(?:\[(?P<count>\d)\]\s*(?:\[(?P<default>[^\]]*)\]\s*)?)?(?=\{)"
 )
+_LABEL = re.compile(r"\\label\{([^{}\n]*)\}")
 _COMMAND = re.compile(r"\\(?:([A-Za-z]+)|.)", re.DOTALL)
 _NUMBERED = re.compile(
     r"(\\begin\{(equation|multline|align|flalign|alignat|gather|eqnarray)\})(.*?)(\\end\{\2\})", re.DOTALL
@@ -51,9 +53,8 @@ def to_markdown(source: str, name: str, read_input: Callable[[str], str | None])
     if (start := text.find("\\begin{document}")) >= 0:
         start += len("\\begin{document}")
         text = _blank(text[:start]) + text[start:].partition("\\end{document}")[0]
-    text = re.sub(r"\\label\{[^{}\n]*\}", "", _expand(text, macros)).replace("``", "“").replace("`", "‘")
-    if numbers_are_plain:
-        text = _number(text)
+    text = _expand(text, macros)
+    text = tex_prose.to_markdown(_number(text) if numbers_are_plain else text)
     if all(file == name for file, _, _ in lines):
         return text
     return _mark_places(text, lines)
@@ -164,6 +165,7 @@ def _argument(text: str, position: int) -> tuple[str, int]:
 
 def _number(text: str) -> str:
     count = 0
+    numbers: dict[str, int] = {}
 
     def tagged(row: str) -> str:
         nonlocal count
@@ -171,6 +173,8 @@ def _number(text: str) -> str:
             count += not row.strip()  # LaTeX numbers an empty last row too
             return row
         count += 1
+        numbers.update(dict.fromkeys(_LABEL.findall(row), count))
+        row = _LABEL.sub("", row)
         content = row.rstrip()
         return f"{content} \\tag{{{count}}}{row[len(content) :]}"
 
@@ -178,7 +182,11 @@ def _number(text: str) -> str:
         rows = [match[3]] if match[2] in ("equation", "multline") else _rows(match[3])
         return match[1] + "\\\\".join(map(tagged, rows)) + match[4]
 
-    return _NUMBERED.sub(environment, text)
+    def reference(match: re.Match[str]) -> str:
+        number = numbers.get(match[2])
+        return match[0] if number is None else str(number) if match[1] == "ref" else f"({number})"
+
+    return re.sub(r"\\(eqref|ref|[cC]ref|autoref)\{([^{}\n]*)\}", reference, _NUMBERED.sub(environment, text))
 
 
 def _rows(body: str) -> list[str]:

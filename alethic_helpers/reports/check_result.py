@@ -79,7 +79,8 @@ def output_document(config: CheckConfig, language: Language, ended: Ended) -> st
     blocks = [f"# {title(language, standing)}", *finding(config, language, standing)]
     blocks += [f"## {heading}\n\n{text}" for heading, text in sections(config, language, standing).items()]
     blocks += evidence.support_section(ended, language, "not_checked")
-    closing = [_words("file", language, work=config.work), *notes(config, language, standing)]
+    closing = [_words("file", language, work=config.work), *_facts(config, language, standing)]
+    closing += notes(config, language, standing)
     return "\n\n".join([*blocks, quoted(closing)]) + "\n"
 
 
@@ -137,7 +138,7 @@ def sections(config: CheckConfig, language: Language, standing: Standing) -> dic
     return {_words(key, language): text for key, text in parts.items() if text}
 
 
-def notes(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
+def _facts(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
     best = standing.best
     if best and best.evidence:
         counts = dict(best.evidence.counts)
@@ -145,10 +146,12 @@ def notes(config: CheckConfig, language: Language, standing: Standing) -> list[s
         counts["refuted"] = len(standing.confirmed)
         best = best.model_copy(update={"evidence": best.evidence.model_copy(update={"counts": counts})})
         standing = standing.model_copy(update={"best": best})
-    lines = evidence.facts(standing, config.confirm, language) + evidence.notes(
-        standing, config.confirm, language
-    )
-    if config.transcribe and best and best.claims:
+    return evidence.facts(standing, config.confirm, language)
+
+
+def notes(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
+    lines = evidence.notes(standing, config.confirm, language)
+    if config.transcribe and standing.best and standing.best.claims:
         lines.append(_words("transcript", language))
     return [*lines, _words("prose", language)]
 

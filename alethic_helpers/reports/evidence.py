@@ -79,17 +79,17 @@ def rests_on(report: CheckReport, locator: Locator) -> list[str]:
 
 def unseen_premises(report: CheckReport, language: Language) -> list[str]:
     """What the conclusion needs that no displayed equation shows."""
-    lines = [phrase("rests_on_let", language, formula=_flat(let.formula)) for let in report.rests_on.lets]
-    return (
-        _shortened(lines, LISTED, language)
-        + [phrase("rests_on_solves", language)] * report.rests_on.uses_solves
-    )
+    lets = _shortened([f"${_flat(let.formula)}$" for let in report.rests_on.lets], LISTED, language)
+    lines = [phrase("rests_on_lets", language, formulas="; ".join(lets))] if lets else []
+    return lines + [phrase("rests_on_solves", language)] * report.rests_on.uses_solves
 
 
 def reason_of(link: Link, language: Language) -> str:
     """The link's detail, without the claims file's keyword."""
     if link.counterexample:
         return _counterexample(link.counterexample, language)
+    if link.status == "tested" and language == "zh" and re.match("holds at|agrees within", link.detail):
+        return ""  # the mark says as much, and the checker's own remarks are in English
     if link.detail == "define":
         return phrase("definition", language)
     return re.sub(r"^(given|suppose|skip)\b *", "", link.detail)

@@ -33,3 +33,14 @@ def test_equations_get_the_numbers_that_latex_prints():
     assert [part in text for part in ("a\\tag{1}", "\\end{cases}\\tag{2}", "f\\tag{3}")] == [True] * 3
     assert text.count("\\tag") == 4
     assert "\\tag{1}" not in convert("\\numberwithin{equation}{section}" + source)
+
+
+def test_prose_becomes_markdown_and_references_become_numbers():
+    source = (
+        "\\section*{The $x$ case}\n\\begin{proof}\n    By~\\eqref{a}, \\emph{not} \\ref{fig}: $a~\\textbf{b}$\n"
+        "\\begin{equation}\\label{a} f'' ~ \\end{equation}\\end{proof}"
+    )
+    assert to_markdown(source, "a.tex", lambda name: None) == (
+        "## The $x$ case\n**Proof.** \nBy (1), *not* \\ref{fig}: $a~\\textbf{b}$\n"
+        "\\begin{equation} f'' ~ \\tag{1} \\end{equation}"
+    )
