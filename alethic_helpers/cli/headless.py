@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# The skill's own flags pass through. With `-h` known, click would find it inside `-i hbar`.
-PASS_THROUGH = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 allow_python = click.option(
     "--allow-python", is_flag=True, help="Run the roles' scripts even where they cannot be confined."
 )
@@ -47,11 +45,18 @@ def limit_options(jobs: int) -> Callable[[F], F]:
 
 
 class PassThrough(click.Command):
+    """Leaves the skill's own flags among the words."""
+
+    ignore_unknown_options = True
+
+    def get_help_option_names(self, ctx: click.Context) -> list[str]:
+        return ["--help"]  # with `-h` known, click would find it inside `-i hbar`
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, ["--help"] if args[-1:] == ["-h"] else args)
 
 
-@click.command(cls=PassThrough, context_settings=PASS_THROUGH)
+@click.command(cls=PassThrough)
 @click.argument("words", nargs=-1, metavar="SKILL [--] TEXT...")
 @click.option("--resume", is_flag=True, help="Go on with a session: name it in place of SKILL and TEXT.")
 @limit_options(jobs=32)
@@ -87,7 +92,7 @@ def run(words: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -> 
     return 0
 
 
-@click.command(cls=PassThrough, context_settings=PASS_THROUGH)
+@click.command(cls=PassThrough)
 @click.argument("words", nargs=-1, required=True, metavar="SKILL FILE [FLAGS]...")
 @click.option("--column", metavar="HEADER", help="The column that holds the problems.")
 @click.option("--out", type=out_folder, help="The folder for the table.  [default: FILE's name + -results]")
@@ -124,7 +129,7 @@ def batch(words: tuple[str, ...], column: str | None, out: Path | None, as_json:
     return int("error" in summary.statuses)
 
 
-@click.command(cls=PassThrough, context_settings=PASS_THROUGH)
+@click.command(cls=PassThrough)
 @click.argument("words", nargs=-1, required=True, metavar="FILE [FLAGS]...")
 @click.option("--out", type=out_folder, help="The folder for the scores.  [default: FILE's name + -bench]")
 @limit_options(jobs=4)
