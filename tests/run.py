@@ -1,4 +1,7 @@
-"""Sets up `.venv`, then runs ruff, mypy and the tests. Any arguments go to pytest. Standard library only."""
+"""Sets up `.venv`, then runs ruff, mypy and the tests. Standard library only.
+
+`--setup-only` stops after the first. Any other arguments go to pytest.
+"""
 
 import os
 import subprocess
@@ -24,6 +27,8 @@ def main():
     ):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     run("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[all,dev]")
+    if sys.argv[1:] == ["--setup-only"]:
+        return
     run("-m", "ruff", "check", ".")
     run("-m", "ruff", "format", "--check", ".")
     run("-m", "mypy", "--strict")
