@@ -95,6 +95,11 @@ def _is_utf8_with_stray_zeros(data: bytes) -> bool:
 
 
 def _is_misread_western(text: str) -> bool:
-    """Windows-1252 often decodes as GB18030: `Schrödinger` becomes `Schr鰀inger`. Real Chinese has runs."""
+    """Windows-1252 often decodes as GB18030: `Schrödinger` becomes `Schr鰀inger`.
+
+    Real Chinese has runs of characters, or at least only the common ones of GB2312.
+    """
+    if text.encode("gb2312", errors="ignore").decode("gb2312") == text:
+        return False
     han = "[\u3400-\u9fff\ue000-\uf8ff]"
     return bool(re.search(han, text)) and not re.search(f"{han}[\u3000-\u9fff\uff00-\uffef]", text)

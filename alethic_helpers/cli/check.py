@@ -34,19 +34,25 @@ def check(
     from alethic_helpers.checks.document import check_document
     from alethic_helpers.reports.check_table import ProgressBar
 
+    session = None
     if names_a_file(source):
         document, claims = read_text(source, MAX_OUTPUT, "The document"), None
         claims_path = claims_path or claims_beside(source)
     else:
         from alethic_helpers.driver.audit import named_session, reviewed_texts
 
-        document, claims = reviewed_texts(named_session(source))
+        session = named_session(source)
+        document, claims = reviewed_texts(session)
     if claims_path:
         claims = read_text(claims_path, MAX_OUTPUT, "The claims file")
     with ProgressBar(sys.stderr) as bar:
         report = check_document(
             document, claims, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
         )
+    if session:
+        from alethic_helpers.reports.results import reportable
+
+        report = reportable(session.journal.started, session.journal.standing, report)
     return print_report(report, as_json)
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import hashlib
 import json
+import re
 
 from pydantic import TypeAdapter
 
@@ -26,13 +28,14 @@ from alethic_helpers.sessions.session import Session
 REPORTED = 20  # refutations of one draft; later ones mostly follow from these
 
 
-def check_draft(session: Session, text: str, claims: str | None, watch: list[str]) -> JobResult:
+def check_draft(session: Session, text: str, claims: str | None, watch: dict[str, str]) -> JobResult:
     report, failure = _check(text, claims)
     locate = locator(session, text, report)
     refuted = [locate.refutation(link) for link in report.refuted]
     checked = Checked(
         evidence=_evidence(session, report, failure),
         refuted=refuted[:REPORTED],
+        conditions=_conditions(claims or ""),
         assumed=locate.names([link for link in report.links if link.status == "assumed"]),
         unchecked=locate.names([link for link in report.links if link.status == "unchecked"]),
     )
@@ -55,6 +58,8 @@ def check_draft(session: Session, text: str, claims: str | None, watch: list[str
         link.fingerprint: locate.name(link)
         for link in report.links
         if link.status in ("assumed", "unchecked")
+        # Naming a displayed premise mends the claims. A new `where b = 0` may only dodge the counterexample.
+        or (link.status != "refuted" and watch.get(link.fingerprint) != checked.conditions)
     }
     return JobResult(checked=checked, returned={key: places[key] for key in watch if key in places})
 
@@ -88,6 +93,13 @@ def _check(text: str, claims: str | None) -> tuple[CheckReport, str | None]:
     except Exception as error:
         report = _check(text, None)[0] if claims is not None else CheckReport(())
         return report, one_line(str(error) or type(error).__name__)
+
+
+def _conditions(claims: str) -> str:
+    granted = re.findall(
+        r"(?m)^\s*(?:symbol|function|sequence|operator|vector|constant|let)\b.*|;\s*where\b.*", claims
+    )
+    return hashlib.sha256(repr(sorted("".join(line.split()) for line in granted)).encode()).hexdigest()[:16]
 
 
 def _evidence(session: Session, report: CheckReport, failure: str | None) -> Evidence:

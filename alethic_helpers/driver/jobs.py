@@ -14,7 +14,7 @@ def do_job(session: Session, job: Job) -> JobResult:
     if job.kind == "context":
         return JobResult(text=session.freeze(closing_context(texts[0])))
     if job.kind == "compare":
-        return JobResult(lost=_lost_formulas(*texts))
+        return _compare(*texts)
 
     from alethic_helpers.driver import checking
 
@@ -23,10 +23,14 @@ def do_job(session: Session, job: Job) -> JobResult:
     return checking.check_draft(session, texts[0], texts[1] if texts[1:] else None, job.watch)
 
 
-def _lost_formulas(original: str, formatted: str) -> list[str]:
+def _compare(original: str, formatted: str) -> JobResult:
     from alethic_helpers.checks.compare import compare_math
 
     try:
-        return [f"${one_line(formula.latex)}$" for formula in compare_math(original, formatted).lost]
+        comparison = compare_math(original, formatted)
     except Exception as error:  # what cannot be compared is not delivered
-        return [one_line(str(error) or type(error).__name__)]
+        return JobResult(lost=[one_line(str(error) or type(error).__name__)])
+    return JobResult(
+        lost=[f"${one_line(formula.latex)}$" for formula in comparison.lost],
+        added=sum(1 if origins is None else origins.count(None) for origins in comparison.displays),
+    )

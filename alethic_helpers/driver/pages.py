@@ -92,7 +92,7 @@ def _notes(started: Started, ended: Ended) -> list[str]:
     config, language, standing = started.config, started.language, ended.standing
     if isinstance(config, CheckConfig):
         opening = [
-            f"**{check_result.title(language, standing)}**",
+            f"**{check_result.title(config, language, standing)}**",
             *check_result.finding(config, language, standing),
         ]
         return opening + check_result.notes(config, language, standing)

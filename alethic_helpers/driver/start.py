@@ -123,6 +123,7 @@ def _read_work(request: Request, config: CheckConfig) -> Work:
     work = read_work(_user_path(config.work))
     config.transcribe, config.has_text = work.transcribe, work.text is not None
     request.warnings += work.warnings
+    config.unread = work.warnings
     return work
 
 

@@ -64,6 +64,7 @@ class Derivation:
         self.strategies: list[str] = []
         self.failures: list[str] = []  # the objections that ended earlier iterations
         self.is_stalled = False
+        self.dissented: set[str] = set()
 
     def play(self) -> None:
         idle = 0
@@ -164,8 +165,8 @@ class Derivation:
     def verify(self, attempts: list[Attempt]) -> None:
         """A verifier's order holds the draft and nothing about how it came to be."""
         orders = []
-        for attempt in attempts:
-            checked = self.machine.check(attempt.draft)
+        results = self.machine.check_all([attempt.draft for attempt in attempts])
+        for attempt, checked in zip(attempts, results, strict=True):
             self.say("checked", candidate=attempt.candidate, counts=checked.evidence.counts)
             if checked.refuted:
                 self.veto(attempt, checked)
@@ -204,20 +205,17 @@ class Derivation:
     def weigh_premise(self, attempts: list[Attempt]) -> Attempt | None:
         """Returns the attempt whose finding of a false premise stands. It outranks any verdict."""
         doubters = [attempt for attempt in attempts if attempt.verdict.false_premise]
-        doubters.sort(key=lambda attempt: -attempt.verdict.confidence)
-        for doubter in doubters:
+        if doubters:
+            doubter = max(doubters, key=lambda attempt: attempt.verdict.confidence)
             assert doubter.draft.report
             assert doubter.order
-            if not self.machine.counterexample_holds(doubter.draft.report):
-                continue
             stands, votes = panel.confirm_false_premise(
-                self.run, doubter.order, self.config.confirm, self.budget
+                self.run, doubter.order, doubter.draft.report, self.config.confirm, self.budget
             )
             doubter.draft.opinions = doubter.draft.opinions + [vote.opinion for vote in votes]
             if stands:
                 self.standing.disputed = any(self.is_accepted(attempt.verdict) for attempt in attempts)
                 return doubter
-            break
         for doubter in doubters:
             self.standing.disputed = doubter.must_revise = True
             doubter.draft.verdict = dataclasses.replace(doubter.verdict, false_premise=False)
@@ -250,6 +248,7 @@ class Derivation:
         gravest, verdict = max(dissents, key=lambda dissent: BEST_FIRST.index(dissent[1].verdict))
         issues = [issue for _, other in dissents for issue in other.issues]
         self.standing.disputed |= any(other.false_premise for _, other in dissents)
+        self.dissented.add(attempt.draft.text)
         attempt.must_revise = True
         attempt.draft = attempt.draft.judged(
             gravest.report,
@@ -290,6 +289,9 @@ class Derivation:
         )
         if outcome.failure:
             self.say("reviser_failed", revision=revision, why=outcome.failure)
+            return None
+        if outcome.files["revision.md"] in self.dissented:  # or fresh reviewers could outvote the dissent
+            self.say("reviser_failed", revision=revision, why="it left a draft that met a dissent unchanged")
             return None
         self.standing.revisions += 1
         self.say("revised", revision=revision, summary=outcome.summary)

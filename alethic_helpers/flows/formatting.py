@@ -31,10 +31,12 @@ def _beautify(run: Run, config: DeriveConfig, original: str) -> None:
     if outcome.failure:
         run.say("beautifier_failed", why=outcome.failure)
         return
-    if lost := _lost_formulas(run, original, outcome.files["formatted.md"]):
-        run.say("beautifier_altered", count=len(lost), first=lost[0])
+    formatted = outcome.files["formatted.md"]
+    compared = run.compute(Job(kind="compare", texts=[original, formatted]))
+    if compared.lost:
+        run.say("beautifier_altered", count=len(compared.lost), first=compared.lost[0])
         return
-    run.standing.formatted = outcome.files["formatted.md"]
+    run.standing.formatted, run.standing.added = formatted, compared.added
     run.say("beautified", summary=outcome.summary)
 
 
@@ -70,18 +72,15 @@ def _textbook(run: Run, config: DeriveConfig, original: str) -> bool:
     assert book
     run.publish("textbook_draft.md", book)
     run.say("assembled", sections=len(sections))
-    if lost := _lost_formulas(run, original, book):
-        run.say("textbook_altered", count=len(lost), first=lost[0])
+    compared = run.compute(Job(kind="compare", texts=[original, book]))
+    if compared.lost:
+        run.say("textbook_altered", count=len(compared.lost), first=compared.lost[0])
         return False
 
     fidelity = _check_fidelity(run, config, original, book)
     if fidelity:
-        run.standing.formatted, run.standing.fidelity = book, fidelity
+        run.standing.formatted, run.standing.added, run.standing.fidelity = book, compared.added, fidelity
     return fidelity is not None
-
-
-def _lost_formulas(run: Run, original: str, formatted: str) -> list[str]:
-    return run.compute(Job(kind="compare", texts=[original, formatted])).lost
 
 
 def _write_sections(run: Run, original: str, plan: str, count: int) -> list[str] | None:

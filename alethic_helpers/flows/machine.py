@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from alethic_helpers.flows.run import Run
 from alethic_helpers.models.event import Job
-from alethic_helpers.models.evidence import Checked, Refutation
+from alethic_helpers.models.evidence import Checked, Evidence, Refutation
 from alethic_helpers.models.standing import Draft
 
 REMEMBERED = 200
@@ -14,10 +14,22 @@ class Machine:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.refuted: dict[str, Refutation] = {}
+        self.conditions: dict[str, str] = {}  # under which each was refuted
+
+    def check_all(self, drafts: list[Draft]) -> list[Checked]:
+        """What a later draft has refuted may stand unchecked in an earlier one, which is then looked at again."""
+        known, results = [], []
+        for draft in drafts:
+            known.append(len(self.refuted))
+            results.append(self.check(draft))
+        return [
+            checked if checked.refuted or count == len(self.refuted) else self.check(draft)
+            for draft, checked, count in zip(drafts, results, known, strict=True)
+        ]
 
     def check(self, draft: Draft) -> Checked:
         """Sets `draft.evidence`."""
-        watch = list(self.refuted)[-REMEMBERED:]
+        watch = dict(list(self.conditions.items())[-REMEMBERED:])
         texts = [draft.text, draft.claims] if draft.claims else [draft.text]
         result = self.run.compute(Job(kind="check", texts=texts, watch=watch))
         assert result.checked
@@ -26,18 +38,19 @@ class Machine:
             for fingerprint, where in result.returned.items()
         ]
         draft.evidence = result.checked.evidence.model_copy(update={"returned": returned})
-        self.refuted |= {refutation.fingerprint: refutation for refutation in result.checked.refuted}
+        for refutation in result.checked.refuted:
+            self.refuted[refutation.fingerprint] = refutation
+            self.conditions[refutation.fingerprint] = result.checked.conditions
         return result.checked.model_copy(update={"evidence": draft.evidence})
 
-    def counterexample_holds(self, report: str) -> bool:
-        """False where the arithmetic of a review's own counterexample is refuted."""
-        checked = self.run.compute(Job(kind="counterexample", texts=[report])).checked
-        assert checked
-        if checked.refuted:
-            self.run.say("counterexample_refuted", why=str(checked.refuted[0]))
-        else:
-            self.run.standing.counterexample = checked.evidence
-        return not checked.refuted
+
+def counterexample_holds(run: Run, report: str) -> Evidence | None:
+    """None where the arithmetic of a review's own counterexample is refuted."""
+    checked = run.compute(Job(kind="counterexample", texts=[report])).checked
+    assert checked
+    if checked.refuted:
+        run.say("counterexample_refuted", why=str(checked.refuted[0]))
+    return None if checked.refuted else checked.evidence
 
 
 def briefing(checked: Checked) -> dict[str, str]:

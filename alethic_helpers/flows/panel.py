@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from alethic_helpers.flows.machine import counterexample_holds
 from alethic_helpers.flows.run import Run
 from alethic_helpers.models.standing import Opinion
 from alethic_helpers.models.task import Order, Outcome
@@ -53,6 +54,8 @@ class Vote:
     @property
     def opinion(self) -> Opinion:
         reading = self.outcome.verdict or self.outcome.review
+        if reading and reading.unclear and not self.outcome.failure:  # "correct, except…" is no agreement
+            return Opinion(focus=self.focus, verdict="unclear", report=self.report)
         if not reading or not self.is_readable:
             return Opinion(focus=self.focus)
         return Opinion(
@@ -70,17 +73,20 @@ def confirm(run: Run, first: Order, size: int, budget: int | None = None) -> lis
 
 
 def confirm_false_premise(
-    run: Run, first: Order, size: int, budget: int | None = None
+    run: Run, first: Order, report: str, size: int, budget: int | None = None
 ) -> tuple[bool, list[Vote]]:
-    """Whether the finding stands: someone must second it, and nobody may find the premise sound."""
+    """Whether the finding in `report` stands: someone must second it, and nobody may find the premise sound."""
 
     def overrules(vote: Vote) -> bool:
         return vote.is_readable and not vote.finds_premise_false
 
-    if size == 0:
-        return True, []
+    evidence = run.standing.counterexample = counterexample_holds(run, report)
+    if evidence is None or size == 0:
+        return evidence is not None, []
     votes = _convene(run, first, size, budget, is_decisive=overrules)
-    stands = any(vote.finds_premise_false for vote in votes) and not any(map(overrules, votes))
+    stands = not any(map(overrules, votes)) and any(
+        vote.finds_premise_false and counterexample_holds(run, vote.report) for vote in votes
+    )
     run.say("premise_confirmed" if stands else "premise_unconfirmed")
     return stands, votes
 

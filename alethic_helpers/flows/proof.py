@@ -18,6 +18,7 @@ from alethic_helpers.models.verdict import Review
 
 FREE_FORMAT_ROUNDS = 3
 ASK_EVERY = 5
+LEAST_CONFIDENCE = 0.7  # a first reviewer that is less sure has not passed the proof
 
 
 class Proof:
@@ -107,12 +108,13 @@ class Proof:
         assert review
         self.standing.best = draft.judged(first.report, first.path, review=review)  # for a stop meanwhile
         if first.finds_premise_false:
-            stands = self.machine.counterexample_holds(first.report)
-            if stands:
-                stands, votes = panel.confirm_false_premise(self.run, order, self.config.confirm)
+            stands, votes = panel.confirm_false_premise(self.run, order, first.report, self.config.confirm)
             if stands:
                 draft.opinions += [vote.opinion for vote in votes]
                 return draft.judged(first.report, first.path, review=review)
+        elif review.accepted and review.confidence is not None and review.confidence < LEAST_CONFIDENCE:
+            doubtful = dataclasses.replace(review, accepted=False, verdict="revise")
+            return draft.judged(first.report, first.path, review=doubtful)
         elif review.accepted:
             votes = panel.confirm(self.run, order, self.config.confirm)
             deciding = next((vote for vote in votes if vote.objects), first)

@@ -17,6 +17,14 @@ from alethic_helpers.models.verdict import BEST_FIRST
 THRESHOLD = 0.85  # below it, the verifier's own scale says "partly unchecked"
 
 
+def passes_over(vote: Vote, checked: Checked) -> bool:
+    """Whether it passes the work with no ruling on one of the machine's counterexamples."""
+    verdict = vote.outcome.verdict
+    if verdict is None or verdict.verdict != "correct" or verdict.confirmed:
+        return False
+    return any(str(number) not in verdict.misread for number in range(1, len(checked.refuted) + 1))
+
+
 class WorkReview:
     def __init__(self, run: Run, config: CheckConfig, work: str) -> None:
         self.run = run
@@ -34,7 +42,7 @@ class WorkReview:
         self.run.say("work_checked", links=sum(checked.evidence.counts.values()))
         order = self.reviewer_order(draft, checked, "verification.md")
         first = Vote.of(order, self.run.task(order))
-        if not first.is_readable:
+        if not first.is_readable or passes_over(first, checked):
             order = self.reviewer_order(draft, checked, "verification_again.md")
             first = Vote.of(order, self.run.task(order))
         self.weigh([first], checked)
@@ -44,14 +52,16 @@ class WorkReview:
         self.run.say("work_reviewed", verdict=first.opinion.verdict, confidence=first.opinion.confidence)
 
         votes, is_false = [first], False
-        if first.finds_premise_false and self.machine.counterexample_holds(first.report):
-            is_false, more = panel.confirm_false_premise(self.run, order, self.config.confirm)
+        stands = self.stands() and not passes_over(first, checked)
+        if first.finds_premise_false:
+            is_false, more = panel.confirm_false_premise(self.run, order, first.report, self.config.confirm)
             votes += more
-        elif self.stands():
+        elif stands:
             votes += panel.confirm(self.run, order, self.config.confirm)
         self.weigh(votes, checked)
         self.standing.disputed = not is_false and any(vote.finds_premise_false for vote in votes)
-        self.standing.ending = "false_premise" if is_false else "solved" if self.stands() else "unsolved"
+        stands = stands and self.stands() and not any(vote.objects for vote in votes)
+        self.standing.ending = "false_premise" if is_false else "solved" if stands else "unsolved"
 
     def annotate(self, draft: Draft) -> None:
         outputs = {"work.claims": "work.claims"}

@@ -42,6 +42,7 @@ class CheckConfig(Config):
     hints: bool = False
     # Set when the file has been read.
     transcribe: bool = False  # it is neither LaTeX nor Markdown
+    unread: list[str] = []  # a sentence for each part of it that could not be read
     has_text: bool = True  # false for a PDF or a picture, which the roles read as it is
 
 

@@ -26,14 +26,15 @@ class Job(Model):
 
     kind: Literal["assemble", "context", "check", "counterexample", "compare"]
     texts: list[Digest]
-    watch: list[str] = []  # for `check`: the fingerprints of formulas that were refuted before
+    watch: dict[str, str] = {}  # for `check`: each formula refuted before, and the `conditions` of then
 
 
 class JobResult(Model):
     text: Digest | None = None
     checked: Checked | None = None
     returned: dict[str, str] = {}  # each watched formula that is back with no check, and where
-    lost: list[str] = []  # for `compare`
+    lost: list[str] = []  # for `compare`, with
+    added: int = 0  # the links that only the formatted text has
 
 
 class Started(Model):

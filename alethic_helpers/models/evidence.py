@@ -20,7 +20,9 @@ class Evidence(Model):
     links: Digest | None = None  # the checker's whole report, as JSON
     counts: dict[str, int] = {}
     failure: str | None = None  # why the checker did not finish
-    returned: list[Refutation] = []  # refuted in an earlier draft, and here again with no check
+    returned: list[
+        Refutation
+    ] = []  # refuted in an earlier draft, and here again, unchecked or on new conditions
 
     @property
     def confirmed(self) -> int:
@@ -31,5 +33,6 @@ class Checked(Model):
     evidence: Evidence
     refuted: list[Refutation] = []
     report: Digest | None = None  # the refutations, in the form of a review
+    conditions: str = ""  # a hash of what the claims take for granted and no display shows
     assumed: str = ""  # the displays, listed for a verifier
     unchecked: str = ""

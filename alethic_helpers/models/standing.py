@@ -54,4 +54,5 @@ class Standing(Model):
     counterexample: Evidence | None = None  # the check of a false premise's counterexample
     confirmed: list[Refutation] = []  # in the user's own work: those whose reading a reviewer confirmed
     formatted: Digest | None = None
+    added: int = 0  # displayed links that only `formatted` has
     fidelity: FidelityName | None = None  # set only where `formatted` is a textbook

@@ -25,6 +25,7 @@ class Verdict:
     issues: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     computed: bool | None = None  # the verifier's own word; None where it does not say
+    unclear: bool = False  # it gives a verdict, but none that can be read
     stands: str = ""
     repaired: str = ""
     # In a review of the user's own work:
@@ -33,6 +34,7 @@ class Verdict:
     explanation: str = ""
     nudge: str = ""
     confirmed: dict[str, str] = field(default_factory=dict)  # a refutation's number, and the step as written
+    misread: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Review:
     verdict: ReviewName = "revise"
     hint: str = ""
     parsed: bool = False
+    unclear: bool = False  # it gives a verdict, but none that can be read
     constraints_broken: bool = False
     confidence: float | None = None
     computed: bool | None = None

@@ -174,4 +174,4 @@ def _from_json(text: str) -> str:
         bullet = "\n- " if isinstance(value, list) else ""
         words = ("" if item is None else " ".join(str(item).split()) for item in items)
         lines.append(f"{key.upper()}: " + "".join(bullet + word for word in words))
-    return "\n".join(lines)
+    return "\n".join(lines).encode(errors="replace").decode()  # JSON can spell half a surrogate pair

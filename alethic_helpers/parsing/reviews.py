@@ -6,7 +6,7 @@ import re
 
 from alethic_helpers.models.verdict import Fidelity, FidelityName, Review, ReviewName
 from alethic_helpers.parsing.labels import Field, Report, is_nothing, is_template, plain, yes_or_no
-from alethic_helpers.parsing.verdicts import confidence_of, is_only_praise
+from alethic_helpers.parsing.verdicts import confidence_of, gives_a_verdict, is_only_praise, says_something
 
 _SPELLINGS = {
     "verdict": "verdict,final verdict,overall verdict,overall,decision,evaluation,assessment,"
@@ -43,11 +43,14 @@ def parse_review(text: str) -> Review:
     broken = _constraints_broken(report)
     if broken and verdict in ("accepted", "format_only"):
         verdict = "revise"
+    if verdict == "accepted" and says_something(report.body("counterexample")):
+        verdict = "revise"
     return Review(
         accepted=verdict == "accepted",
         verdict=verdict or "revise",
         hint=re.split(r"\n[ \t]*\n", report.body("hint"))[0].strip(),
         parsed=verdict is not None,
+        unclear=verdict is None and gives_a_verdict(report, _OPTIONS),
         constraints_broken=broken,
         confidence=confidence_of(report),
         computed=yes_or_no(report, "computed"),

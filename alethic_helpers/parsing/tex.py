@@ -6,6 +6,7 @@ Comments and the preamble are blanked, the author's macros are expanded, and num
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,10 +19,20 @@ MAX_DEPTH = 20
 MAX_EXPANDED = 20 * 1024 * 1024
 
 _COMMENT = re.compile(r"(\\.)|%.*")
+# Only the plainest `\iffalse` is followed. To hide a step by mistake is worse than to show a dead one.
 _HIDDEN = re.compile(
-    r"\\begin\{(verbatim|comment|lstlisting)\*?\}.*?\\end\{\1\*?\}|\\iffalse\b.*?\\fi\b", re.DOTALL
+    r"\\begin\{(verbatim|comment|lstlisting)\*?\}.*?\\end\{\1\*?\}"
+    r"|(?<![\w=])\\iffalse\b(?:(?!\\if(?!f\b)).)*?\\(?:else|fi)\b",
+    re.DOTALL,
 )
-_INPUT = re.compile(r"\\(?:input|include|subfile)\b\s*(?:\{([^{}]*)\}|([\w./-]+))")
+_INPUT = re.compile(
+    r"\\(?:input|include|subfile|(?:sub)?import\*?\s*\{(?P<folder>[^{}]*)\})(?![A-Za-z])\s*"
+    r"(?:\{(?P<braced>[^{}]*)\}|(?P<bare>[\w./-]+))"
+)
+_FRAME = re.compile(r"\\documentclass(\[[^\]]*\])?\{[^{}]*\}|\\usepackage.*|\\begin\{document\}")
+_TAKES_ARGUMENTS = re.compile(
+    r"\\(?:(?P<two>[dt]?(?:frac|binom))|sqrt|vec|hat|bar|overline|d?dot|tilde)(?![A-Za-z])"
+)
 _DEFINITION = re.compile(
     r"\\(?P<how>(?:re)?newcommand|providecommand|DeclareRobustCommand|DeclareMathOperator|g?def)\*?\s*"
     r"(?:\{\s*\\(?P<braced>[A-Za-z]+)\s*\}|\\(?P<bare>[A-Za-z]+))\s*"
@@ -65,11 +76,14 @@ def _flatten(
 ) -> list[tuple[str, int, str]]:
     """Each line, with the file and the line number that it came from."""
     source = _COMMENT.sub(lambda match: match[1] or "", source)
+    source = _HIDDEN.sub(lambda match: _blank(match[0]), source)
+    if len(within) > 1:  # a subfile is a whole document, and its end is not the end of ours
+        source = _FRAME.sub(lambda match: _blank(match[0]), source).partition("\\end{document}")[0]
     lines = []
-    for number, line in enumerate(_HIDDEN.sub(lambda match: _blank(match[0]), source).split("\n"), 1):
+    for number, line in enumerate(source.split("\n"), 1):
         position = 0
         for match in _INPUT.finditer(line):
-            other = (match[1] or match[2] or "").strip()
+            other = posixpath.join(match["folder"] or "", (match["braced"] or match["bare"] or "").strip())
             if other in within or len(within) > MAX_DEPTH:
                 raise AlethicError("bad_document", f"{name} inputs {other}, which leads back to itself.")
             if (text := read_input(other)) is not None:
@@ -112,6 +126,7 @@ def _take_definitions(text: str) -> tuple[str, dict[str, Macro]]:
 
 def _expand(text: str, macros: dict[str, Macro]) -> str:
     for _ in range(MAX_DEPTH):
+        text = _brace_arguments(text, macros)
         parts, position, scanned, size = [], 0, 0, 0
         while match := _COMMAND.search(text, scanned):
             scanned = match.end()
@@ -129,6 +144,22 @@ def _expand(text: str, macros: dict[str, Macro]) -> str:
             break
         text = "".join(parts) + text[position:]
     raise AlethicError("bad_document", "A macro of this file expands without end. Check its definitions.")
+
+
+def _brace_arguments(text: str, macros: dict[str, Macro]) -> str:
+    """In `\\frac\\top\\bottom` each macro is one argument, however long its expansion."""
+    spans = []
+    for command in _TAKES_ARGUMENTS.finditer(text) if macros else ():
+        position = command.end()
+        for _ in range(2 if command["two"] else 1):
+            argument, position = _argument(text, position)
+            if argument[1:] in macros and text.endswith(argument, 0, position):
+                spans += [(position - len(argument), "{"), (position, "}")]
+    parts, position = [], 0
+    for at, brace in sorted(spans, key=lambda span: (span[0], span[1] == "{")):
+        parts += [text[position:at], brace]
+        position = at
+    return "".join(parts) + text[position:]
 
 
 def _call(macro: Macro, text: str, position: int) -> tuple[str, int]:

@@ -45,7 +45,9 @@ def parse_verdict(text: str) -> Verdict:
     reason, issues = report.body("reason"), _items(report.body("issues"))
     if verdict is None:
         warnings.append("No clear VERDICT was found; it counts as unsolved, with confidence 0.")
-        return Verdict(reason=reason, issues=issues, warnings=warnings)
+        return Verdict(
+            reason=reason, issues=issues, warnings=warnings, unclear=gives_a_verdict(report, BEST_FIRST)
+        )
 
     confidence = confidence_of(report)
     if confidence is None:
@@ -54,6 +56,10 @@ def parse_verdict(text: str) -> Verdict:
     if verdict == "correct" and premise != "sound":
         verdict = "unsolved" if premise == "false" else "minor_issues"
         warnings.append(f"The premise is {premise}, which overrides VERDICT: correct.")
+    first_error = _before_labels(report.body("first error"))
+    if verdict == "correct" and says_something(first_error):
+        verdict = "minor_issues"
+        warnings.append("The report names a FIRST ERROR, which overrides VERDICT: correct.")
     return Verdict(
         verdict=verdict,
         confidence=UNREADABLE_CONFIDENCE if confidence is None else confidence,
@@ -65,11 +71,12 @@ def parse_verdict(text: str) -> Verdict:
         computed=yes_or_no(report, "computed"),
         stands=report.body("stands"),
         repaired=report.body("repaired"),
-        first_error=report.body("first error"),
-        quote=report.body("quote"),
+        first_error=first_error,
+        quote=_before_labels(report.body("quote")),
         explanation=report.body("explanation"),
-        nudge=report.body("nudge"),
-        confirmed=_confirmed_readings(report.body("readings")),
+        nudge=_before_labels(report.body("nudge")),
+        confirmed=_readings(report, "confirmed|[确確][认認]"),
+        misread=list(_readings(report, "misread|[误誤][读讀]")),
     )
 
 
@@ -79,6 +86,13 @@ def critique_of(text: str) -> str:
 
 def is_only_praise(text: str) -> bool:
     return not re.sub(rf"\b({_PRAISE})\b|[\s.,;:()—–-]", "", text)
+
+
+def says_something(text: str) -> bool:
+    """Not `N/A`, nor a sentence such as "No counterexample was found"."""
+    return bool(text) and not re.match(
+        r"(?i)\W*(n/a|no\b|none|there (is|are) no|i found no|[无無没沒未])", text
+    )
 
 
 def confidence_of(report: Report) -> float | None:
@@ -141,16 +155,30 @@ def _premise(report: Report, reason: str) -> str:
     reason = reason[:4000].lower()
     for match in re.finditer(_FALSE_PREMISE, reason):
         before = reason[: match.start()]
-        about_the_draft = re.search(r"\b(derivation|step|author|draft|solution)\b[^.;]*$", before)
+        about_the_draft = re.search(
+            r"\b(derivation|step|author|draft|solution)\b[^.;]*$", before
+        ) or re.match(r"claim\b.*\b(step|equation|line|derivation|author|draft)\b", match[0])
         if not re.search(_DENIAL, before) and not about_the_draft:
             return "false"
     return "sound"
 
 
-def _confirmed_readings(text: str) -> dict[str, str]:
-    """From lines such as `2: confirmed — the step as written`."""
-    line = r"(?im)^[-*+•#( ]*(\d{1,3})[:：.)* ]+[*`]*confirmed\b(?! ?[|/?])[*`:：,. —–-]*(.*)"
-    return {match[1]: match[2].strip() for match in re.finditer(line, text)}
+def gives_a_verdict(report: Report, options: tuple[str, ...]) -> bool:
+    return any(field.value and not is_template(field.value, options) for field in report.own("verdict"))
+
+
+def _readings(report: Report, ruling: str) -> dict[str, str]:
+    """From lines such as `2: confirmed — the step as written`: each number, and what follows the ruling."""
+    line = (
+        r"(?im)^[-*+•#( ]*(?:question|q|问题)? ?(\d{1,3})(?: ?\([^)\n]{0,40}\))?[:：.)*—– -]+[*`]*"
+        rf"(?:{ruling})(?![a-z]| ?[|/?])[*`:：,，. —–-]*(.*)"
+    )
+    return {match[1]: match[2].strip() for match in re.finditer(line, report.body("readings"))}
+
+
+def _before_labels(text: str) -> str:
+    """A quote must not run on into an `Explanation:` that was taken for prose: hints show the quote."""
+    return re.split(rf"(?im)^\W*(?:{'|'.join(LABELS)})[*_ ]*[:：]", text)[0].strip()
 
 
 def _items(text: str) -> list[str]:

@@ -34,6 +34,11 @@ WORDS = {
         "Work this step out again from the line before it.",
         "请从上一行出发，把这一步重新算一遍。",
     ),
+    "premise_nudge": ("Try the statement itself on a few cases.", "请先用几个具体的例子检验命题本身。"),
+    "part_stands": (
+        "Verdict: what could be read stands, but a part was not read",
+        "结论：读到的部分成立，但有一部分未能读取",
+    ),
     "held_back": (
         "Run the check without `--hints` for all that was found.",
         "去掉 `--hints` 再检查一次，可以看到全部问题。",
@@ -71,12 +76,12 @@ def result_text(config: CheckConfig, language: Language, ended: Ended, folder: P
     keys = ["file", "report", *(["page"] if (folder / "output.html").is_file() else [])]
     lines = [_words(key, language, work=config.work, session=shown(folder)) for key in keys]
     opening = finding(config, language, ended.standing)[:1]
-    return "\n\n".join([f"## {title(language, ended.standing)}", *opening, "\n".join(lines)])
+    return "\n\n".join([f"## {title(config, language, ended.standing)}", *opening, "\n".join(lines)])
 
 
 def output_document(config: CheckConfig, language: Language, ended: Ended) -> str:
     standing = ended.standing
-    blocks = [f"# {title(language, standing)}", *finding(config, language, standing)]
+    blocks = [f"# {title(config, language, standing)}", *finding(config, language, standing)]
     blocks += [f"## {heading}\n\n{text}" for heading, text in sections(config, language, standing).items()]
     blocks += evidence.support_section(ended, language, "not_checked")
     closing = [_words("file", language, work=config.work), *_facts(config, language, standing)]
@@ -84,12 +89,14 @@ def output_document(config: CheckConfig, language: Language, ended: Ended) -> st
     return "\n\n".join([*blocks, quoted(closing)]) + "\n"
 
 
-def title(language: Language, standing: Standing) -> str:
+def title(config: CheckConfig, language: Language, standing: Standing) -> str:
     verdict = standing.best.verdict if standing.best else None
     kinds = {"major_flaw": "wrong", "minor_issues": "gaps", "unsolved": "incomplete"}
     if standing.ending == "unsolved":
         return _words(kinds.get(verdict.verdict if verdict else "", "undecided"), language)
-    return _words("stands" if standing.ending == "solved" else standing.ending or "stopped", language)
+    if standing.ending == "solved":
+        return _words("part_stands" if config.unread else "stands", language)
+    return _words(standing.ending or "stopped", language)
 
 
 def finding(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
@@ -98,15 +105,13 @@ def finding(config: CheckConfig, language: Language, standing: Standing) -> list
     if verdict is None or verdict.verdict == "correct":
         return []
     if standing.ending == "false_premise":
-        return (
-            [_words("nudge", language, nudge=verdict.nudge)]
-            if config.hints and verdict.nudge
-            else [verdict.reason]
-        )
+        nudge = verdict.nudge or _words("premise_nudge", language)
+        return [_words("nudge", language, nudge=nudge) if config.hints else verdict.reason]
     place, quote, why = verdict.first_error, verdict.quote, verdict.explanation or "".join(verdict.issues[:1])
     if not place and standing.confirmed:
         first = standing.confirmed[0]
-        place, quote, why = first.where, first.quote or f"${first.formula}$", first.counterexample
+        place, why = first.where, first.counterexample
+        quote = first.quote if first.quote and not config.hints else f"${first.formula}$"
     label = "first_gap" if verdict.verdict == "minor_issues" else "first_error"
     blocks = [_words(label, language, place=one_line(place) or _words("no_place", language))]
     if quote:
@@ -150,7 +155,7 @@ def _facts(config: CheckConfig, language: Language, standing: Standing) -> list[
 
 
 def notes(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
-    lines = evidence.notes(standing, config.confirm, language)
+    lines = config.unread + evidence.notes(standing, config.confirm, language)
     if config.transcribe and standing.best and standing.best.claims:
         lines.append(_words("transcript", language))
     return [*lines, _words("prose", language)]

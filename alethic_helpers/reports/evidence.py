@@ -137,6 +137,8 @@ def notes(standing: Standing, wanted: int, language: Language) -> list[str]:
         lines.append(
             phrase("counterexample_checked" if count else "counterexample_unchecked", language, count=count)
         )
+    if standing.added:
+        lines.append(phrase("added_steps", language, count=standing.added))
     if standing.disputed:
         lines.append(phrase("premise_disputed", language))
     if given and not any(opinion.computed for opinion in given):

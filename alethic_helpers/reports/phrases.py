@@ -71,13 +71,14 @@ ENGLISH = {
     "rests_on_lets": "Taken as premises, though no display states them: {formulas}",
     "rests_on_solves": "A solution was checked by putting it in. That it is the only one was not checked.",
     "and_more": "and {count} more",
+    "added_steps": "Formatting added {count} displayed step(s). They are unchecked, and `output.html` marks them.",
     "separator": "; ",
     "none_confirmed": "The machine confirmed no step here, so the verdict rests on the reviewers alone.",
     "no_claims": "There is no claims file, so the machine checked no step.",
     "checker_failed": "The step checker failed, so no step was checked: {why}",
-    "returned_upheld": "The machine refuted this formula in an earlier draft, and could not check it here. "
+    "returned_upheld": "The machine refuted this formula in another draft. Here it is unchecked, or passes on new conditions. "
     "The reviewers were given the counterexample, and ruled that the formula holds: {refutation}",
-    "returned_open": "The machine refuted this formula in an earlier draft, and could not check it here. "
+    "returned_open": "The machine refuted this formula in another draft. Here it is unchecked, or passes on new conditions. "
     "The reviewer was given the counterexample: {refutation}",
     "reviews_missing": "{count} second opinion(s) failed and are missing. A missing review is no agreement.",
     "reviews_unpaid": "The budget could not pay for every second opinion: this had {had} of {wanted} reviews.",
@@ -151,6 +152,7 @@ CHINESE = {
     "verdict_major_flaw": "有严重错误",
     "verdict_unsolved": "未解决",
     "verdict_accepted": "通过",
+    "verdict_unclear": "结论不明确",
     "verdict_revise": "需要修改",
     "verdict_format_only": "仅格式问题",
     "verdict_false_premise": "命题不成立",
@@ -170,8 +172,9 @@ CHINESE = {
     "none_confirmed": "机器没有确认其中任何一步，结论完全依靠审查者的判断。",
     "no_claims": "没有 claims 文件，机器未核验任何步骤。",
     "checker_failed": "核验程序出错，未核验任何步骤：{why}",
-    "returned_upheld": "机器曾在先前的文稿中否定下式，这次未能核验它。审查者看过反例后裁定该式成立：{refutation}",
-    "returned_open": "机器曾在先前的文稿中否定下式，这次未能核验它。反例已交给审查者：{refutation}",
+    "returned_upheld": "机器曾在另一份文稿中否定下式；这次它未经核验，或是加了条件才通过。"
+    "审查者看过反例后裁定该式成立：{refutation}",
+    "returned_open": "机器曾在另一份文稿中否定下式；这次它未经核验，或是加了条件才通过。反例已交给审查者：{refutation}",
     "reviews_missing": "有 {count} 份复核失败而缺失。缺失不等于同意。",
     "counterexample_checked": "机器核实了反例中的 {count} 步计算。",
     "counterexample_unchecked": "反例中没有机器能核验的算式。",

@@ -20,6 +20,8 @@ FOLDER = ".alethic"
 def slug(problem: str) -> str:
     """Letters, digits and the marks that scripts such as Devanagari cannot be read without."""
     text = unicodedata.normalize("NFKC", problem[:2000]).lower()
+    encoding = sys.getfilesystemencoding()  # ASCII, in a bare locale
+    text = text.encode(encoding, errors="replace").decode(encoding)
     kept = "".join(char if unicodedata.category(char)[0] in "LNM" else "-" for char in text)
     return re.sub("-+", "-", kept).strip("-")[:40].rstrip("-") or "problem"
 

@@ -22,7 +22,8 @@ _DISPLAY = re.compile(r"\$\$|\\\[|\\begin\{(equation|align|gather|multline|eqnar
 # A proof may be all words, so the words that open one count too.
 _MATHEMATICS = re.compile(
     r"[\w)\]}|'′][ \t]*[=<>＝][ \t]*[-\w(\[{|\\]|[≈≡≠≤≥⩽⩾∝∑∫√∂∇∈⊂⊆∠△⊥∥]|\$[^\s$\d][^$\n]*\$|\$\$|\\[\[(]"
-    r"|\\begin\{(equation|align|gather)|\b(theorem|lemma|q\.?e\.?d|proof[.:]|prove that)|定理|引理|求证|证明[：:]|证毕",
+    r"|\\begin\{(equation|align|gather)|\b(theorem|lemma|q\.?e\.?d|proof[.:]|prove that|suppose|contradiction|induction)"
+    r"|定理|引理|求证|证明[：:]|证毕|矛盾|等于|平行于|垂直于",
     re.IGNORECASE,
 )
 
@@ -31,7 +32,7 @@ _MATHEMATICS = re.compile(
 class Work:
     text: str | None  # None where the roles must look at the file itself
     transcribe: bool
-    data: bytes = b""  # a PDF or a picture, with
+    data: bytes = b""  # a PDF, a picture or a LaTeX source, with
     suffix: str = ""  # the ending that its content calls for
     sample: str = ""  # some of its words, to tell the language by
     warnings: list[str] = field(default_factory=list)
@@ -54,6 +55,10 @@ def read_work(path: Path) -> Work:
 
     if path.suffix.lower() == ".docx":
         work = Work(_word_text(path, data), transcribe=True)
+        if count := (work.text or "").count(word.UNREAD):
+            work.warnings.append(
+                f"{count} picture(s) or embedded object(s) were not read. Check a PDF to include them."
+            )
     elif path.suffix.lower() in _TEXT:
         work = _text(path, unix_lines(decode(data, str(path))))
     else:
@@ -73,8 +78,9 @@ def _need_mathematics(path: Path, text: str) -> None:
 def _text(path: Path, text: str) -> Work:
     warnings: list[str] = []
     if path.suffix.lower() in (".tex", ".latex", ".ltx"):
-        text = tex.to_markdown(text, path.name, _Inputs(path.resolve().parent, warnings).read)
-        return Work(text, transcribe=False, warnings=warnings)
+        converted = tex.to_markdown(text, path.name, _Inputs(path.resolve().parent, warnings).read)
+        # The reviewers get the source too: it has the macros that were not expanded.
+        return Work(converted, transcribe=False, data=text.encode(), suffix=".tex", warnings=warnings)
     # Markdown whose formulas are not in LaTeX is plain text to the checker.
     is_latex = _DISPLAY.search(text) or (path.suffix.lower() in (".md", ".markdown") and "$" in text)
     return Work(text, transcribe=not is_latex)

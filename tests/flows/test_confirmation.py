@@ -101,3 +101,40 @@ def test_a_counterexample_is_checked_by_machine(product, status):
 def test_a_second_opinion_on_a_proof(second, status):
     play = Play("--yes --max-rounds 1 Prove P", "math-proof", reviewer=[review(), second])
     assert (play.order, play.status) == ("prover reviewer reviewer", status)
+
+
+@pytest.mark.parametrize(
+    "words", ["correct except step 2, which has the wrong sign", "rejected", "not correct"]
+)
+def test_a_verdict_that_is_no_pass_is_a_dissent_however_it_is_worded(words):
+    assert Play('-i 1 -r 0 "P"', verifier=[verdict(), f"VERDICT: {words}", verdict()]).status == "unsolved"
+    reports = [review(), f"VERDICT: {words}", review()]
+    assert Play("--yes --max-rounds 1 Prove P", "math-proof", reviewer=reports).status == "unsolved"
+
+
+def test_a_dissent_cannot_be_outvoted_on_the_same_text():
+    reports = [verdict(), verdict("major_flaw"), verdict()]
+    play = Play('-i 1 "P"', verifier=reports, reviser=lambda job: job.reads["derivation.md"])
+    assert play.status == "unsolved"
+
+
+@pytest.mark.parametrize(
+    ("report", "status"),
+    [
+        (review().replace("0.9", "0.2"), "unsolved"),
+        (review(more="COUNTEREXAMPLE: n = 2 fails"), "unsolved"),
+        (review(more="COUNTEREXAMPLE: No counterexample was found."), "solved"),
+    ],
+)
+def test_a_pass_that_doubts_itself_is_none(report, status):
+    assert Play("--yes --max-rounds 1 Prove P", "math-proof", reviewer=report).status == status
+
+
+def test_a_seconder_with_wrong_arithmetic_seconds_nothing():
+    wrong = verdict("unsolved", premise="false", reason="$$ 2 + 2 = 5 $$")
+    assert Play('-i 1 -r 0 "P"', verifier=[FALSE, wrong]).status == "unsolved"
+
+
+def test_a_false_step_is_no_false_premise():
+    report = "VERDICT: major_flaw\nCONFIDENCE: 0.9\nREASON: The claim in step 3 is false."
+    assert with_text("parse-verdict", text=report)["false_premise"] is False

@@ -5,7 +5,7 @@ import zipfile
 import pypdf
 import pytest
 
-from tests.support.play import CLAIMS, FAIL, SLIP, SQUARE, Play, start, verdict
+from tests.support.play import CLAIMS, FAIL, SLIP, SQUARE, Play, call, start, verdict
 
 pytestmark = pytest.mark.usefixtures("project", "no_page")
 PLACE = "FIRST ERROR: equation (1), line 3\nQUOTE: my own words\nEXPLANATION: It should be plus.\nNUDGE: Try ones.\n"
@@ -154,3 +154,48 @@ def test_bad_files_start_nothing(project, name, data, code):
         os.truncate(project / name, 21 << 20)
     assert start(name, "alethic-check")["error"]["code"] == code
     assert not (project / ".alethic").exists()
+
+
+def test_a_pass_with_no_ruling_on_a_counterexample_decides_nothing(project):
+    play = check(project, SLIP)
+    assert (play.order, play.status) == ("annotator verifier verifier", "unsolved")
+    assert play.output.startswith("# Verdict: undecided")
+    assert call("check", play.folder)[0] == 0  # nor is it reported as refuted
+
+
+@pytest.mark.parametrize(
+    "line", ["Question 1: confirmed", "- 1 (eq. 1): **confirmed**", "1 — confirmed", "1: 确认"]
+)
+def test_a_confirmation_is_read_as_reviewers_write_it(project, line):
+    play = check(project, SLIP, verifier=verdict(more=f"READINGS:\n{line}"))
+    assert play.output.startswith("# Verdict: your work has a wrong step")
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        verdict("unsolved", premise="false", reason="the fix"),
+        verdict("major_flaw", more="READINGS:\n- 1: confirmed — the fix"),
+        verdict("major_flaw", more="FIRST ERROR: (1)\nQUOTE: mine\n**Explanation:** the fix"),
+    ],
+)
+def test_hints_hold_whatever_the_review_leaves_out(project, report):
+    play = check(project, SLIP, "--hints", verifier=report)
+    shown = play.output + call("status")[1] + call("check", play.folder)[1]
+    assert "the fix" not in shown
+    assert "the left side is" not in shown
+
+
+def test_a_part_that_was_not_read_is_in_the_verdict(project):
+    play = check(project, SQUARE + "\\import{parts/}{two}", name="a.tex")
+    assert play.output.startswith("# Verdict: what could be read stands, but a part was not read")
+    assert "parts/two" in play.output
+    assert "work.tex" in play.of("verifier")[0].reads
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"Suppose there were a largest prime.", "因为AB平行于CD".encode(), "设 x = 1，则 y = 2".encode("gbk")],
+)
+def test_short_or_wordy_work_is_taken(project, data):
+    assert check(project, data, name="a.txt").of("verifier")

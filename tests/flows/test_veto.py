@@ -60,18 +60,38 @@ def test_a_refuted_formula_cannot_slip_away(revision):
     for job in play.of("verifier"):
         assert "You must rule" in job.brief
         assert "the left side is" in job.brief
-    assert "The machine refuted this formula in an earlier draft" in play.result["text"]
+    assert "The machine refuted this formula in another draft" in play.result["text"]
 
 
 def test_corrected_claims_are_checked_afresh():
-    root = "$$ \\sqrt{x^2} = x \\tag{1} $$\nCONCLUSION: it holds"
+    text = "$$ y = 2x \\tag{1} $$\n$$ y^2 = 4x^2 \\tag{2} $$\nCONCLUSION: it holds"
+    claims = "symbol x, y : real\n1 : given\n2 : "
     play = Play(
         '-p quick "P"',
-        generator=with_claims(root, "symbol x : real\n1 : identity"),
-        reviser=with_claims(root, "symbol x : positive\n1 : identity"),
+        generator=with_claims(text, claims + "identity"),
+        reviser=with_claims(text, claims + "from 1"),
     )
     assert (play.order, play.status) == ("generator reviser verifier beautifier", "solved")
     assert "You must rule" not in play.of("verifier")[0].brief
+
+
+@pytest.mark.parametrize("dodge", ["1 : identity; where b = 0", "let A : a b = 0\n1 : from A"])
+def test_a_counterexample_cannot_be_dodged_by_a_hidden_condition(dodge):
+    play = Play(
+        '-p quick "P"', generator=with_claims(SLIP), reviser=with_claims(SLIP, f"symbol a, b : real\n{dodge}")
+    )
+    assert "You must rule" in play.of("verifier")[0].brief
+    assert "refuted this formula" in play.output
+
+
+def test_a_sibling_candidates_counterexample_reaches_the_verifier():
+    play = Play('-p quick -B 2 "P"', generator=[with_claims(SLIP, LAW), with_claims(SLIP)])
+    assert "You must rule" in play.of("verifier")[0].brief
+
+
+def test_a_display_that_formatting_added_is_named():
+    play = Play('-p quick "P"', generator=SQUARE, beautifier=SQUARE + "\n$$ a^2 = -1 $$\n")
+    assert "Formatting added 1 displayed step" in play.output
 
 
 def test_no_claims_veto_nothing():

@@ -44,3 +44,25 @@ def test_prose_becomes_markdown_and_references_become_numbers():
         "## The $x$ case\n**Proof.** \nBy (1), *not* \\ref{fig}: $a~\\textbf{b}$\n"
         "\\begin{equation} f'' ~ \\tag{1} \\end{equation}"
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("\\iffalse old \\iff \\else $1=3$", "$1=3$"),
+        ("\\let\\ifsol\\iffalse $1=3$ \\fi", "\\let\\ifsol\\iffalse$1=3$\\fi"),
+        (
+            "\\def\\t{a+b}\\def\\u{2} $\\frac\\t\\u \\sqrt \\t \\frac{1}\\t$",
+            "$\\frac{a+b}{2}\\sqrt{a+b}\\frac{1}{a+b}$",
+        ),
+    ],
+)
+def test_nothing_live_is_hidden_or_regrouped(source, expected):
+    assert convert(source) == expected
+
+
+def test_a_subfile_does_not_end_the_document():
+    part = "\\documentclass[main]{subfiles}\\begin{document}$a$\\end{document}"
+    text = to_markdown("\\begin{document}\\subfile{one} $1=3$\\end{document}", "a.tex", lambda name: part)
+    assert "$a$" in text
+    assert "$1=3$" in text

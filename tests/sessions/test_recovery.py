@@ -184,3 +184,15 @@ def test_sizes_are_refused_unread(project):
 def test_a_stray_zero_byte_does_not_make_a_file_utf_16(project, text):
     (project / "p.txt").write_bytes(text.encode())
     assert start("--file p.txt")["error"]["code"] == "not_text"
+
+
+def test_a_bare_locale(project):
+    (project / "request.md").write_bytes("Derive ω".encode())
+    bare = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    step = json.loads(spawn_helper("start", "alethic-derive", "request.md", env=bare).communicate()[0])
+    assert "Problem: Derive ω" in step["say"]
+
+
+def test_half_a_surrogate_pair_in_a_report():
+    report = json.dumps({"verdict": "minor_issues", "confidence": 0.9, "issues": ["\ud835 x"]})
+    assert "? x" in Play('-i 1 -r 0 "P"', verifier=report).output
