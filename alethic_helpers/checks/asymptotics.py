@@ -122,7 +122,7 @@ class _Walk:
         bars = [bar.xreplace(self.trial.branch.solved) for bar in bars]
         rungs = []
         with mp.workdps(_DIGITS):
-            for distance in _DISTANCES:
+            for distance in _DISTANCES[:5] if self.trial.goal.both.has(sympy.Integral) else _DISTANCES:
                 try:
                     rungs.append((distance, *self._rung(point, distance, bars)))
                 except Undefined:

@@ -85,6 +85,8 @@ def compiled(node: Expr) -> Compiled:
         }[node.func]
         low, high = map(compiled, ends)
         return lambda values: method(_bound(body, variable, values), low(values), high(values), values)
+    if isinstance(node, Limit) and any(inner.has(node.args[1]) for inner in node.atoms(sympy.Integral)):
+        return _unsettled  # so close to the point, quadrature misses the integrand's peak
     if isinstance(node, Limit):
         body, variable, point, side = (
             compiled(node.args[0]),
@@ -109,6 +111,10 @@ def compiled(node: Expr) -> Compiled:
     if node.is_Pow:
         return _power(node, *parts)
     return _function(node.func.__name__, parts)
+
+
+def _unsettled(_: Values) -> Number:
+    raise infinite.Diverges
 
 
 def _is_met(case: Expr, values: Values) -> bool:
@@ -152,7 +158,7 @@ def _sum(terms: list[Number], values: Values) -> Number:
             return result
         if abs(result) <= largest * max(values.error * 10, mp.eps * 1e5 * values.drops_noise):
             return mp.zero
-        if abs(result) < largest * mp.eps * 1e20:
+        if abs(result) < largest * mp.eps**0.9:
             values.has_cancelled = True
         elif abs(result) < largest / 10:
             values.error *= largest / abs(result)
@@ -191,7 +197,7 @@ def _function(name: str, parts: list[Compiled]) -> Compiled:
             return mp.nint(first.real)
         result = function(*arguments)
         if name == "log":
-            values.has_cancelled |= abs(result) < mp.eps * 1e20
+            values.has_cancelled |= abs(result) < mp.eps**0.9
         values.left_reals |= bool(result.imag and not first.imag)
         return result
 

@@ -17,12 +17,14 @@ from alethic_helpers.checks.infinite import Undefined, Values
 from alethic_helpers.checks.judge import Trial, printed
 from alethic_helpers.checks.nodes import Expr, Relation, Unsure, ordered, together
 from alethic_helpers.checks.outcome import Outcome, unchecked
-from alethic_helpers.checks.points import DIGITS, values_at
+from alethic_helpers.checks.points import values_at
 
 Word = tuple[int, ...]
 Polynomial = dict[Word, Number]
 _MAX_RULES = 60
-_MAX_WORD = 8
+_MAX_WORD = 6
+_MAX_REWRITES = 1500
+_DIGITS = 120
 
 
 def has_operators(relation: Relation) -> bool:
@@ -34,10 +36,20 @@ def operator_equation(trial: Trial, premises: Sequence[Relation]) -> Outcome:
     if goal.sign != "=":
         raise Unsure("only equations between operators can be checked")
     premises = [premise.put(trial.branch.solved) for premise in premises if premise.sign == "="]
+    as_stated = replace(trial, written=goal), list(premises)
     for at in range(len(premises)):  # an operator that a premise gives outright is replaced by its formula
         name, formula = premises[at].left, premises[at].right
         if name.is_Symbol and not name.is_commutative and not formula.has(name):
             goal, premises = goal.put({name: formula}), [premise.put({name: formula}) for premise in premises]
+    outcome = _by_rewriting(replace(trial, written=goal), premises, is_quick=False)
+    if outcome.lacks_points and (again := _by_rewriting(*as_stated, is_quick=True)).holds:
+        return again
+    return outcome
+
+
+def _by_rewriting(trial: Trial, premises: Sequence[Relation], is_quick: bool) -> Outcome:
+    """A quick try does not complete the rules, so it can confirm but never refute."""
+    goal = trial.goal
     content = together([goal, *premises])
     letters = ordered(symbol for symbol in content.free_symbols if not symbol.is_commutative)
     trial.sampler.include(*(symbol for symbol in content.free_symbols if symbol.is_commutative))
@@ -46,7 +58,7 @@ def operator_equation(trial: Trial, premises: Sequence[Relation]) -> Outcome:
     if symbolic.is_zero(goal.gap):
         return Outcome("proved")
     for point in points:
-        with mp.workdps(DIGITS):
+        with mp.workdps(_DIGITS):
             values = values_at(point, trial.branch)
             try:
                 left, right, *known = (
@@ -55,14 +67,15 @@ def operator_equation(trial: Trial, premises: Sequence[Relation]) -> Outcome:
                 )
             except Undefined:
                 return unchecked("a coefficient has no value at a point that was tried")
-            rules = _Rules(known)
+            rules = _Rules(known, 0 if is_quick else _MAX_REWRITES)
             if () in rules.rules:
                 return unchecked("its premises contradict one another")
             left, right = rules.reduced(left), rules.reduced(right)
             if not _add(left, right, -1):
                 continue
             if not rules.is_complete or trial.is_rounded:
-                return unchecked("it could not be derived from its premises, nor shown not to follow")
+                reason = "it could not be derived from its premises, nor shown not to follow"
+                return Outcome("unchecked", reason, lacks_points=True)
             outcome = trial.refutation(point, mp.zero, mp.one)
             assert outcome.counterexample
             found = replace(outcome.counterexample, left=_shown(left, letters), right=_shown(right, letters))
@@ -83,7 +96,7 @@ def _add(first: Polynomial, second: Polynomial, factor: Number = 1) -> Polynomia
     for word, coefficient in second.items():
         term = coefficient * factor
         total[word] = total.get(word, 0) + term
-        if abs(total[word]) <= abs(term) * 1e-28:
+        if abs(total[word]) <= abs(term) * 1e-70:
             del total[word]
     return total
 
@@ -97,6 +110,7 @@ def _times(first: Polynomial, second: Polynomial) -> Polynomial:
 
 def _polynomial(node: Expr, letters: list[Expr], values: Values) -> Polynomial:
     if node.is_commutative:
+        values.drops_noise = True
         return _add({}, {(): evaluate(node, values)})
     if node.is_Symbol:
         return {(letters.index(node),): mp.one}
@@ -119,9 +133,10 @@ def _find(word: Word, part: Word) -> int:
 class _Rules:
     """Each rule is a polynomial that is zero, filed under its leading word, whose coefficient is 1."""
 
-    def __init__(self, known: list[Polynomial]) -> None:
+    def __init__(self, known: list[Polynomial], effort: int) -> None:
         self.rules: dict[Word, Polynomial] = {}
         self.is_complete = True
+        self.rewrites = 0
         waiting, added = list(known), 0
         while waiting and () not in self.rules:
             waiting.sort(key=lambda polynomial: -max(map(len, polynomial), default=0))
@@ -129,13 +144,14 @@ class _Rules:
             if not polynomial:
                 continue
             word, added = _leading(polynomial), added + 1
-            if added > _MAX_RULES or len(word) > _MAX_WORD:
+            if self.rewrites > max(effort, 300) or added > _MAX_RULES or len(word) > _MAX_WORD:
                 self.is_complete = False
                 break
             for old in [old for old in self.rules if _find(old, word) >= 0]:
                 waiting.append(self.rules.pop(old))
             self.rules[word] = _add({}, polynomial, 1 / polynomial[word])
-            for other in self.rules:
+            self.is_complete &= effort > 0
+            for other in self.rules if effort else ():
                 waiting += [*self._overlaps(word, other), *self._overlaps(other, word)]
 
     def _overlaps(self, first: Word, second: Word) -> Iterator[Polynomial]:
@@ -158,6 +174,7 @@ class _Rules:
             }
             polynomial = _add(polynomial, multiple, -polynomial[word])
             polynomial.pop(word, None)
+            self.rewrites += 1
         return done
 
 

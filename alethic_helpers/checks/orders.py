@@ -60,17 +60,16 @@ def _decide(trial: Trial) -> tuple[Outcome, Point | None]:
     for point in (*candidates, *_landmarks(trial, scored[0][1])):
         if _height(trial, point, 1) < 1e-20 and (found := failure_at(trial, point)):
             return found, point
-    if trial.sampler.is_costly:
-        return unchecked("it holds at a few points, but is too slow to search for its minimum"), None
     if goal.sign == "!=":
         return unchecked("no zero was found, but a search cannot rule one out"), None
     return _search(trial, scored)
 
 
 def _search(trial: Trial, scored: list[tuple[tuple[Number, Number], Point]]) -> tuple[Outcome, Point | None]:
-    for measure in (0, 1):
+    is_costly = trial.sampler.is_costly
+    for measure in (1,) if is_costly else (0, 1):
         starts = sorted(scored, key=lambda item: item[0][measure])
-        for _, start in (*starts[:2], scored[measure % len(scored)]):
+        for _, start in starts[:1] if is_costly else (*starts[:2], scored[measure % len(scored)]):
             lowest = _descend(trial, start, measure)
             for point in (_snapped(lowest), lowest):
                 if found := failure_at(trial, point):
@@ -124,7 +123,7 @@ def _landscape(trial: Trial, start: Point, measure: int) -> tuple[Callable[[dict
     if not is_simple:
         return lambda values: _height(
             trial, start | {s: Fraction(v) for s, v in values.items()}, measure
-        ), _STEPS
+        ), _STEPS // 5 if trial.sampler.is_costly else _STEPS
     signs = [
         (symbol, 1 if symbol.is_nonnegative else -1)
         for symbol in start
@@ -150,6 +149,8 @@ def _descend(trial: Trial, start: Point, measure: int, floor: float = -1e-9) -> 
     height, budget = _landscape(trial, start, measure)
     values = {symbol: float(value) for symbol, value in start.items() if isinstance(value, Fraction)}
     steps = {symbol: (abs(values[symbol]) or 1) / 3 for symbol in trial.sampler.symbols if symbol in values}
+    if not steps:
+        return start
     best, symbols = height(values), list(steps)
     for attempt in range(min(budget, budget * len(symbols) // 3)):
         symbol = symbols[attempt % len(symbols)]

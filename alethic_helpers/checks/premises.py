@@ -13,6 +13,7 @@ from alethic_helpers.checks.outcome import Outcome
 from alethic_helpers.checks.question import Statement, general_in
 
 Condition = tuple[int, str]  # a display, and LaTeX
+_MAX_ANCESTORS = 24
 _EQUALS = ("=", "\\equiv", ":=", "=:")
 
 
@@ -103,13 +104,13 @@ class Premises:
         links = [*goals, *(statement.link for statement in self.statements(keys, display))]
         return self.statements([*keys, *self.definitions(key, links, left_out)], display)
 
-    def parents(self, keys: Iterable[str]) -> list[str]:
-        return [
-            parent
-            for key in keys
-            if key in self.outcomes and self.outcomes[key].holds
-            for parent in self.outcomes[key].premises
-        ]
+    def ancestors(self, keys: Iterable[str]) -> list[str]:
+        """The keys, and what they were derived from, nearest first."""
+        found = list(keys)
+        for key in found:
+            if key in self.outcomes and self.outcomes[key].holds and len(found) < _MAX_ANCESTORS:
+                found += [parent for parent in self.outcomes[key].premises if parent not in found]
+        return found
 
     def assumptions_behind(self, keys: Iterable[str]) -> set[str]:
         reached, waiting = set(), list(keys)

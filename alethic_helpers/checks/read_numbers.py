@@ -74,6 +74,8 @@ def starts_unit(cursor: Cursor, ahead: int = 0) -> bool:
     token = cursor.peek(ahead)
     if token == "^":
         return cursor.peek(ahead + 1) == "\\circ"
+    if token == "d" and token.upright and not ahead:  # days
+        return cursor.peek(-1) in _DIGITS and cursor.peek(1) in ("", ")", "}", "+", "-")
     if token == "\\mu" and not cursor.declared(ahead + 1):
         return text_of(cursor.peek(ahead + 1)) is not None or cursor.peek(ahead + 1) == "\\Omega"
     return (token in _SIGNS or text_of(token) is not None) and not cursor.declared(ahead)

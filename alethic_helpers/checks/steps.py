@@ -133,7 +133,7 @@ class Checker:
             best = named if self._adds_nothing(best.question, named.question) else best
         if best.outcome.lacks_points and step.premises:
             # A derived premise is often hard to solve alone, and easy beside what it was derived from.
-            wider = attempt([*step.premises, *premises.parents(step.premises)], where)
+            wider = attempt(premises.ancestors(step.premises), where)
             best = best if wider.outcome.status == "unchecked" else wider
         return self._concluded(key, best)
 

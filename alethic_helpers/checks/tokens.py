@@ -31,6 +31,7 @@ class Token(str):
     start = 0
     spaced = False  # a thin space comes before it
     side = ""  # "open" or "close", for a bar that says which it is
+    upright = False  # a d, e, i or j that was set upright
     ghost = False  # a bracket that stands for an invisible one
 
 
@@ -270,5 +271,8 @@ class _Normaliser:
         if "\\" + text in sp.FUNCTION_NAMES and not self.in_subscript and (text != "min" or "op" in node):
             return [self.emit("\\" + text, node)]  # \text{min} is minutes
         if self.in_subscript or text in ("d", "e", "i", "j", ",", ".", "，", "。"):
-            return self.sequence(content)
+            tokens = self.sequence(content)
+            for token in tokens:
+                token.upright = not self.in_subscript
+            return tokens
         return [self.emit("\\text{" + text + "}", node)]
