@@ -172,6 +172,17 @@ def _pieces(text: str) -> Iterator[_Piece]:
 
 def _unlinked(tokens: list[Token], formula: Formula) -> Iterator[_Piece]:
     """What a segment says outside its links: a bare expression, or a relation such as `\\propto`."""
+    if tokens[:1] == ["("] and tokens[-1] == ")" and (aside := split_display(tokens[1:-1]).links):
+        for link in aside:  # a condition in brackets
+            yield _Piece(
+                link.fingerprint,
+                formula.line,
+                link.formula,
+                False,
+                link,
+                (spelling(link.left), spelling(link.right)),
+            )
+        return
     parts, signs = split_at(tokens, RELATIONS | BARRIERS)
     for left, sign, right in zip(parts, signs, parts[1:], strict=False):
         if sign in BARRIERS:
@@ -181,7 +192,7 @@ def _unlinked(tokens: list[Token], formula: Formula) -> Iterator[_Piece]:
     is_label = (
         tokens[:1] == ["("]
         and tokens[-1:] == [")"]
-        and (tokens[1:2] and text_of(tokens[1]) or "".join(tokens[1:-1]).isalnum())
+        and ((tokens[1:2] and text_of(tokens[1])) or "".join(tokens[1:-1]).isalnum())
     )
     if not signs and not is_words and not is_label and (formula.is_display or _WORKING.intersection(tokens)):
         yield _Piece(

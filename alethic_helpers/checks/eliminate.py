@@ -219,9 +219,12 @@ class Eliminator:
             for f in _factors(top)
             if f.is_zero is not False and unknowns(f) and not isinstance(f, sympy.exp)
         ]
-        if len(factors) == 1 and not factors[0].is_Symbol:
-            if size(factors[0]) >= size(top) or len(unknowns(factors[0])) == len(unknowns(top)):
-                return None
+        if (
+            len(factors) == 1
+            and not factors[0].is_Symbol
+            and (size(factors[0]) >= size(top) or len(unknowns(factors[0])) == len(unknowns(top)))
+        ):
+            return None
         nonzero = [] if bottom.is_zero is False else [Relation(bottom, "!=", sympy.S.Zero)]
         options = []
         for factor in factors:

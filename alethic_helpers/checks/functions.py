@@ -339,7 +339,7 @@ def _may_cancel(relation: Relation, call: Expr, value: Expr) -> bool:
     if call in (relation.left, relation.right) and not (relation.left.has(call) and relation.right.has(call)):
         return False
     return bool(
-        slope.is_zero is None and (value == 0 or relation.left.has(call) and relation.right.has(call))
+        slope.is_zero is None and (value == 0 or (relation.left.has(call) and relation.right.has(call)))
     )
 
 
@@ -353,9 +353,13 @@ def _matches(fact: Fact, target: Expr) -> Iterator[dict[Expr, Expr]]:
             shift, variable = own.as_coeff_Add()
             if variable in fact.general and variable.is_Symbol:
                 change[variable] = wanted - shift
-        if change and call.xreplace(change).args == target.args and any(a != b for a, b in change.items()):
-            if all(value.is_integer for variable, value in change.items() if variable.is_integer):
-                yield change
+        if (
+            change
+            and call.xreplace(change).args == target.args
+            and any(a != b for a, b in change.items())
+            and all(value.is_integer for variable, value in change.items() if variable.is_integer)
+        ):
+            yield change
 
 
 def _ranges(content: Expr) -> dict[Expr, list[Expr]]:

@@ -211,9 +211,10 @@ def _trend(steps: list[Number]) -> Number:
         return steps[2]
     if all(later <= earlier * 1e-4 for earlier, later in pairwise(sizes)):
         return mp.zero
-    if all(later > earlier * 1.4 for earlier, later in pairwise(sizes)) and not any(
-        step.imag for step in steps
+    if (
+        all(later > earlier * 1.4 for earlier, later in pairwise(sizes))
+        and not any(step.imag for step in steps)
+        and len({mp.sign(step) for step in steps}) == 1
     ):
-        if len({mp.sign(step) for step in steps}) == 1:
-            return mp.sign(steps[2]) * mp.inf
+        return mp.sign(steps[2]) * mp.inf
     raise Diverges

@@ -127,5 +127,5 @@ def _collect(left: Expr, right: Expr, symbol: Expr) -> tuple[Expr, list[Root]] |
             radical = sympy.sqrt(b**2 - 4 * a * c)
             return kernel, [Root((radical - b) / (2 * a)), Root((-radical - b) / (2 * a)), *roots]
         if len(coefficients) > 3 and not any(c != 0 for c in coefficients[1:-1]):
-            return kernel ** (len(coefficients) - 1), [Root(-coefficients[-1] / coefficients[0])] + roots
+            return kernel ** (len(coefficients) - 1), [Root(-coefficients[-1] / coefficients[0]), *roots]
     return None

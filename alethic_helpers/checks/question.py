@@ -319,8 +319,8 @@ class Inquiry:
                 self.doubt = f"{node.label.strip()} may vary with {variables}, and no named premise says how"
         premises = together(fact.relation for fact in reduction.facts if fact.relation.sign == "=")
         counters = {symbol for symbol in unknowns(together(reduction.goals)) if symbol.is_integer}
-        is_periodic = (
-            premises.has(sympy.sin, sympy.cos, sympy.tan) or premises.has(sympy.I) and premises.has(sympy.exp)
+        is_periodic = premises.has(sympy.sin, sympy.cos, sympy.tan) or (
+            premises.has(sympy.I) and premises.has(sympy.exp)
         )
         if is_periodic and counters - unknowns(premises):
             self.doubt = "it may hold for some whole number, not for every one; if so, mark it `solves`"

@@ -27,7 +27,7 @@ def read_name(reader: Reader, dots: int = 0) -> Expr | None:
     declaration = reader.declared()
     for name, variable in reader.setting.bound.items():
         if (
-            not declaration or len(declaration.name) <= len(name) and not declaration.indices
+            not declaration or (len(declaration.name) <= len(name) and not declaration.indices)
         ) and reader.accept(*name):
             return variable
     if not declaration:
@@ -214,7 +214,7 @@ def _call(reader: Reader, declaration: Declaration, parameters: list[Expr]) -> l
         return arguments
     if reader.scope.label(declaration) in functions:
         return None
-    is_call = bool(not functions or first.has(parameters[0]) and isinstance(parameters[0], Applied))
+    is_call = bool(not functions or (first.has(parameters[0]) and isinstance(parameters[0], Applied)))
     return (
         arguments
         if is_call != reader.is_second_reading(f"the bracket after {to_latex(declaration.name)}")

@@ -46,15 +46,14 @@ def read_number(cursor: Cursor) -> Expr:
         and "." not in text
         and cursor.peek(1) in _DIGITS
         and cursor.peek(2) in _DIGITS
-    ):
-        if cursor.is_second_reading("a whole number before a fraction"):
-            cursor.take()
-            return int(text) + sympy.Rational(int(cursor.take()), int(cursor.take()))
+    ) and cursor.is_second_reading("a whole number before a fraction"):
+        cursor.take()
+        return int(text) + sympy.Rational(int(cursor.take()), int(cursor.take()))
     text += _power_of_ten(cursor)
     if not text.lower().partition("e")[0].strip("0."):
         return sympy.S.Zero
     if text.isdigit() and (
-        cursor.peek() == "^" and cursor.peek(1) != "\\circ" or int(text) < 100 and not starts_unit(cursor)
+        (cursor.peek() == "^" and cursor.peek(1) != "\\circ") or (int(text) < 100 and not starts_unit(cursor))
     ):
         return sympy.Integer(int(text))
     return Figure(text, positive=True)

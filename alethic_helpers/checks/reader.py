@@ -102,9 +102,13 @@ class Reader(Cursor):
                 factors.append(commuting(self.factor()))
         for order in (factors, factors[::-1]):
             at = order.index(DOTS)
-            if order[at + 1 :] and (filled := read_calculus.fill_in(order[:at], order[-1], sympy.Product)):
-                if len(order) == at + 2 and not filled[0].has(DOTS):
-                    return sympy.Mul(*order[: at - filled[1]], filled[0])
+            if (
+                order[at + 1 :]
+                and (filled := read_calculus.fill_in(order[:at], order[-1], sympy.Product))
+                and len(order) == at + 2
+                and not filled[0].has(DOTS)
+            ):
+                return sympy.Mul(*order[: at - filled[1]], filled[0])
         raise Unsure("the factors that the dots stand for are not certain")
 
     def starts_factor(self) -> bool:
@@ -357,10 +361,12 @@ class Reader(Cursor):
             if is_apart != self.is_second_reading(f"how far the argument of {name} reaches"):
                 return value
             value = multiply(value, self.factor())
-        if self.peek() == "/" and self.peek(1) not in FUNCTIONS:
-            if (self.peek(1).isdigit() and name not in ("\\ln", "\\log")) != self.is_second_reading(
-                f"a slash after {name}"
-            ):
-                self.take()
-                return value / scalar(self.factor())
+        if (
+            self.peek() == "/"
+            and self.peek(1) not in FUNCTIONS
+            and (self.peek(1).isdigit() and name not in ("\\ln", "\\log"))
+            != self.is_second_reading(f"a slash after {name}")
+        ):
+            self.take()
+            return value / scalar(self.factor())
         return value

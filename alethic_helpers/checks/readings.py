@@ -71,10 +71,11 @@ def _with_sign(tokens: Sequence[Token], setting: Setting, is_upper: bool) -> lis
     out: list[Token] = []
     while len(out) < len(tokens):
         token = tokens[len(out)]
-        if declaration := setting.scope.find(tokens, len(out), setting.display):
-            if len(declaration.name) > 1:  # s_\pm may be a name of its own
-                out += tokens[len(out) : len(out) + len(declaration.name)]
-                continue
+        if (declaration := setting.scope.find(tokens, len(out), setting.display)) and len(
+            declaration.name
+        ) > 1:  # s_\pm may be a name of its own
+            out += tokens[len(out) : len(out) + len(declaration.name)]
+            continue
         out.append(
             Token("+" if (token == "\\pm") == is_upper else "-") if token in ("\\pm", "\\mp") else token
         )

@@ -46,10 +46,14 @@ class _Translation:
             return reduce(operator.add if node.is_Add else operator.mul, map(self.term, node.args))
         if node.is_Pow and node.exp.is_Rational and abs(node.exp.p) <= 12 and node.exp.q <= 4:
             return self._power(node)
-        if isinstance(node, sympy.Abs) and node.args[0].is_real is not False and not node.has(sympy.I):
-            if all(symbol.is_real for symbol in node.free_symbols):
-                inner = self.term(node.args[0])
-                return self.z3.If(inner < 0, -inner, inner)
+        if (
+            isinstance(node, sympy.Abs)
+            and node.args[0].is_real is not False
+            and not node.has(sympy.I)
+            and all(symbol.is_real for symbol in node.free_symbols)
+        ):
+            inner = self.term(node.args[0])
+            return self.z3.If(inner < 0, -inner, inner)
         if isinstance(node, sympy.Max | sympy.Min):
             keeps = operator.gt if isinstance(node, sympy.Max) else operator.lt
             return reduce(lambda a, b: self.z3.If(keeps(a, b), a, b), map(self.term, node.args))
@@ -113,7 +117,9 @@ class _Translation:
     def point(self, model: Any, symbols: Sequence[Expr]) -> Point:
         point: Point = {}
         for symbol in symbols:
-            value = model.eval(self.terms[symbol], model_completion=True) if symbol in self.terms else None
+            value = (
+                model.evaluate(self.terms[symbol], model_completion=True) if symbol in self.terms else None
+            )
             if value is None:
                 point[symbol] = Fraction(-1 if symbol.is_negative else 1)
                 continue

@@ -71,8 +71,7 @@ def closed_form(side: Expr, inner_only: bool = False) -> Expr:
     def done(node: Expr) -> Expr:
         if inner_only and not (
             any(isinstance(s, Bound) for s in node.free_symbols)
-            or len(node.args) > 2
-            and not isinstance(node, Limit)
+            or (len(node.args) > 2 and not isinstance(node, Limit))
         ):
             return node
         if not isinstance(node, Limit):

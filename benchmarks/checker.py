@@ -1,0 +1,135 @@
+"""Times `alethic-helpers check` against `python -c "import sympy"`, as ratios within one run.
+
+    python benchmarks/checker.py tests/checks/corpus/generated tests/checks/corpus/manuscripts
+
+Each command runs as a new process, in turn with the yardstick, and its best time counts.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import click
+import psutil
+
+from alethic_helpers.checks.links import read_displays
+
+YARDSTICK = [sys.executable, "-c", "import sympy"]
+
+
+def check_command(document: Path) -> list[str]:
+    return [sys.executable, "-m", "alethic_helpers", "check", str(document), "--json"]
+
+
+def seconds(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def ratio(command: list[str], yardstick: list[str], rounds: int) -> float:
+    times = [(seconds(command), seconds(yardstick)) for _ in range(rounds)]
+    return min(own for own, _ in times) / min(other for _, other in times)
+
+
+def peak_megabytes(command: list[str]) -> float:
+    """Of the command and its worker together."""
+    process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            peak = max(
+                peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True)))
+            )
+        time.sleep(0.02)
+    return peak / 2**20
+
+
+def counts(document: Path) -> dict[str, int]:
+    return dict(
+        json.loads(subprocess.run(check_command(document), capture_output=True, check=True).stdout)["counts"]
+    )
+
+
+def repeated(source: Path, copies: int, target: Path) -> None:
+    """The document several times over. Each copy has its own tags and its own symbols, so no work is shared."""
+    document, claims = (
+        source.read_text(encoding="utf-8"),
+        source.with_suffix(".claims").read_text(encoding="utf-8"),
+    )
+    displays = read_displays(document)
+    tags = {tag for display in displays for tag in display.tags}
+    lets = set(re.findall(r"^let (\S+)", claims, re.MULTILINE))
+    texts, lines = [], []
+    for copy in range(copies):
+        offset = copy * len(displays)
+
+        def moved(match: re.Match[str], copy: int = copy, offset: int = offset) -> str:
+            name = match[0]
+            return (
+                f"@{int(name[1:]) + offset}"
+                if name[0] == "@"
+                else f"{name}.{copy}"
+                if name in tags | lets
+                else name
+            )
+
+        texts.append(re.sub(r"\\tag\{([^}]*)\}", rf"\\tag{{\1.{copy}}}", document))
+        own = f" in @{offset + 1}-@{offset + len(displays)}"
+        for line in claims.splitlines():
+            head, colon, body = line.partition(":")
+            if re.match(r"(symbol|function|sequence|operator|vector|matrix|constant) ", line):
+                lines.append(
+                    (re.sub(r"@\d+", moved, head) if " in @" in head else head.rstrip() + own + " ")
+                    + colon
+                    + body
+                )
+            elif line.startswith("let "):
+                lines.append(f"{head.strip()}.{copy}{own} :{body}")
+            elif not line.startswith("#"):
+                parts = [
+                    part
+                    if re.match(r"\s*(where|series|limit)", part)
+                    else re.sub(r"(?<![/\w])@?\w+", moved, part)
+                    for part in line.split(";")
+                ]
+                lines.append(";".join(parts))
+    target.write_text("\n\n".join(texts), encoding="utf-8")
+    target.with_suffix(".claims").write_text("\n".join(lines), encoding="utf-8")
+
+
+@click.command()
+@click.argument(
+    "folders", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option("--rounds", default=2, show_default=True)
+def main(folders: tuple[Path, ...], rounds: int) -> None:
+    documents = sorted(
+        path.with_suffix(".md") for folder in folders for path in folder.rglob("solution.claims")
+    )
+    ratios = {document: ratio(check_command(document), YARDSTICK, rounds) for document in documents}
+    for document, value in ratios.items():
+        click.echo(f"{value:5.1f}x  {document.parent.name}")
+    middle = statistics.median_high(ratios.values())
+    median = next(document for document, value in ratios.items() if value == middle)
+    click.echo(f"Median document ({median.parent.name}): {middle:.1f}x the import of SymPy; the aim is 5x.")
+    with tempfile.TemporaryDirectory() as folder:
+        long = Path(folder, "long.md")
+        repeated(median, 10, long)
+        click.echo(f"Its statuses: {counts(median)}; ten times as long: {counts(long)}")
+        growth, memory = (
+            ratio(check_command(long), check_command(median), rounds),
+            peak_megabytes(check_command(long)),
+        )
+    click.echo(f"Ten times as long: {growth:.1f}x its time, in {memory:.0f} MB; the aims are 12x and 500 MB.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""Whole documents. The slips of the unseen sets take too long here; benchmarks/corpus.py scores them."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from alethic_helpers.checks.compare import compare_math
+from alethic_helpers.checks.document import check_document
+
+CORPUS = Path(__file__).with_name("corpus")
+
+
+def documents(part):
+    for path in sorted((CORPUS / part).rglob("solution.claims")):
+        faults = json.loads(path.with_name("faults.json").read_text(encoding="utf-8"))
+        yield path.with_suffix(".md").read_text(encoding="utf-8"), path.read_text(encoding="utf-8"), faults
+
+
+@pytest.mark.parametrize(
+    ("part", "share"), [("generated", 0.95), ("manuscripts", 0.8), ("unseen-a", 0.9), ("unseen-b", 0.9)]
+)
+def test_true_steps_are_checked_and_none_is_refuted(part, share):
+    counts = Counter()
+    for document, claims, _ in documents(part):
+        report = check_document(document, claims)
+        assert report.refuted == ()
+        assert report.problems == ()
+        counts.update(report.counts)
+    checked = counts["proved"] + counts["tested"]
+    assert checked / (checked + counts["unchecked"]) >= share
+
+
+@pytest.mark.parametrize(("part", "share"), [("generated", 0.95), ("manuscripts", 0.8)])
+def test_planted_slips_are_refuted(part, share):
+    caught = [
+        bool(check_document(document.replace(fault["old"], fault["new"], 1), claims).refuted)
+        for document, claims, faults in documents(part)
+        for fault in faults
+    ]
+    assert sum(caught) / len(caught) >= share
+
+
+def test_every_planted_slip_is_a_changed_formula():
+    for document, _, faults in documents(""):
+        assert compare_math(document, document).ok
+        for fault in faults:
+            assert not compare_math(document, document.replace(fault["old"], fault["new"], 1)).ok, fault
+
+
+def test_plain_text_has_no_links_and_says_why():
+    report = check_document(
+        (CORPUS / "plain-text/relativistic_kinetic/solution.md").read_text(encoding="utf-8"), None
+    )
+    assert report.links == ()
+    assert "LaTeX" in report.problems[0].message
