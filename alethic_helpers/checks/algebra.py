@@ -8,11 +8,11 @@ from alethic_helpers.checks.nodes import Expr, Unsure, exact
 
 _MAX_BITS = 200_000
 
-FUNCTIONS = {
-    f"\\{name}": getattr(sympy, name)
-    for name in "sin cos tan cot sec csc sinh cosh tanh coth sech csch exp erf erfc arg sign".split()
-}
-INVERSES = {f"\\{name}": getattr(sympy, f"a{name}") for name in "sin cos tan sinh cosh tanh coth".split()}
+_INVERTIBLE = "sin cos tan sinh cosh tanh coth"
+_OTHERS = "cot sec csc sech csch exp erf erfc arg sign"
+
+FUNCTIONS = {f"\\{name}": getattr(sympy, name) for name in f"{_INVERTIBLE} {_OTHERS}".split()}
+INVERSES = {f"\\{name}": getattr(sympy, f"a{name}") for name in _INVERTIBLE.split()}
 FUNCTIONS |= {
     f"\\{prefix}{name[1:]}": inverse for name, inverse in INVERSES.items() for prefix in ("arc", "ar")
 }

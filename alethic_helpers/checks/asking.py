@@ -47,7 +47,9 @@ class Asker:
         if not outcome.holds:
             return outcome, question.statements
         rough = [self.library.read(s.link).content for s in question.statements if s.is_approximate]
-        is_rounded = reading.content.has(Figure) or (is_numeric and all(one.has(Figure) for one in rough))
+        is_rounded = reading.content.has(Figure) or (
+            any(side.is_Integer for side in sides) and all(one.has(Figure) for one in rough)
+        )
         if is_rounded or question.approach or reading.relations[0].sign in ("~", "->", "<<"):
             return replace(
                 outcome, status="tested", detail="follows from an approximation"

@@ -84,6 +84,8 @@ def asymptotic(trial: Trial, approach: Approach) -> Outcome:
             if approach.kind == "series"
             else "tends to it",
         )
+    if plain.digits > 65:
+        return unchecked("its numbers are so large or small that the limit could not be approached")
     if passed:
         return unchecked("it holds for some signs or values only; add a condition")
     if written.both.has(Figure) and abs(failures[0][1] - failures[0][2]) < abs(failures[0][1]) / 20:

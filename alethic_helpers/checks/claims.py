@@ -146,7 +146,7 @@ class _Parser:
             self.claims.declarations += [_named(base, name) for name in names]
         except _BadLine:
             for name in names:
-                stem = name[: name.index("(")] if "(" in name[1:] else name
+                stem = name[: name.index(Token("("))] if "(" in name[1:] else name
                 self.claims.declarations.append(replace(base, name=tuple(stem), broken=True))
             raise
 
@@ -287,11 +287,11 @@ def _named(declaration: Declaration, name: list[Token]) -> Declaration:
     if declaration.sort == "sequence":
         if "_" not in name[1:-1]:
             raise _BadLine("write a sequence with its index, as in S_n")
-        at = name.index("_")
+        at = name.index(Token("_"))
         name, index = name[:at], name[at + 1 :]
         arguments = split_at(index[1:-1] if index[0] == "{" else index, COMMA)[0]
     elif declaration.sort in ("function", "vector", "matrix") and name[-1] == ")" and "(" in name[1:]:
-        at = len(name) - 1 - name[::-1].index("(")
+        at = len(name) - 1 - name[::-1].index(Token("("))
         name, arguments = name[:at], split_at(name[at + 1 : -1], COMMA)[0]
     elif declaration.sort == "function":
         raise _BadLine("write a function with its arguments, as in v(t)")

@@ -136,7 +136,7 @@ class Eliminator:
             sympy.Add.make_args(gap),
             gap.has(sympy.I) or any(not s.is_real for s in unknowns(gap)),
         )
-        found = []
+        found: list[tuple[bool, int, int, Expr, Expr]] = []
         for symbol in self._candidates(fact) if len(terms) > 1 else ():
             own = [term for term in terms if term.has(symbol)]
             if len(own) > 1 or symbol.is_integer or (symbol.is_real and is_complex):

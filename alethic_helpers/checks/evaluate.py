@@ -39,7 +39,10 @@ _COMPARISONS = {
     "!=": operator.ne,
 }
 # Beyond these arguments the function is so flat or so steep that even hundreds of digits cancel.
-_SATURATES = dict.fromkeys("exp sinh cosh tanh coth sech csch".split(), 200) | {"erf": 14, "erfc": 14}
+_SATURATES = dict.fromkeys(("exp", "sinh", "cosh", "tanh", "coth", "sech", "csch"), 200) | {
+    "erf": 14,
+    "erfc": 14,
+}
 
 
 def evaluate(expression: Expr, values: Values) -> Number:

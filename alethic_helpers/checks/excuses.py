@@ -5,6 +5,7 @@ An excuse only ever turns `refuted` into `unchecked`.
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from alethic_helpers.checks.asking import Asker
@@ -14,6 +15,7 @@ from alethic_helpers.checks.premises import Premises
 from alethic_helpers.checks.question import Question
 from alethic_helpers.checks.scope import label_of, labels
 
+_FOR_ALL = re.compile(r"for (all|every|any)|identically|任意|所有|恒成立", re.IGNORECASE)
 _MAX_TRIED = 6
 _SEARCH_SECONDS = 2
 
@@ -23,6 +25,10 @@ def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> st
     link, step = library.links[key], library.claims.steps[key]
     if step.whole_display and (link.role == "condition" or (link.role == "antecedent" and not step.premises)):
         return "it reads as a condition, not as a claim; give it a line of its own"
+    for statement in question.statements:
+        reasons = [library.claims.steps[k].reason for k in statement.keys if k in library.claims.steps]
+        if any(map(_FOR_ALL.search, reasons)) and not library.read(statement.link).notes.general:
+            return "a premise is said to hold for all values, but only a function's declared arguments do"
     readings = [library.read(one) for one in (question.goal, *(s.link for s in question.statements))]
     ambiguity = next((reading.notes.ambiguity for reading in readings if reading.notes.ambiguity), "")
     if ambiguity and asker.holds(replace(question, second_reading=True)):

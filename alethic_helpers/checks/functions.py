@@ -232,6 +232,14 @@ class Reduction:
     def _note_doubts(self) -> None:
         """Values at separate points are treated as unrelated, which is more than the premises may allow."""
         in_goal = together(self.goals).atoms(Applied)
+        bounds = [fact for fact in self.facts if fact.relation.sign in ("<", "<=")]
+        if any(
+            call.label == other.label and sum(other.orders) < sum(call.orders)
+            for fact in bounds
+            for call in _general_calls(fact)
+            for other in in_goal
+        ):
+            self.doubt = "it may follow from the sign of a derivative, which cannot be used here"
         equations = [
             f.relation for f in self.facts if f.relation.sign in ("=", "~") and not _general_calls(f)
         ]

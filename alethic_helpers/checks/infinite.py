@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -99,11 +99,18 @@ def _unit_interval(function: Function, values: Values, is_finite: bool) -> tuple
             return mp.zero
         raise Diverges
 
+    def largest(places: Iterable[int], out_of: int) -> Number:
+        return max(abs(safely(mp.mpf(place) / out_of)) for place in places)
+
+    if values.is_second_opinion:
+        with mp.workdps(16):
+            if largest(range(9, 392), 401) > 1e6 * largest((1, 3, 19, 41, 67, 93, 99), 100):
+                raise Diverges  # a peak so narrow that the nodes may all miss it
     attempts = [("gauss-legendre", 16, 1, 4)] if is_finite else []
     attempts += [("tanh-sinh", 16, 1, 6), ("tanh-sinh", 34, 4, 5), ("gauss-legendre", 16, 24, 4)]
     for method, digits, pieces, degree in attempts:
         with mp.workdps(digits):
-            scale = max(abs(safely(mp.mpf(at) / 100)) for at in (3, 19, 41, 67, 93)) or mp.one
+            scale = largest((3, 19, 41, 67, 93), 100) or mp.one
             cuts = mp.linspace(0, 1, pieces + 1 + 2 * values.is_second_opinion)
             result, error = mp.quad(
                 lambda u, by=scale: safely(u) / by, cuts, method=method, error=True, maxdegree=degree
@@ -188,12 +195,16 @@ def near(point: Number, side: int, distance: Number) -> Number:
 def limit(function: Function, point: Callable[[], Number], side: int, values: Values) -> Number:
     found = []
     left_reals = values.left_reals
-    with mp.workdps(400):
+    reach = 150 if values.is_second_opinion else 20
+    with mp.workdps(20 * reach):
         target = point()
         for direction in (side or 1,) if side or mp.isinf(target) else (1, -1):
             values.left_reals = False
             trend = _trend(
-                [function(near(target, direction, mp.mpf(10) ** -power)) for power in (20, 40, 60)]
+                [
+                    function(near(target, direction, mp.mpf(10) ** -power))
+                    for power in (reach, 2 * reach, 3 * reach)
+                ]
             )
             found.append((values.left_reals, trend))
     # A side on which the function is not real lies outside its domain.

@@ -134,7 +134,13 @@ def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
         not p.exp.is_integer for p in goal.both.atoms(sympy.Pow)
     )
     has_integers = any(symbol.is_integer for symbol in unknowns(goal.both))
-    count = (5 if has_integers else 3) if trial.sampler.is_costly else 30 if has_kinks or has_integers else 8
+    count = (
+        (5 if has_integers or trial.sampler.spreads_costly else 3)
+        if trial.sampler.is_costly
+        else 30
+        if has_kinks or has_integers
+        else 8
+    )
     points = trial.points(count)
     if goal.left == goal.right:
         return _unless_degenerate(trial, Outcome("proved"))
@@ -187,10 +193,10 @@ def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
             else unchecked("too few points were found at which both sides have a value")
         )
     if has_kinks and not is_rough and not alternatives:
-        point = solver.find_point(
+        spot = solver.find_point(
             [*trial.branch.conditions, replace(goal, sign="!=")], trial.sampler.symbols, exact_only=True
         )
-        if point is not None and (found := failure_at(trial, trial.sampler.figures | point)):
+        if spot is not None and (found := failure_at(trial, trial.sampler.figures | spot)):
             return found
     detail = (
         "agrees within rounding"
@@ -258,6 +264,10 @@ def _mismatch(trial: Trial, mismatches: list[tuple[Point, Sides]], agreed: int) 
         and abs(sides.left - sides.right) < abs(sides.left) / 5
     ):
         return unchecked("the sides are close, but nothing says how close they should be")
+    if goal.sign == "~" and not free and not goal.right.has(Figure) and sides.right and sides.left:
+        exponent, distance = mp.log10(abs(sides.right)), abs(mp.log10(sides.left / sides.right))
+        if abs(exponent - mp.nint(exponent)) < 1e-20 and abs(exponent) > 1.5 and distance < 1:
+            return unchecked("it may be meant as an order of magnitude")
     if trial.has_premises and trial.written.both.has(*_INVERSE_ANGLES):
         turns = (sides.left - sides.right) / mp.pi, (sides.left + sides.right) / mp.pi
         if any(abs(turn - mp.nint(turn.real)) < 1e-20 and (mp.nint(turn.real) or agreed) for turn in turns):

@@ -139,13 +139,19 @@ class Library:
     @cached_property
     def definitions(self) -> dict[str, tuple[str, ...]]:
         """The labels that each `define` link introduces."""
-        found, seen = {}, set()
+        found = {}
+        seen: set[str] = set()
         for key, link in self.links.items():
             step, reading = self.claims.steps.get(key), self.readable(link)
             if not reading:
                 continue
             if step and step.rule == "define":
-                found[key] = self._defined(step, link, reading, seen)
+                circular = set().union(
+                    *(labels(r.left) & labels(r.right) for r in reading.relations if r.left.is_Symbol)
+                )
+                found[key] = tuple(
+                    label for label in self._defined(step, link, reading, seen) if label not in circular
+                )
             seen |= reading.names
         return found
 

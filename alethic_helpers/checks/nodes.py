@@ -83,7 +83,7 @@ def function_class(label: str, orders: tuple[int, ...], kind: str) -> Any:
     marks = "'" * orders[0] if len(orders) == 1 else f"^{orders}" if any(orders) else ""
     facts = {f"is_{name}": value for name, value in assumptions(kind).items()}
     members = {"label": label, "orders": orders, "kind": kind, "is_commutative": True, "is_number": False}
-    return type(Applied)(label + marks, (Applied,), members | facts)
+    return sympy.FunctionClass(label + marks, (Applied,), members | facts)
 
 
 def ordered(items: Iterable[Expr]) -> list[Expr]:

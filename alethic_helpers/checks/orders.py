@@ -100,7 +100,7 @@ def _landmarks(trial: Trial, start: Point) -> Iterator[Point]:
         for symbol in trial.sampler.symbols[:6] if len(trial.sampler.symbols) > 1 else ():
             yield start | {symbol: number}
     for symbol in trial.sampler.symbols:
-        for whole in range(-3, 41) if symbol.is_integer else ():
+        for whole in (*range(-3, 41), 64, 100, 199) if symbol.is_integer else ():
             yield start | {symbol: Fraction(whole)}
 
 

@@ -145,15 +145,19 @@ class Sampler:
     def __init__(self, branch: Branch, goal: Expr) -> None:
         self.branch = branch
         self.random = random.Random(1)
+        self.sign = 0
         self.symbols = branch.symbols(goal)
         content = sympy.Tuple(goal, together(branch.conditions))
         self.figures: Point = {figure: Fraction(figure.name) for figure in ordered(content.atoms(Figure))}
         numbers = {abs(Fraction(number.p, number.q)) for number in content.atoms(sympy.Rational)}
+        numbers |= {1 / number for number in numbers if number}
         self.landmarks = sorted((numbers | {Fraction(f.name) for f in self.figures} | {Fraction(1)}) - {0})
         self.bounds = {symbol: self._bounds(symbol) for symbol in self.symbols}
         # A symbol whose bounds hold others is drawn after them.
         self.symbols.sort(key=lambda symbol: sum(len(unknowns(bound)) for _, bound in self.bounds[symbol]))
         self.is_costly = is_costly(content)
+        # Quadrature is unreliable far from order one, but sums and limits can be tried past the largest number.
+        self.spreads_costly = not content.has(sympy.Integral) and self.landmarks[-1] >= 4
 
     def include(self, *expressions: Expr) -> None:
         for symbol in ordered(unknowns(sympy.Tuple(*expressions)) - set(self.symbols)):
@@ -174,11 +178,13 @@ class Sampler:
                         found += [(1, other), (-1, -other)]
         return found
 
-    def points(self, count: int, mild: int = 6) -> Iterator[Point]:
-        """Up to `count` points; the first `mild` are of order one if the conditions allow it."""
+    def points(self, count: int) -> Iterator[Point]:
+        """Up to `count` points; the first few are of order one if the conditions allow it."""
         found = misses = 0
+        mild = 3 if self.is_costly and self.spreads_costly else 6
         patience = 12 if self.is_costly else 30 if self.branch.unsolved else 150
         while found < count and misses < patience:
+            self.sign = (1, -1)[found] if found < 2 and not misses else 0  # even a few points try both signs
             point = self._draw(found, is_wide=found >= mild or misses > patience // 3)
             if not is_allowed(point, self.branch):
                 misses += 1
@@ -216,11 +222,13 @@ class Sampler:
 
     def _integer(self, low: Fraction | None, high: Fraction | None, number: int, is_wide: bool) -> Fraction:
         step = self.random.randint(0, 30 if is_wide and number % 2 else 3 if number % 2 else 7)
-        if is_wide and self.random.random() < 0.2:
-            step = min(int(self.random.choice(self.landmarks)) + self.random.randint(0, 2), 200)
+        if is_wide and self.random.random() < 0.25:
+            step = min(int(self.random.choice(self.landmarks[-2:])) + self.random.randint(0, 2), 200)
         if low is not None:
             return Fraction(min(-(-low // 1) + step, high // 1 if high is not None else 10**18))
-        return Fraction(high // 1 - step if high is not None else step * self.random.choice((1, 1, -1)))
+        return Fraction(
+            high // 1 - step if high is not None else step * (self.sign or self.random.choice((1, 1, -1)))
+        )
 
     def _real(self, low: Fraction | None, high: Fraction | None, is_wide: bool) -> Fraction:
         if low is not None and high is not None:
@@ -229,13 +237,19 @@ class Sampler:
                 share = self.random.choice((share**4, 1 - share**4))
             return low + (high - low) * share
         size = Fraction(f"{10 ** self.random.uniform(-0.5, 0.5):.3g}")
-        if is_wide:
+        if is_wide and self.is_costly:
+            size = (1 + size) * min(self.landmarks[-1], 1000)
+        elif is_wide:
             size *= self.random.choice(
                 (1, Fraction(10) ** self.random.randint(-3, 3), self.random.choice(self.landmarks))
             )
         if low is not None:
             return low + size * (abs(low) or 1)
-        return high - size * (abs(high) or 1) if high is not None else size * self.random.choice((1, -1))
+        return (
+            high - size * (abs(high) or 1)
+            if high is not None
+            else size * (self.sign or self.random.choice((1, -1)))
+        )
 
 
 @dataclass(frozen=True)

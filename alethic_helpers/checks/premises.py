@@ -132,7 +132,7 @@ class Premises:
         waiting = library.labels_in(links)
         found: list[str] = []
         while waiting:
-            other = latest.pop(waiting.pop(), None)
+            other = latest.pop(waiting.pop(), "")
             if other and other not in found:
                 found.append(other)
                 waiting |= library.read(library.links[other]).names
@@ -148,6 +148,21 @@ class Premises:
             and self.library.readable(self.library.links[k])
             and self.library.links[k].role != "alternative"
         ]
+
+    def hypotheses(self, key: str) -> tuple[Condition, ...]:
+        """In `A => B`, an A that is not itself established is a condition on B."""
+        link = self.library.links[key]
+        keys = self.library.in_display[link.display]
+        open_links = [
+            self.library.links[k]
+            for k in keys[: keys.index(key)]
+            if k in self.outcomes and self.outcomes[k].status == "unchecked"
+        ]
+        return tuple(
+            (link.display, one.formula)
+            for one in open_links
+            if one.role == "antecedent" and one.chain != link.chain
+        )
 
     def is_usable(self, key: str) -> bool:
         return key in self.outcomes and self.outcomes[key].status not in ("refuted", "unchecked")

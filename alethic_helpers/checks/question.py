@@ -40,6 +40,7 @@ from alethic_helpers.checks.readings import Reading
 from alethic_helpers.checks.scope import labels
 
 _MAX_CASES = 8
+_USUAL_VARIABLES = ("x", "t", "z")  # a premise in one of these may be meant for all its values
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Inquiry:
         return reading
 
     def _conditions(self, links: Iterable[RawLink]) -> list[Relation]:
-        found = []
+        found: list[Relation] = []
         for link in links:
             try:
                 found += self.library.read(link, self.varying).cases[0]
@@ -160,8 +161,15 @@ class Inquiry:
     def _facts(self, statement: Statement) -> list[list[Fact]]:
         reading = self._read(statement.link)
         general = general_in(statement, reading, self.dependence)
+        unbound: set[Expr] = set()
         if self.question.is_generous and statement.origin != "condition":
             general |= self.dependence.touched_by(reading.content) & self.dependence.parameters
+            absent = {
+                s
+                for s in unknowns(reading.content)
+                if s.name not in self.library.read(self.question.goal).names
+            }
+            unbound = {symbol for symbol in absent if symbol.name in _USUAL_VARIABLES}
             general |= {
                 symbol
                 for call in reading.content.atoms(Applied)
@@ -186,6 +194,7 @@ class Inquiry:
             for parameter in reading.notes.general
             if not parameter.is_Symbol and unknowns(parameter) <= general
         }
+        general |= unbound
         if self.question.approach and not reading.content.has(Applied):
             general.discard(self.question.approach.variable)
         if reading.notes.indefinite or any(relation.sign == "<<" for relation in reading.relations):

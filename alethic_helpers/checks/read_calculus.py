@@ -376,7 +376,7 @@ def evaluated(reader: Reader, value: Expr) -> Expr:
 def held_fixed(reader: Reader, inside: Sequence[Token], value: Expr) -> Expr:
     """`(\\partial U/\\partial V)_N` is the plain partial derivative only if U is declared as U(N, V)."""
     held = {reader.read(name) for name in split_at(reader.argument(), frozenset(","))[0]}
-    last = len(inside) - 1 - list(inside)[::-1].index("\\partial")
+    last = len(inside) - 1 - list(inside)[::-1].index(Token("\\partial"))
     variable = reader.inner(inside[last + 1 :]).primary()
     for label, by in sorted(reader.notes.differentiated, key=str):
         if by == variable:

@@ -54,7 +54,7 @@ def read_name(reader: Reader, dots: int = 0) -> Expr | None:
     if declaration.sort in ("symbol", "function"):
         stem = (
             declaration.name[:-2]
-            if declaration.name[-2:] in (("_", axis) for axis in "xyz")
+            if declaration.name[-2:] in [("_", axis) for axis in "xyz"]
             else declaration.name
         )
         if vector := _vector_named(reader, list(stem)):

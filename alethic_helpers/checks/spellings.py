@@ -98,6 +98,7 @@ FUNCTION_NAMES = commands(
     "arcsinh arccosh arctanh exp ln log lg erf erfc sgn sign Re Im arg max min gcd lcm det tr Tr lim"
 )
 # These environments only arrange rows. Any other one (cases, a matrix) is part of an expression.
-LAYOUTS = frozenset(
-    "equation align alignat flalign gather multline eqnarray displaymath aligned alignedat split gathered".split()
+_LAYOUTS = (
+    "equation align alignat flalign gather multline eqnarray displaymath aligned alignedat split gathered"
 )
+LAYOUTS = frozenset(_LAYOUTS.split())

@@ -128,7 +128,8 @@ class Checker:
         named = attempt(step.premises, where)
         if named.outcome.holds:
             return named.outcome
-        best = attempt([*step.premises, *premises.earlier_links(key)], where + self._side_conditions(link))
+        conditions = where + self._side_conditions(link) + premises.hypotheses(key)
+        best = attempt([*step.premises, *premises.earlier_links(key)], conditions)
         if best.outcome.status == "unchecked" and named.outcome.status == "refuted" and best.is_complete:
             best = named if self._adds_nothing(best.question, named.question) else best
         if best.outcome.lacks_points and step.premises:

@@ -140,7 +140,11 @@ class _Normaliser:
         while queue:
             node = queue.pop()
             if isinstance(node, list):
-                out += [] if node == [","] and out and out[-1].isdigit() else self.sequence(node)
+                out += (
+                    self.separator(node[0], queue)
+                    if node == [","] and out and out[-1].isdigit()
+                    else self.sequence(node)
+                )
             elif node == "\\rm":
                 out += self.upright(node, queue[::-1])
                 queue.clear()
@@ -152,6 +156,12 @@ class _Normaliser:
                 if node in ("^", "'"):
                     superscript = (superscript[0] if superscript[1] == before else before, len(out))
         return out
+
+    def separator(self, comma: Node, queue: list[Node]) -> list[Token]:
+        """`{,}` in a number sets off thousands if just three digits follow, and decimals otherwise."""
+        assert isinstance(comma, Token)
+        digits = [isinstance(node, Token) and node.isdigit() for node in queue[:-5:-1]]
+        return [] if digits[:3] == [True] * 3 and digits[3:] != [True] else [self.emit(".", comma)]
 
     def argument(self, queue: list[Node]) -> list[Token]:
         if not queue:

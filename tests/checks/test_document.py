@@ -159,7 +159,8 @@ def test_a_worker_that_does_not_stop_in_time_is_killed_and_replaced(monkeypatch)
 
 def test_a_worker_that_takes_too_much_memory_is_killed(monkeypatch):
     check("1 = 1 :: identity")
-    monkeypatch.setattr(supervisor._Worker, "memory", lambda _, sizes=iter([0]): next(sizes, 10**10))
+    sizes = iter([0])  # small when it is taken for the job, and large from then on
+    monkeypatch.setattr(supervisor._Worker, "memory", lambda _: next(sizes, 10**10))
     report = check("\\sum_{j=1}^{9000}\\sum_{k=1}^{9000} \\sin(jk) = 0 :: identity")
     assert report.links[0].status == "unchecked"
     assert "out of memory" in report.links[0].detail
