@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from alethic_helpers.checks.links import Display, RawLink, plain_tag, split_at
+from alethic_helpers.checks.links import Display, RawLink, plain_tag
 from alethic_helpers.checks.report import Premise, Problem
+from alethic_helpers.checks.segments import split_at
 from alethic_helpers.checks.tokens import Token, to_latex, tokenize
 from alethic_helpers.errors import AlethicError
 

@@ -9,18 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from alethic_helpers.checks.links import (
-    BARRIERS,
-    RELATIONS,
-    RawLink,
-    read_displays,
-    segments,
-    spelling,
-    split_at,
-    split_display,
-)
+from alethic_helpers.checks.links import RawLink, read_displays, spelling, split_display
 from alethic_helpers.checks.markdown import Formula, find_formulas
 from alethic_helpers.checks.report import Link
+from alethic_helpers.checks.segments import BARRIERS, RELATIONS, segments, split_at
 from alethic_helpers.checks.tokens import Token, text_of, to_latex, tokenize
 from alethic_helpers.textfiles import unix_lines
 

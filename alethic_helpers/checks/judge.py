@@ -232,7 +232,11 @@ def failure_at(trial: Trial, point: Point) -> Outcome | None:
 
 def _by_symbols(trial: Trial, alternatives: list[Relation]) -> Outcome:
     closed = trial.goal.map(symbolic.closed_form)
-    if is_costly(closed.both) or closed.both.has(sympy.Piecewise, sympy.AccumBounds, sympy.nan, sympy.zoo):
+    if (
+        closed == trial.goal
+        or is_costly(closed.both)
+        or closed.both.has(sympy.Piecewise, sympy.AccumBounds, sympy.nan, sympy.zoo)
+    ):
         return unchecked("an integral, a sum or a limit in it does not settle at every allowed point")
     outcome = equation(replace(trial, written=closed), alternatives)
     return replace(outcome, status="tested") if outcome.holds else outcome

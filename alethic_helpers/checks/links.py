@@ -4,37 +4,29 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from alethic_helpers.checks.markdown import Formula, find_displays
-from alethic_helpers.checks.spellings import commands
+from alethic_helpers.checks.markdown import Formula, iter_formulas
+from alethic_helpers.checks.segments import (
+    ALTERNATIVE,
+    BARRIERS,
+    CONDITION,
+    IMPLIES,
+    ORDERS,
+    RELATIONS,
+    Segment,
+    holds_aside,
+    segments,
+    split_at,
+    top_level,
+)
 from alethic_helpers.checks.tokens import Token, depth_change, text_of, to_latex, tokenize
 from alethic_helpers.errors import AlethicError
 
 MAX_LINKS = 5000
-ORDERS = frozenset(("<", ">", "\\le", "\\ge", "\\ne", "\\ll", "\\gg"))
-RELATIONS = ORDERS | {"=", ":=", "=:"} | commands("equiv approx simeq to")
-# These end a side like a relation sign does, but make no link.
-BARRIERS = commands(
-    "propto sim cong in notin subset subseteq supset mapsto lesssim gtrsim perp parallel mid nmid"
-)
-_IMPLIES = commands("Rightarrow Leftarrow iff")
-_BREAKS = (
-    _IMPLIES
-    | {",", ";", ":", "\\quad", "\\\\"}
-    | commands("therefore because forall exists land wedge lor vee")
-)
-_OPERATORS = frozenset(("+", "-", "/")) | commands("times cdot pm mp")
-_CONDITION = re.compile(
-    r"\W*(?:(?:for|if|when|whenever|at|as|on|provided|assuming|unless|only)\b|当|若|对|如果)", re.I
-)
-_ALTERNATIVE = re.compile(r"\W*(?:or\b|或)", re.I)
-_CONNECTIVE = re.compile(
-    r"[(（\[]|\W*(?:(?:and|where|with|so|then|thus|hence|since|because|by|from|using|i\.e|gives)\b"
-    r"|其中|且|即|故|则|所以|因|由|时)|.*[:：]$|[A-Za-z]{3,} [A-Za-z ]{4,}",
-    re.I,
-)
+_MAX_FORMULA = 100_000
 
 
 @dataclass(eq=False)
@@ -79,15 +71,6 @@ class Display:
     tags: list[str] = field(default_factory=list)
 
 
-@dataclass
-class Segment:
-    """A run of tokens between two breaks."""
-
-    before: list[str]  # the breaks and the prose that lead to it
-    tokens: list[Token] = field(default_factory=list)
-    row: int = 0
-
-
 def spelling(tokens: Sequence[Token]) -> tuple[str, ...]:
     """The tokens that carry meaning, for comparing two formulas."""
     out: list[str] = []
@@ -125,43 +108,32 @@ def _only_groups(tokens: Sequence[Token], start: int) -> bool:
     return False
 
 
-def top_level(tokens: Sequence[Token]) -> list[bool]:
-    """For each token, whether it is outside every bracket and is not itself a script."""
-    flags, depth, angles = [], 0, 0
-    closers_left = tokens.count("\\rangle")
-    for at, token in enumerate(tokens):
-        if token == "\\langle" and closers_left > angles:
-            angles += 1
-        flags.append(depth == 0 and angles == 0 and not (at and tokens[at - 1] in ("^", "_")))
-        if token == "\\rangle":
-            angles, closers_left = max(0, angles - 1), closers_left - 1
-        depth = max(0, depth + depth_change(token))
-    return flags
-
-
-def split_at(tokens: Sequence[Token], marks: frozenset[str]) -> tuple[list[list[Token]], list[Token]]:
-    """The pieces between the top-level marks, and the marks."""
-    pieces: list[list[Token]] = [[]]
-    found = []
-    for token, top in zip(tokens, top_level(tokens), strict=True):
-        if top and token in marks:
-            pieces.append([])
-            found.append(token)
-        else:
-            pieces[-1].append(token)
-    return pieces, found
-
-
 def read_displays(document: str) -> list[Display]:
     displays: list[Display] = []
     count = 0
-    for number, formula in enumerate(find_displays(document), 1):
+    for number, formula in enumerate(_bounded_displays(document), 1):
         last = displays[-1].links[-1:] if displays else []
         displays.append(_display(formula, number, last[0] if last and not last[0].role else None))
         count += len(displays[-1].links)
         if count > MAX_LINKS:
             raise _too_many()
     return displays
+
+
+def _bounded_displays(document: str) -> Iterator[Formula]:
+    """No derivation comes near these limits, and past them even listing the links would take minutes."""
+    displays = total = 0
+    for count, formula in enumerate(iter_formulas(document)):
+        displays, total = displays + formula.is_display, total + len(formula.latex)
+        if len(formula.latex) > _MAX_FORMULA:
+            raise AlethicError(
+                "too_large",
+                f"The formula on line {formula.line} is over {_MAX_FORMULA:,} characters long. Split it, or close its delimiter.",
+            )
+        if displays > 4 * MAX_LINKS or count > 20 * MAX_LINKS or total > 20 * _MAX_FORMULA:
+            raise AlethicError("too_large", "The document has too many formulas. Check it in parts.")
+        if formula.is_display:
+            yield formula
 
 
 def _too_many() -> AlethicError:
@@ -180,7 +152,7 @@ def _display(formula: Formula, number: int, carried: RawLink | None) -> Display:
     # A tag names the links of its row, and of the untagged rows above it.
     row_ends = [token.start for token in tokens if token == "\\\\"] + [len(formula.latex)]
     tags = [
-        (next(end for end in row_ends if end >= token.start), plain_tag(token[5:-1]))
+        (row_ends[bisect_left(row_ends, token.start)], plain_tag(token[5:-1]))
         for token in tokens
         if token.startswith("\\tag{")
     ]
@@ -201,91 +173,6 @@ def plain_tag(tag: str) -> str:
     return re.sub(r"\\text\w*|[{}$\s]", "", tag).removeprefix("(").removesuffix(")")
 
 
-def segments(tokens: Sequence[Token]) -> list[Segment]:
-    """The chains of a display, and whatever else stands between its breaks."""
-    tokens = [token for token in tokens if not token.startswith("\\tag{")]
-    flags = top_level(tokens)
-    out, row = [Segment([])], 0
-    for at, token in enumerate(tokens):
-        current, text = out[-1], text_of(token)
-        row += token == "\\\\"
-        if not flags[at]:
-            inside_environment = (
-                sum(t.startswith("\\begin{") - t.startswith("\\end{") for t in current.tokens)
-                if token in ("&", "\\\\")
-                else 0
-            )
-            if token not in ("&", "\\\\", "\\quad") or inside_environment:
-                current.tokens.append(token)
-            continue
-        is_prose = text is not None and (
-            any(pattern.match(text) for pattern in (_CONDITION, _ALTERNATIVE, _CONNECTIVE))
-            and not (_starts_side(current) and "".join(tokens[at + 1 : at + 2]) in RELATIONS)
-        )
-        is_aside = token == "(" and token.spaced and _is_aside(tokens[at:])
-        new_column = token == "&" and _starts_column(tokens, at, current)
-        if token in ("\\\\", "\\quad") and _carries_on(tokens, flags, at, current):
-            continue
-        if token in _BREAKS or is_prose or new_column or is_aside:
-            if current.tokens:
-                out.append(Segment([]))
-            out[-1].before.append("\\quad" if is_aside else token)
-            out[-1].row = row
-            if not is_aside:
-                continue
-        if token != "&":
-            out[-1].tokens.append(token)
-    for segment in out:
-        while segment.tokens and segment.tokens[-1] == ".":
-            segment.tokens.pop()
-    return out
-
-
-def _starts_side(segment: Segment) -> bool:
-    return not segment.tokens or segment.tokens[-1] in RELATIONS
-
-
-def _starts_column(tokens: Sequence[Token], at: int, current: Segment) -> bool:
-    """In `a &= b & c &= d` the second `&` starts a new equation."""
-    following = next((token for token in tokens[at : at + 4] if token not in ("&", "\\quad")), "=")
-    if following in RELATIONS or following in _OPERATORS or _starts_side(current):
-        return False
-    return current.tokens[-1] not in _OPERATORS and any(token in RELATIONS for token in current.tokens)
-
-
-def _carries_on(tokens: Sequence[Token], flags: list[bool], at: int, current: Segment) -> bool:
-    """Whether the expression before a row end or a wide space goes on after it."""
-    if not current.tokens:
-        return False
-    if current.tokens[-1] in _OPERATORS | RELATIONS and current.tokens[-2:-1] not in (["^"], ["_"]):
-        return True
-    start = at
-    while start < len(tokens) and tokens[start] in ("&", "\\quad", "\\\\"):
-        start += 1
-    if start == len(tokens) or tokens[start] not in _OPERATORS:
-        return start < len(tokens) and tokens[start] in RELATIONS
-    if tokens[start] != "-" or "&" in tokens[at:start] or tokens[at - 1] == "&":
-        return True
-    for later in range(start, len(tokens)):  # `-x = 3` is a new equation; `- x` alone is the rest of one
-        if flags[later] and tokens[later] in RELATIONS | _BREAKS:
-            return tokens[later] in _BREAKS or not any(token in RELATIONS for token in current.tokens)
-    return True
-
-
-def _is_aside(tokens: Sequence[Token]) -> bool:
-    """A bracket that holds a relation or words, such as `(x > 0)`."""
-    if tokens[0] != "(":
-        return False
-    depth = 0
-    for at, token in enumerate(tokens):
-        depth += depth_change(token)
-        if depth == 0:
-            return False
-        if depth == 1 and (token in RELATIONS or token in BARRIERS or (at == 1 and text_of(token))):
-            return True
-    return False
-
-
 def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Display:
     """`carried` is the last link of the display before, for one that starts with its relation sign."""
     display = Display(0)
@@ -295,7 +182,7 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
     for chain, segment in enumerate(segments(tokens)):
         words = [text for token in segment.before if (text := text_of(token))]
         if words or set(segment.before) - {",", "\\quad"}:
-            in_condition = "\\forall" in segment.before or any(map(_CONDITION.match, words))
+            in_condition = "\\forall" in segment.before or any(map(CONDITION.match, words))
         if not segment.tokens:
             if in_condition:
                 display.conditions += [f"\\text{{{word}}}" for word in words]
@@ -317,12 +204,12 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
         elif waiting and previous:
             previous[-1].unreadable = "a list of values, or a formula whose end is not clear"
         waiting = []
-        if any(map(_ALTERNATIVE.match, words)) or {"\\lor", "\\vee"} & set(segment.before):
+        if any(map(ALTERNATIVE.match, words)) or {"\\lor", "\\vee"} & set(segment.before):
             _set_role(previous + links, "alternative")
         elif in_condition or (previous and _looks_like_condition(segment, links, display.links[0])):
             _set_role(links, "condition")
             display.conditions.append(to_latex(body))
-        elif _IMPLIES & set(segment.before):
+        elif IMPLIES & set(segment.before):
             _set_role([link for link in display.links if not link.role], "antecedent")
         display.links += links
         previous = links
@@ -350,7 +237,7 @@ def _place_orphan(
         ):
             previous[-1].right += body  # a unit, set off by a wide space
         return waiting
-    if _is_aside(body) and body[-1] == ")":
+    if holds_aside(body) and body[-1] == ")":
         display.conditions.append(to_latex(body[1:-1]))
     elif in_condition or any(token in BARRIERS for token in body):
         display.conditions.append(to_latex(waiting + body))

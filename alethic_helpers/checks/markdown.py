@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 _ENVIRONMENTS = "equation|align|alignat|flalign|gather|multline|eqnarray|displaymath"
@@ -31,12 +32,15 @@ class Formula:
 
 
 def find_displays(text: str) -> list[Formula]:
-    return [formula for formula in find_formulas(text) if formula.is_display]
+    return [formula for formula in iter_formulas(text) if formula.is_display]
 
 
 def find_formulas(text: str) -> list[Formula]:
+    return list(iter_formulas(text))
+
+
+def iter_formulas(text: str) -> Iterator[Formula]:
     """Displays and inline formulas, in reading order. A delimiter that is never closed is plain text."""
-    formulas: list[Formula] = []
     never_closed: set[str] = set()  # keeps the scan linear on a text full of stray openers
     position, line, counted = 0, 1, 0
     while match := _OPENER.search(text, position):
@@ -66,8 +70,7 @@ def find_formulas(text: str) -> list[Formula]:
         line, counted = line + text.count("\n", counted, start), start
         if "\n" in latex and text[text.rfind("\n", 0, start) + 1 : start].lstrip().startswith(">"):
             latex = re.sub(r"\n[ \t]*>(?:[ \t]?>)*", "\n", latex)  # the marks of a block quote
-        formulas.append(Formula(latex, opener not in ("$", "\\("), start, position, line))
-    return formulas
+        yield Formula(latex, opener not in ("$", "\\("), start, position, line)
 
 
 def _after_fence(text: str, fence: str, position: int) -> int:

@@ -12,7 +12,7 @@ import sympy
 from mpmath import mp
 
 from alethic_helpers.checks.evaluate import Number, evaluate, is_costly, is_real
-from alethic_helpers.checks.infinite import Undefined, Values
+from alethic_helpers.checks.infinite import Diverges, Undefined, Values
 from alethic_helpers.checks.nodes import Expr, Figure, Relation, ordered, together, unknowns
 
 DIGITS = 40
@@ -269,6 +269,19 @@ def digits_for(content: Expr) -> int:
 
 def compare(relation: Relation, point: Point, branch: Branch, digits: int = DIGITS) -> Sides:
     """Rounding noise shrinks as the precision grows, and a true difference stays as it is."""
+    try:
+        return _compare(relation, point, branch, digits)
+    except Diverges:
+        raise
+    except Undefined:
+        with mp.workdps(digits):
+            values = values_at(point, branch)
+            evaluate(relation.left, values), evaluate(relation.right, values)
+        # The sides have values and they differed, so the point may not be passed over in silence.
+        raise Diverges if values.error else Undefined from None
+
+
+def _compare(relation: Relation, point: Point, branch: Branch, digits: int) -> Sides:
     previous = None
     for attempt, precision in enumerate((digits, 2 * digits, 2 * digits + 500)):
         with mp.workdps(precision):

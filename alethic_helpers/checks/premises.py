@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
-from alethic_helpers.checks.links import ORDERS, RawLink
+from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import DOTS, BigO, unknowns
 from alethic_helpers.checks.outcome import Outcome
 from alethic_helpers.checks.question import Statement, general_in
+from alethic_helpers.checks.segments import ORDERS
 
 Condition = tuple[int, str]  # a display, and LaTeX
 _MAX_ANCESTORS = 24

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import sympy
 
 from alethic_helpers.checks.algebra import add, commuting, is_matrix, is_vector, scalar
-from alethic_helpers.checks.links import split_at
 from alethic_helpers.checks.nodes import (
     Applied,
     Bound,
@@ -22,6 +21,7 @@ from alethic_helpers.checks.nodes import (
     with_constants_in_front,
 )
 from alethic_helpers.checks.scope import label_of, labels
+from alethic_helpers.checks.segments import split_at
 from alethic_helpers.checks.tokens import Token, depth_change, to_latex, tokenize
 
 if TYPE_CHECKING:

@@ -16,9 +16,9 @@ from alethic_helpers.checks import algebra, read_calculus, read_names
 from alethic_helpers.checks.algebra import FUNCTIONS, INVERSES, commuting, is_matrix, multiply, scalar
 from alethic_helpers.checks.claims import COMMA
 from alethic_helpers.checks.cursor import Cursor
-from alethic_helpers.checks.links import split_at
 from alethic_helpers.checks.nodes import DOTS, BigO, Expr, Unsure, exact, unknowns
 from alethic_helpers.checks.read_numbers import read_number, read_unit, starts_number, starts_unit
+from alethic_helpers.checks.segments import split_at
 from alethic_helpers.checks.tokens import Token, text_of
 
 _TIMES = ("\\cdot", "\\times", "*")

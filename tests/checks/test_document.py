@@ -97,6 +97,8 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing():
     ("document", "code"),
     [
         ("x" * (5 * 1024 * 1024 + 1), "too_large"),
+        ("$$" + "x+" * 60_000 + "x = 1$$", "too_large"),
+        ("$$a$$\n" * 20_001, "too_large"),
         ("$$a = b$$\n" * 5001, "too_many_links"),
         ("$$" + "a = " * 5001 + "a$$", "too_many_links"),
         ("$$" + "(" * 101 + "x" + ")" * 101 + " = x$$", "too_deep"),
