@@ -126,10 +126,8 @@ def printed(value: Number, digits: int = 6) -> str:
 def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
     """The alternatives are the goal's other cases, as in x = ±2: at each point, one of them has to hold."""
     goal = trial.goal
-    if not trial.is_simplified and symbolic.is_nested(goal.both):
-        inner_done = goal.map(lambda side: symbolic.closed_form(side, inner_only=True))
-        if not inner_done.both.has(sympy.Piecewise, sympy.nan, sympy.zoo):
-            return equation(replace(trial, written=inner_done, is_simplified=True), alternatives)
+    if not trial.is_simplified and (unnested := symbolic.unnested(goal)) != goal:
+        return equation(replace(trial, written=unnested, is_simplified=True), alternatives)
     has_kinks = goal.both.has(*_KINKS, *_INVERSE_ANGLES) or any(
         not p.exp.is_integer for p in goal.both.atoms(sympy.Pow)
     )

@@ -146,7 +146,14 @@ def _landscape(trial: Trial, start: Point, measure: int) -> tuple[Callable[[dict
 
 def _descend(trial: Trial, start: Point, measure: int, floor: float = -1e-9) -> Point:
     """Compass search: a step that helps is doubled, and one that does not is turned round and shortened."""
-    height, budget = _landscape(trial, start, measure)
+    landscape, budget = _landscape(trial, start, measure)
+    known: dict[tuple[float, ...], Number] = {}
+
+    def height(values: dict[Expr, float]) -> Number:  # a search among whole numbers keeps coming back
+        if (place := tuple(values.values())) not in known:
+            known[place] = landscape(values)
+        return known[place]
+
     values = {symbol: float(value) for symbol, value in start.items() if isinstance(value, Fraction)}
     steps = {symbol: (abs(values[symbol]) or 1) / 3 for symbol in trial.sampler.symbols if symbol in values}
     if not steps:

@@ -17,6 +17,7 @@ class Outcome:
     fixed: frozenset[str] = frozenset()  # the variables for one value of which it is known
     solves: bool = False  # it is, or rests on, a solution that may not be the only one
     vanishes_by: str = ""  # the symbol that the premises force to zero, and both sides with it
+    is_doubted: bool = False  # it fails at a point, but a premise may say more than was used
     lacks_points: bool = False  # its premises could not be solved
     fault: str = ""  # the refuted link or the circle that it rests on
 

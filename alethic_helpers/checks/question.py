@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from alethic_helpers.checks import judge, rounding
+from alethic_helpers.checks import judge, rounding, symbolic
 from alethic_helpers.checks.asymptotics import Approach, asymptotic, without_common_factors, without_remainder
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.eliminate import Eliminator, Fact
@@ -153,7 +153,7 @@ class Inquiry:
         if outcome.vanishes_by:
             return unchecked(f"its premises hold only for {outcome.vanishes_by} = 0, where it says nothing")
         return (
-            unchecked(f"it could not be confirmed: {self.doubt}")
+            Outcome("unchecked", f"it could not be confirmed: {self.doubt}", is_doubted=True)
             if outcome.status == "refuted" and self.doubt
             else outcome
         )
@@ -255,6 +255,7 @@ class Inquiry:
         goals, facts, results = numbers.goals, numbers.facts, numbers.results | self.results
         self.doubt = self.doubt or numbers.doubt
         self.is_rounded = numbers.is_rounded
+        facts = [replace(fact, relation=symbolic.unnested(fact.relation)) for fact in facts]
         if question.is_pointwise:
             facts = [replace(fact, general=frozenset()) for fact in facts]
         if question.trusts_rounded:

@@ -123,7 +123,9 @@ class Checker:
         if not step.premises or not (content.has(Applied) or is_costly(content)):
             alone = attempt(None, where)
             found = alone.outcome.counterexample
-            if alone.outcome.holds or (found and not found.point and content.has(Figure)):
+            if alone.outcome.holds or (
+                found and not found.point and (content.has(Figure) or is_costly(content))
+            ):
                 return self._concluded(key, alone)  # no premise can mend wrong arithmetic
         named = attempt(step.premises, where)
         if named.outcome.holds:
@@ -131,7 +133,9 @@ class Checker:
         conditions = where + self._side_conditions(link) + premises.hypotheses(key)
         best = attempt([*step.premises, *premises.earlier_links(key)], conditions)
         if best.outcome.status == "unchecked" and named.outcome.status == "refuted" and best.is_complete:
-            best = named if self._adds_nothing(best.question, named.question) else best
+            extra = [s for s in best.question.statements if s not in named.question.statements]
+            is_derived = best.outcome.is_doubted and all(statement.origin == "derived" for statement in extra)
+            best = named if is_derived or self._adds_nothing(best.question, named.question) else best
         if best.outcome.lacks_points and step.premises:
             # A derived premise is often hard to solve alone, and easy beside what it was derived from.
             wider = attempt(premises.ancestors(step.premises), where)

@@ -6,7 +6,7 @@ import sympy
 
 from alethic_helpers.checks.clock import OutOfTime, time_limit
 from alethic_helpers.checks.evaluate import is_costly
-from alethic_helpers.checks.nodes import BINDERS, Bound, Expr, Limit, exact, size
+from alethic_helpers.checks.nodes import BINDERS, Bound, Expr, Limit, Relation, exact, size
 
 _HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh, sympy.coth, sympy.sech, sympy.csch)
 _CIRCULAR = (sympy.sin, sympy.cos, sympy.tan, sympy.cot, sympy.sec, sympy.csc)
@@ -57,7 +57,14 @@ def _terms(node: Expr) -> int:
     return max((count for count in counts if count > _MAX_TERMS), default=1)
 
 
-def is_nested(content: Expr) -> bool:
+def unnested(relation: Relation) -> Relation:
+    if not _is_nested(relation.both):
+        return relation
+    found = relation.map(lambda side: closed_form(side, inner_only=True))
+    return relation if found.both.has(sympy.Piecewise, sympy.nan, sympy.zoo) else found
+
+
+def _is_nested(content: Expr) -> bool:
     """Whether one integral, infinite sum or limit stands in another, which is slow to compute."""
     return any(
         is_costly(node.args[0]) or (len(node.args) > 2 and not isinstance(node, Limit) and is_costly(node))
