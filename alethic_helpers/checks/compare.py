@@ -227,10 +227,16 @@ class _Added:
         self.pieces = pieces[:2000]
 
     def has_variant_of(self, piece: _Piece) -> _Piece | None:
-        """One that differs from `piece` in a token or two."""
+        """One that differs from `piece` in a token or two, or gives the same left side another value."""
         own = _flat(piece)
         for other in self.pieces if len(own) > 3 else ():
             theirs = _flat(other)
+            if (
+                piece.link
+                and other.link
+                and own[: len(piece.sides[0]) + 1] == theirs[: len(other.sides[0]) + 1]
+            ):
+                return other
             if bool(other.link) != bool(piece.link) or abs(len(own) - len(theirs)) > 2:
                 continue
             start = next(

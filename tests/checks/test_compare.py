@@ -54,6 +54,7 @@ def test_typesetting_changes_nothing(original, formatted):
         (r"The energy is $mv^2/2$.", r"The energy is $mv^2/4$."),
         (r"$$a=b-c$$ Result: $$a=b-c$$", r"$$a=b-c$$ Result: $$a=b+c$$"),
         (r"$$a=b-c$$", "```\n$$a=b-c$$\n```"),
+        (r"$$Z \approx 47.5$$ So $Z \approx 47.5$.", r"$$Z \approx 71.2$$ So $Z \approx 47.5$."),
         (r"$$a=b-c$$", "<!-- $$a=b-c$$ -->"),
     ],
 )
