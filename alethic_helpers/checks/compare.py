@@ -75,21 +75,16 @@ def compare_math(original: str, formatted: str) -> Comparison:
         present[piece.key] += 1
     sides = {side for piece in new for side in piece.sides}
     chains = _Chains(new)
-    added = _Added([piece for piece in new if piece.key not in by_key])
+    old_chains = _Chains(old)
+    added = _Added([piece for piece in new if piece.key not in by_key and not old_chains.joins(piece.link)])
     lost = []
     for key, pieces in by_key.items():
         first = pieces[0]
-        if not present[key]:
-            is_kept = chains.joins(first.link) if first.link else first.sides[0] in sides
-            # Prose may drop a bare expression, but may not alter it.
-            if not is_kept and (first.link or first.is_display or added.has_variant_of(first)):
-                lost += pieces
-        elif (
-            present[key] < len(pieces)
-            and (variant := added.has_variant_of(first))
-            and not (variant.link and _Chains(old).joins(variant.link))
-        ):
-            lost.append(pieces[-1])  # stated twice, and one of the two was changed
+        is_kept = present[key] or (chains.joins(first.link) if first.link else first.sides[0] in sides)
+        if not is_kept and (first.link or first.is_display):
+            lost += pieces
+        elif present[key] < len(pieces) and added.has_variant_of(first):
+            lost.append(first)  # a repeat or a bare expression in prose may be dropped, but not altered
     found = dict.fromkeys(
         Lost(piece.line, piece.latex) for piece in sorted(lost, key=lambda piece: piece.line)
     )

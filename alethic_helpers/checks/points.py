@@ -238,7 +238,7 @@ class Sampler:
             return low + (high - low) * share
         size = Fraction(f"{10 ** self.random.uniform(-0.5, 0.5):.3g}")
         if is_wide and self.is_costly:
-            size = (1 + size) * min(self.landmarks[-1], 1000)
+            size = (1 + size) * min(self.landmarks[-1], Fraction(1000))
         elif is_wide:
             size *= self.random.choice(
                 (1, Fraction(10) ** self.random.randint(-3, 3), self.random.choice(self.landmarks))

@@ -55,6 +55,7 @@ def test_typesetting_changes_nothing(original, formatted):
         (r"$$a=b-c$$ Result: $$a=b-c$$", r"$$a=b-c$$ Result: $$a=b+c$$"),
         (r"$$a=b-c$$", "```\n$$a=b-c$$\n```"),
         (r"$$Z \approx 47.5$$ So $Z \approx 47.5$.", r"$$Z \approx 71.2$$ So $Z \approx 47.5$."),
+        (r"$$Z \approx 47.5$$ So $Z = x \approx 47.5$.", r"$$Z \approx 71.2$$ So $Z = x \approx 47.5$."),
         (r"$$a=b-c$$", "<!-- $$a=b-c$$ -->"),
     ],
 )
