@@ -84,6 +84,8 @@ def asymptotic(trial: Trial, approach: Approach) -> Outcome:
             if approach.kind == "series"
             else "tends to it",
         )
+    if plain.digits > 65:
+        return unchecked("its numbers are so large or small that the limit could not be approached")
     if passed:
         return unchecked("it holds for some signs or values only; add a condition")
     if written.both.has(Figure) and abs(failures[0][1] - failures[0][2]) < abs(failures[0][1]) / 20:
@@ -122,7 +124,7 @@ class _Walk:
         bars = [bar.xreplace(self.trial.branch.solved) for bar in bars]
         rungs = []
         with mp.workdps(_DIGITS):
-            for distance in _DISTANCES:
+            for distance in _DISTANCES[:5] if self.trial.goal.both.has(sympy.Integral) else _DISTANCES:
                 try:
                     rungs.append((distance, *self._rung(point, distance, bars)))
                 except Undefined:

@@ -9,18 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from alethic_helpers.checks.links import (
-    BARRIERS,
-    RELATIONS,
-    RawLink,
-    read_displays,
-    segments,
-    spelling,
-    split_at,
-    split_display,
-)
+from alethic_helpers.checks.links import RawLink, read_displays, spelling, split_display
 from alethic_helpers.checks.markdown import Formula, find_formulas
 from alethic_helpers.checks.report import Link
+from alethic_helpers.checks.segments import BARRIERS, RELATIONS, segments, split_at
 from alethic_helpers.checks.tokens import Token, text_of, to_latex, tokenize
 from alethic_helpers.textfiles import unix_lines
 
@@ -83,21 +75,16 @@ def compare_math(original: str, formatted: str) -> Comparison:
         present[piece.key] += 1
     sides = {side for piece in new for side in piece.sides}
     chains = _Chains(new)
-    added = _Added([piece for piece in new if piece.key not in by_key])
+    old_chains = _Chains(old)
+    added = _Added([piece for piece in new if piece.key not in by_key and not old_chains.joins(piece.link)])
     lost = []
     for key, pieces in by_key.items():
         first = pieces[0]
-        if not present[key]:
-            is_kept = chains.joins(first.link) if first.link else first.sides[0] in sides
-            # Prose may drop a bare expression, but may not alter it.
-            if not is_kept and (first.link or first.is_display or added.has_variant_of(first)):
-                lost += pieces
-        elif (
-            present[key] < len(pieces)
-            and (variant := added.has_variant_of(first))
-            and not (variant.link and _Chains(old).joins(variant.link))
-        ):
-            lost.append(pieces[-1])  # stated twice, and one of the two was changed
+        is_kept = present[key] or (chains.joins(first.link) if first.link else first.sides[0] in sides)
+        if not is_kept and (first.link or first.is_display):
+            lost += pieces
+        elif present[key] < len(pieces) and added.has_variant_of(first):
+            lost.append(first)  # a repeat or a bare expression in prose may be dropped, but not altered
     found = dict.fromkeys(
         Lost(piece.line, piece.latex) for piece in sorted(lost, key=lambda piece: piece.line)
     )
@@ -172,6 +159,17 @@ def _pieces(text: str) -> Iterator[_Piece]:
 
 def _unlinked(tokens: list[Token], formula: Formula) -> Iterator[_Piece]:
     """What a segment says outside its links: a bare expression, or a relation such as `\\propto`."""
+    if tokens[:1] == ["("] and tokens[-1] == ")" and (aside := split_display(tokens[1:-1]).links):
+        for link in aside:  # a condition in brackets
+            yield _Piece(
+                link.fingerprint,
+                formula.line,
+                link.formula,
+                False,
+                link,
+                (spelling(link.left), spelling(link.right)),
+            )
+        return
     parts, signs = split_at(tokens, RELATIONS | BARRIERS)
     for left, sign, right in zip(parts, signs, parts[1:], strict=False):
         if sign in BARRIERS:
@@ -181,7 +179,7 @@ def _unlinked(tokens: list[Token], formula: Formula) -> Iterator[_Piece]:
     is_label = (
         tokens[:1] == ["("]
         and tokens[-1:] == [")"]
-        and (tokens[1:2] and text_of(tokens[1]) or "".join(tokens[1:-1]).isalnum())
+        and ((tokens[1:2] and text_of(tokens[1])) or "".join(tokens[1:-1]).isalnum())
     )
     if not signs and not is_words and not is_label and (formula.is_display or _WORKING.intersection(tokens)):
         yield _Piece(
@@ -224,10 +222,16 @@ class _Added:
         self.pieces = pieces[:2000]
 
     def has_variant_of(self, piece: _Piece) -> _Piece | None:
-        """One that differs from `piece` in a token or two."""
+        """One that differs from `piece` in a token or two, or gives the same left side another value."""
         own = _flat(piece)
         for other in self.pieces if len(own) > 3 else ():
             theirs = _flat(other)
+            if (
+                piece.link
+                and other.link
+                and own[: len(piece.sides[0]) + 1] == theirs[: len(other.sides[0]) + 1]
+            ):
+                return other
             if bool(other.link) != bool(piece.link) or abs(len(own) - len(theirs)) > 2:
                 continue
             start = next(

@@ -232,6 +232,14 @@ class Reduction:
     def _note_doubts(self) -> None:
         """Values at separate points are treated as unrelated, which is more than the premises may allow."""
         in_goal = together(self.goals).atoms(Applied)
+        bounds = [fact for fact in self.facts if fact.relation.sign in ("<", "<=")]
+        if any(
+            call.label == other.label and sum(other.orders) < sum(call.orders)
+            for fact in bounds
+            for call in _general_calls(fact)
+            for other in in_goal
+        ):
+            self.doubt = "it may follow from the sign of a derivative, which cannot be used here"
         equations = [
             f.relation for f in self.facts if f.relation.sign in ("=", "~") and not _general_calls(f)
         ]
@@ -339,7 +347,7 @@ def _may_cancel(relation: Relation, call: Expr, value: Expr) -> bool:
     if call in (relation.left, relation.right) and not (relation.left.has(call) and relation.right.has(call)):
         return False
     return bool(
-        slope.is_zero is None and (value == 0 or relation.left.has(call) and relation.right.has(call))
+        slope.is_zero is None and (value == 0 or (relation.left.has(call) and relation.right.has(call)))
     )
 
 
@@ -353,9 +361,13 @@ def _matches(fact: Fact, target: Expr) -> Iterator[dict[Expr, Expr]]:
             shift, variable = own.as_coeff_Add()
             if variable in fact.general and variable.is_Symbol:
                 change[variable] = wanted - shift
-        if change and call.xreplace(change).args == target.args and any(a != b for a, b in change.items()):
-            if all(value.is_integer for variable, value in change.items() if variable.is_integer):
-                yield change
+        if (
+            change
+            and call.xreplace(change).args == target.args
+            and any(a != b for a, b in change.items())
+            and all(value.is_integer for variable, value in change.items() if variable.is_integer)
+        ):
+            yield change
 
 
 def _ranges(content: Expr) -> dict[Expr, list[Expr]]:

@@ -126,15 +126,19 @@ def printed(value: Number, digits: int = 6) -> str:
 def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
     """The alternatives are the goal's other cases, as in x = ±2: at each point, one of them has to hold."""
     goal = trial.goal
-    if not trial.is_simplified and symbolic.is_nested(goal.both):
-        inner_done = goal.map(lambda side: symbolic.closed_form(side, inner_only=True))
-        if not inner_done.both.has(sympy.Piecewise, sympy.nan, sympy.zoo):
-            return equation(replace(trial, written=inner_done, is_simplified=True), alternatives)
+    if not trial.is_simplified and (unnested := symbolic.unnested(goal)) != goal:
+        return equation(replace(trial, written=unnested, is_simplified=True), alternatives)
     has_kinks = goal.both.has(*_KINKS, *_INVERSE_ANGLES) or any(
         not p.exp.is_integer for p in goal.both.atoms(sympy.Pow)
     )
     has_integers = any(symbol.is_integer for symbol in unknowns(goal.both))
-    count = (5 if has_integers else 3) if trial.sampler.is_costly else 30 if has_kinks or has_integers else 8
+    count = (
+        (5 if has_integers or trial.sampler.spreads_costly else 3)
+        if trial.sampler.is_costly
+        else 30
+        if has_kinks or has_integers
+        else 8
+    )
     points = trial.points(count)
     if goal.left == goal.right:
         return _unless_degenerate(trial, Outcome("proved"))
@@ -187,10 +191,10 @@ def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
             else unchecked("too few points were found at which both sides have a value")
         )
     if has_kinks and not is_rough and not alternatives:
-        point = solver.find_point(
+        spot = solver.find_point(
             [*trial.branch.conditions, replace(goal, sign="!=")], trial.sampler.symbols, exact_only=True
         )
-        if point is not None and (found := failure_at(trial, trial.sampler.figures | point)):
+        if spot is not None and (found := failure_at(trial, trial.sampler.figures | spot)):
             return found
     detail = (
         "agrees within rounding"
@@ -226,7 +230,11 @@ def failure_at(trial: Trial, point: Point) -> Outcome | None:
 
 def _by_symbols(trial: Trial, alternatives: list[Relation]) -> Outcome:
     closed = trial.goal.map(symbolic.closed_form)
-    if is_costly(closed.both) or closed.both.has(sympy.Piecewise, sympy.AccumBounds, sympy.nan, sympy.zoo):
+    if (
+        closed == trial.goal
+        or is_costly(closed.both)
+        or closed.both.has(sympy.Piecewise, sympy.AccumBounds, sympy.nan, sympy.zoo)
+    ):
         return unchecked("an integral, a sum or a limit in it does not settle at every allowed point")
     outcome = equation(replace(trial, written=closed), alternatives)
     return replace(outcome, status="tested") if outcome.holds else outcome
@@ -258,6 +266,10 @@ def _mismatch(trial: Trial, mismatches: list[tuple[Point, Sides]], agreed: int) 
         and abs(sides.left - sides.right) < abs(sides.left) / 5
     ):
         return unchecked("the sides are close, but nothing says how close they should be")
+    if goal.sign == "~" and not free and not goal.right.has(Figure) and sides.right and sides.left:
+        exponent, distance = mp.log10(abs(sides.right)), abs(mp.log10(sides.left / sides.right))
+        if abs(exponent - mp.nint(exponent)) < 1e-20 and abs(exponent) > 1.5 and distance < 1:
+            return unchecked("it may be meant as an order of magnitude")
     if trial.has_premises and trial.written.both.has(*_INVERSE_ANGLES):
         turns = (sides.left - sides.right) / mp.pi, (sides.left + sides.right) / mp.pi
         if any(abs(turn - mp.nint(turn.real)) < 1e-20 and (mp.nint(turn.real) or agreed) for turn in turns):

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
-from alethic_helpers.checks.links import ORDERS, RawLink
+from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import DOTS, BigO, unknowns
 from alethic_helpers.checks.outcome import Outcome
 from alethic_helpers.checks.question import Statement, general_in
+from alethic_helpers.checks.segments import ORDERS
 
 Condition = tuple[int, str]  # a display, and LaTeX
+_MAX_ANCESTORS = 24
 _EQUALS = ("=", "\\equiv", ":=", "=:")
 
 
@@ -103,13 +105,13 @@ class Premises:
         links = [*goals, *(statement.link for statement in self.statements(keys, display))]
         return self.statements([*keys, *self.definitions(key, links, left_out)], display)
 
-    def parents(self, keys: Iterable[str]) -> list[str]:
-        return [
-            parent
-            for key in keys
-            if key in self.outcomes and self.outcomes[key].holds
-            for parent in self.outcomes[key].premises
-        ]
+    def ancestors(self, keys: Iterable[str]) -> list[str]:
+        """The keys, and what they were derived from, nearest first."""
+        found = list(keys)
+        for key in found:
+            if key in self.outcomes and self.outcomes[key].holds and len(found) < _MAX_ANCESTORS:
+                found += [parent for parent in self.outcomes[key].premises if parent not in found]
+        return found
 
     def assumptions_behind(self, keys: Iterable[str]) -> set[str]:
         reached, waiting = set(), list(keys)
@@ -131,7 +133,7 @@ class Premises:
         waiting = library.labels_in(links)
         found: list[str] = []
         while waiting:
-            other = latest.pop(waiting.pop(), None)
+            other = latest.pop(waiting.pop(), "")
             if other and other not in found:
                 found.append(other)
                 waiting |= library.read(library.links[other]).names
@@ -147,6 +149,21 @@ class Premises:
             and self.library.readable(self.library.links[k])
             and self.library.links[k].role != "alternative"
         ]
+
+    def hypotheses(self, key: str) -> tuple[Condition, ...]:
+        """In `A => B`, an A that is not itself established is a condition on B."""
+        link = self.library.links[key]
+        keys = self.library.in_display[link.display]
+        open_links = [
+            self.library.links[k]
+            for k in keys[: keys.index(key)]
+            if k in self.outcomes and self.outcomes[k].status == "unchecked"
+        ]
+        return tuple(
+            (link.display, one.formula)
+            for one in open_links
+            if one.role == "antecedent" and one.chain != link.chain
+        )
 
     def is_usable(self, key: str) -> bool:
         return key in self.outcomes and self.outcomes[key].status not in ("refuted", "unchecked")

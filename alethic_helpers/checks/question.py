@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from alethic_helpers.checks import judge, rounding
+from alethic_helpers.checks import judge, rounding, symbolic
 from alethic_helpers.checks.asymptotics import Approach, asymptotic, without_common_factors, without_remainder
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.eliminate import Eliminator, Fact
@@ -40,6 +40,7 @@ from alethic_helpers.checks.readings import Reading
 from alethic_helpers.checks.scope import labels
 
 _MAX_CASES = 8
+_USUAL_VARIABLES = ("x", "t", "z")  # a premise in one of these may be meant for all its values
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Inquiry:
         return reading
 
     def _conditions(self, links: Iterable[RawLink]) -> list[Relation]:
-        found = []
+        found: list[Relation] = []
         for link in links:
             try:
                 found += self.library.read(link, self.varying).cases[0]
@@ -152,7 +153,7 @@ class Inquiry:
         if outcome.vanishes_by:
             return unchecked(f"its premises hold only for {outcome.vanishes_by} = 0, where it says nothing")
         return (
-            unchecked(f"it could not be confirmed: {self.doubt}")
+            Outcome("unchecked", f"it could not be confirmed: {self.doubt}", is_doubted=True)
             if outcome.status == "refuted" and self.doubt
             else outcome
         )
@@ -160,8 +161,15 @@ class Inquiry:
     def _facts(self, statement: Statement) -> list[list[Fact]]:
         reading = self._read(statement.link)
         general = general_in(statement, reading, self.dependence)
+        unbound: set[Expr] = set()
         if self.question.is_generous and statement.origin != "condition":
             general |= self.dependence.touched_by(reading.content) & self.dependence.parameters
+            absent = {
+                s
+                for s in unknowns(reading.content)
+                if s.name not in self.library.read(self.question.goal).names
+            }
+            unbound = {symbol for symbol in absent if symbol.name in _USUAL_VARIABLES}
             general |= {
                 symbol
                 for call in reading.content.atoms(Applied)
@@ -186,6 +194,7 @@ class Inquiry:
             for parameter in reading.notes.general
             if not parameter.is_Symbol and unknowns(parameter) <= general
         }
+        general |= unbound
         if self.question.approach and not reading.content.has(Applied):
             general.discard(self.question.approach.variable)
         if reading.notes.indefinite or any(relation.sign == "<<" for relation in reading.relations):
@@ -246,6 +255,7 @@ class Inquiry:
         goals, facts, results = numbers.goals, numbers.facts, numbers.results | self.results
         self.doubt = self.doubt or numbers.doubt
         self.is_rounded = numbers.is_rounded
+        facts = [replace(fact, relation=symbolic.unnested(fact.relation)) for fact in facts]
         if question.is_pointwise:
             facts = [replace(fact, general=frozenset()) for fact in facts]
         if question.trusts_rounded:
@@ -319,8 +329,8 @@ class Inquiry:
                 self.doubt = f"{node.label.strip()} may vary with {variables}, and no named premise says how"
         premises = together(fact.relation for fact in reduction.facts if fact.relation.sign == "=")
         counters = {symbol for symbol in unknowns(together(reduction.goals)) if symbol.is_integer}
-        is_periodic = (
-            premises.has(sympy.sin, sympy.cos, sympy.tan) or premises.has(sympy.I) and premises.has(sympy.exp)
+        is_periodic = premises.has(sympy.sin, sympy.cos, sympy.tan) or (
+            premises.has(sympy.I) and premises.has(sympy.exp)
         )
         if is_periodic and counters - unknowns(premises):
             self.doubt = "it may hold for some whole number, not for every one; if so, mark it `solves`"

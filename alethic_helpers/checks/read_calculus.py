@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import sympy
 
 from alethic_helpers.checks.algebra import add, commuting, is_matrix, is_vector, scalar
-from alethic_helpers.checks.links import split_at
 from alethic_helpers.checks.nodes import (
     Applied,
     Bound,
@@ -22,6 +21,7 @@ from alethic_helpers.checks.nodes import (
     with_constants_in_front,
 )
 from alethic_helpers.checks.scope import label_of, labels
+from alethic_helpers.checks.segments import split_at
 from alethic_helpers.checks.tokens import Token, depth_change, to_latex, tokenize
 
 if TYPE_CHECKING:
@@ -376,7 +376,7 @@ def evaluated(reader: Reader, value: Expr) -> Expr:
 def held_fixed(reader: Reader, inside: Sequence[Token], value: Expr) -> Expr:
     """`(\\partial U/\\partial V)_N` is the plain partial derivative only if U is declared as U(N, V)."""
     held = {reader.read(name) for name in split_at(reader.argument(), frozenset(","))[0]}
-    last = len(inside) - 1 - list(inside)[::-1].index("\\partial")
+    last = len(inside) - 1 - list(inside)[::-1].index(Token("\\partial"))
     variable = reader.inner(inside[last + 1 :]).primary()
     for label, by in sorted(reader.notes.differentiated, key=str):
         if by == variable:

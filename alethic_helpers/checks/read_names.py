@@ -11,8 +11,8 @@ from alethic_helpers.checks import read_calculus
 from alethic_helpers.checks.algebra import commuting, is_matrix, magnitude
 from alethic_helpers.checks.claims import COMMA, Declaration
 from alethic_helpers.checks.dimensions import known_dimension
-from alethic_helpers.checks.links import split_at
 from alethic_helpers.checks.nodes import Applied, Bound, Expr, Unsure, exact, function_class, unknowns
+from alethic_helpers.checks.segments import split_at
 from alethic_helpers.checks.tokens import Token, to_latex, tokenize
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def read_name(reader: Reader, dots: int = 0) -> Expr | None:
     declaration = reader.declared()
     for name, variable in reader.setting.bound.items():
         if (
-            not declaration or len(declaration.name) <= len(name) and not declaration.indices
+            not declaration or (len(declaration.name) <= len(name) and not declaration.indices)
         ) and reader.accept(*name):
             return variable
     if not declaration:
@@ -54,7 +54,7 @@ def read_name(reader: Reader, dots: int = 0) -> Expr | None:
     if declaration.sort in ("symbol", "function"):
         stem = (
             declaration.name[:-2]
-            if declaration.name[-2:] in (("_", axis) for axis in "xyz")
+            if declaration.name[-2:] in [("_", axis) for axis in "xyz"]
             else declaration.name
         )
         if vector := _vector_named(reader, list(stem)):
@@ -214,7 +214,7 @@ def _call(reader: Reader, declaration: Declaration, parameters: list[Expr]) -> l
         return arguments
     if reader.scope.label(declaration) in functions:
         return None
-    is_call = bool(not functions or first.has(parameters[0]) and isinstance(parameters[0], Applied))
+    is_call = bool(not functions or (first.has(parameters[0]) and isinstance(parameters[0], Applied)))
     return (
         arguments
         if is_call != reader.is_second_reading(f"the bracket after {to_latex(declaration.name)}")
