@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from alethic_helpers.checks.claims import ASSUMING, Claims, keyed_links, parse_claims
 from alethic_helpers.checks.links import RawLink, read_displays
 from alethic_helpers.checks.outcome import Outcome, unchecked
-from alethic_helpers.checks.plan import plan
 from alethic_helpers.checks.report import CheckReport, Link, Problem, Support
-from alethic_helpers.checks.supervisor import supervise
-from alethic_helpers.checks.worker import Job
 from alethic_helpers.textfiles import MAX_OUTPUT, too_large, unix_lines
+
+if TYPE_CHECKING:
+    from alethic_helpers.checks.claims import Claims
 
 NO_CLAIMS = (
     "There is no claims file, so nothing was checked. Write one that declares each symbol, such as "
@@ -34,14 +34,22 @@ def check_document(
     """`progress` is called with the number of links that are done, and the number in all."""
     document, text = _bounded(document, "The document"), _bounded(claims or "", "The claims file")
     displays = read_displays(document)
-    links = keyed_links(displays)
-    if not links:
+    listed = [link for display in displays for link in display.links]
+    if not listed:
         return CheckReport((), (Problem(None, NO_LINKS),))
     if not text.strip():
         return CheckReport(
-            tuple(_link(link, unchecked("no claims file"), "") for link in links.values()),
+            tuple(_link(link, unchecked("no claims file"), "") for link in listed),
             (Problem(None, NO_CLAIMS),),
         )
+
+    # Not needed merely to list the links, which must stay as quick as any other step of a session.
+    from alethic_helpers.checks.claims import keyed_links, parse_claims
+    from alethic_helpers.checks.plan import plan
+    from alethic_helpers.checks.supervisor import supervise
+    from alethic_helpers.checks.worker import Job
+
+    links = keyed_links(displays)
     parsed = parse_claims(text, displays)
     keys, settled = plan(links, parsed)
     done = len(settled)
@@ -108,6 +116,8 @@ def _link(link: RawLink, outcome: Outcome, written: str) -> Link:
 
 
 def _support(claims: Claims, outcomes: Mapping[str, Outcome], results: Mapping[str, Link]) -> Support:
+    from alethic_helpers.checks.claims import ASSUMING
+
     reached, waiting = set(), list(claims.conclusion)
     while waiting:
         key = waiting.pop()

@@ -70,7 +70,13 @@ def rests_on(report: CheckReport, locator: Locator) -> list[str]:
         for link in links
         if link not in definitions
     ]
-    lines = _shortened(lines, LISTED, language)
+    for link in report.links:
+        if link.status in ("proved", "tested") and (
+            conditions := re.findall(r"(?:^|; )where ([^;]+)", link.detail)
+        ):
+            formulas = ", ".join(f"${condition}$" for condition in conditions)
+            lines.append(phrase("rests_on_where", language, where=locator.name(link), formulas=formulas))
+    lines = _shortened(list(dict.fromkeys(lines)), LISTED, language)
     if definitions:
         formulas = _shortened([f"${_flat(link.formula)}$" for link in definitions], LISTED, language)
         lines.append(phrase("rests_on_definitions", language, formulas="; ".join(formulas)))

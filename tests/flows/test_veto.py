@@ -1,9 +1,10 @@
 import json
 import shutil
+import subprocess
 
 import pytest
 
-from tests.support.play import CLAIMS, SLIP, SQUARE, Play, call, helper, verdict, with_claims
+from tests.support.play import CLAIMS, HELPER, SLIP, SQUARE, Play, call, helper, verdict, with_claims
 
 pytestmark = pytest.mark.usefixtures("project", "no_page")
 SURE = verdict(confidence=0.99)
@@ -75,13 +76,16 @@ def test_corrected_claims_are_checked_afresh():
     assert "You must rule" not in play.of("verifier")[0].brief
 
 
-@pytest.mark.parametrize("dodge", ["1 : identity; where b = 0", "let A : a b = 0\n1 : from A"])
+@pytest.mark.parametrize(
+    "dodge", ["1 : identity; where b = 0", "let A : a b = 0\n1 : from A\nconclusion : 1"]
+)
 def test_a_counterexample_cannot_be_dodged_by_a_hidden_condition(dodge):
     play = Play(
         '-p quick "P"', generator=with_claims(SLIP), reviser=with_claims(SLIP, f"symbol a, b : real\n{dodge}")
     )
     assert "You must rule" in play.of("verifier")[0].brief
     assert "refuted this formula" in play.output
+    assert "b = 0$" in play.output
 
 
 def test_a_sibling_candidates_counterexample_reaches_the_verifier():
@@ -127,3 +131,12 @@ def test_a_refuted_proof_is_a_rejected_round_with_the_counterexample_as_its_hint
     assert (play.order, play.status) == ("prover prover reviewer reviewer", "solved")
     assert "左边为" in play.of("prover")[1].brief
     assert play.said("[第 1/50 轮] ❌ 机器找到反例")
+
+
+def test_a_step_that_checks_nothing_loads_no_mathematics():
+    play = Play('"P"', generator=SQUARE, until=lambda play: True)
+    report = play.perform(play.step["spawn"][0])
+    command = [HELPER[0], "-X", "importtime", *HELPER[1:], "next", play.folder, report]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "alethic_helpers.flows.derive" in imported
+    assert not any(name in imported for name in ("sympy", "pint", "checks.supervisor", "reports.export"))
