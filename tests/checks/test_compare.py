@@ -1,7 +1,25 @@
+from pathlib import Path
+
 import pytest
 
 from alethic_helpers.checks.compare import Lost, Origin, carry_evidence, compare_math
 from alethic_helpers.checks.document import check_document
+
+TABLE = Path(__file__).with_name("comparisons.txt").read_text(encoding="utf-8").splitlines()
+
+
+def as_document(text):
+    is_document = any(mark in text for mark in ("$", "CONCLUSION", "结论"))
+    return text.replace("¶", "\n\n") if is_document else f"$${text}$$"
+
+
+@pytest.mark.parametrize("row", [row for row in TABLE if row and not row.startswith("#")])
+def test_table(row):
+    verdict, texts = row.split(maxsplit=1)
+    original, formatted = map(as_document, texts.split(" ~> "))
+    assert compare_math(original, formatted).ok == {"same": True, "changed": False}[verdict]
+    assert compare_math(original, original).ok
+    assert compare_math(formatted, formatted).ok
 
 
 @pytest.mark.parametrize(
@@ -88,3 +106,14 @@ def test_evidence_follows_a_renumbered_link():
         ("7/3", "unchecked"),
         ("@3/1", "unchecked"),
     ]
+
+
+def test_evidence_follows_a_respelt_link():
+    original, formatted = "$$x^2 x = x^3$$", r"$$x² x \mkern5mu = x³$$"
+    report = check_document(original, "symbol x : real\n@1 : identity")
+    assert [link.status for link in carry_evidence(report.links, original, formatted)] == ["proved"]
+
+
+def test_a_plain_formula_is_named_with_its_line():
+    lost = compare_math("Text\n\nCONCLUSION: so T = sqrt(L/g).", r"CONCLUSION: $T=\sqrt{g/L}$").lost
+    assert lost == (Lost(3, "T = sqrt(L/g)"),)
