@@ -74,8 +74,8 @@ def rests_on(report: CheckReport, locator: Locator) -> list[str]:
         if link.status in ("proved", "tested") and (
             conditions := re.findall(r"(?:^|; )where ([^;]+)", link.detail)
         ):
-            formulas = ", ".join(f"${condition}$" for condition in conditions)
-            lines.append(phrase("rests_on_where", language, where=locator.name(link), formulas=formulas))
+            ranges = ", ".join(f"${condition}$" for condition in conditions)
+            lines.append(phrase("rests_on_where", language, where=locator.name(link), formulas=ranges))
     lines = _shortened(list(dict.fromkeys(lines)), LISTED, language)
     if definitions:
         formulas = _shortened([f"${_flat(link.formula)}$" for link in definitions], LISTED, language)
