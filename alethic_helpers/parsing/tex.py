@@ -16,6 +16,7 @@ from alethic_helpers.parsing import tex_prose
 from alethic_helpers.parsing.places import marker
 
 MAX_DEPTH = 20
+MAX_CALLS = 50_000  # of macros, in one pass
 MAX_EXPANDED = 20 * 1024 * 1024
 
 _COMMENT = re.compile(r"(\\.)|%.*")
@@ -125,6 +126,9 @@ def _take_definitions(text: str) -> tuple[str, dict[str, Macro]]:
 
 
 def _expand(text: str, macros: dict[str, Macro]) -> str:
+    endless = AlethicError(
+        "bad_document", "This file's macros expand without end, or too far. Check one part of it."
+    )
     for _ in range(MAX_DEPTH):
         text = _brace_arguments(text, macros)
         parts, position, scanned, size = [], 0, 0, 0
@@ -136,14 +140,12 @@ def _expand(text: str, macros: dict[str, Macro]) -> str:
                 # The spaces keep `\alpha` apart from a letter after it.
                 parts += [text[position : match.start()], f" {body} " + "\n" * lost_lines]
                 position, size = scanned, size + len(body)
-                if size > MAX_EXPANDED:
-                    break
+                if size > MAX_EXPANDED or len(parts) > 2 * MAX_CALLS:
+                    raise endless
         if not parts:
             return text
-        if size > MAX_EXPANDED:
-            break
         text = "".join(parts) + text[position:]
-    raise AlethicError("bad_document", "A macro of this file expands without end. Check its definitions.")
+    raise endless
 
 
 def _brace_arguments(text: str, macros: dict[str, Macro]) -> str:

@@ -82,7 +82,8 @@ def test_wheel(newcomer, source):
 
 
 def test_git_url(newcomer, source):
-    install_with_pip(newcomer, f"alethic-helpers[all] @ git+{source.as_uri()}")
+    url = source.as_uri().replace("://", "://localhost")  # older pips refuse a URL with no host
+    install_with_pip(newcomer, f"alethic-helpers[all] @ git+{url}")
     shutil.rmtree(source)
     derive(newcomer)
 

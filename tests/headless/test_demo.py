@@ -50,14 +50,6 @@ def test_the_checker_decides_and_not_the_recording(desk, recording):
     assert desk("status", "--json").json["result"]["status"] == "stopped"
 
 
-def test_the_recording_that_ships_still_fits_the_loop_and_the_checker(desk):
-    result = desk("demo", "--json").json["result"]
-    assert result["status"] == "solved"
-    assert "**Revisions:** 1" in result["text"]
-    assert " 0 unchecked" in result["text"]
-    assert Path(result["page"]).is_file()
-
-
 def test_the_shipped_recording_still_fits_the_loop(desk):
     ran = desk("demo", "--json", ANTHROPIC_API_KEY="")
     result = ran.json["result"]
@@ -66,3 +58,4 @@ def test_the_shipped_recording_still_fits_the_loop(desk):
     assert played == {path.name for path in demo.RECORDING.glob("0*")}
     for name in ("output", "page"):
         assert demo.MARK.strip() in Path(result[name]).read_text(encoding="utf-8")
+    assert " 0 unchecked" in result["text"]

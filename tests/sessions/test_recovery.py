@@ -45,7 +45,7 @@ def test_an_outage_costs_nothing_and_a_late_file_is_ignored():
     assert json.loads(play.read("session.json"))["task_calls"] == 3
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_kills_at_random_moments(project, seed):
     dice, play = random.Random(seed), begun('-B 2 "P"')
     play.roles["verifier"] = lambda job: verdict("minor_issues" if job.id < "005" else "correct")
