@@ -32,6 +32,7 @@ def main():
     run("-m", "ruff", "check", ".")
     run("-m", "ruff", "format", "--check", ".")
     run("-m", "mypy", "--strict")
+    run("-m", "compileall", "-q", "alethic_helpers")  # the tests start it hundreds of times
     run("-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal", *sys.argv[1:])
 
 
