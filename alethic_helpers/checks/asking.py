@@ -43,7 +43,8 @@ class Asker:
         is_numeric = reading.content.has(Figure) or any(side != 0 and not unknowns(side) for side in sides)
         if not outcome.holds and is_numeric:
             again = self._attempt(replace(question, trusts_rounded=True))
-            outcome = again if again.holds else outcome
+            if again.holds:
+                outcome, question = again, replace(question, trusts_rounded=True)
         if not outcome.holds:
             return outcome, question.statements
         rough = [self.library.read(s.link).content for s in question.statements if s.is_approximate]
@@ -51,12 +52,28 @@ class Asker:
             any(side.is_Integer for side in sides) and all(one.has(Figure) for one in rough)
         )
         if is_rounded or question.approach or reading.relations[0].sign in ("~", "->", "<<"):
+            if not self._bears_errors(question):
+                reason = "it needs more accuracy than its approximate premises have; name the exact ones"
+                return Outcome("unchecked", reason, lacks_points=True), ()
             return replace(
                 outcome, status="tested", detail="follows from an approximation"
             ), question.statements
         return unchecked(
             "it follows from an approximate premise, so it is only approximate; write \\approx"
         ), ()
+
+    def _bears_errors(self, question: Question) -> bool:
+        """From y -> 0 it follows that 2y -> 0, but not that xy -> 0."""
+        loose, reading = replace(question, has_slack=True), self.library.read(question.goal)
+        if question.approach or reading.relations[0].sign in ("<", "<=", "!="):
+            return self._attempt(loose).holds
+        regimes = {statement.regime for statement in question.statements if statement.regime}
+        if len(regimes) != 1 or reading.content.has(Figure):
+            return True
+        # With no regime of its own, it has to be right to leading order in that of its premises.
+        return (
+            self._attempt(replace(loose, approach=replace(regimes.pop(), kind="limit"))).status != "refuted"
+        )
 
     def _attempt(self, question: Question) -> Outcome:
         inquiry = Inquiry(question, self.dependence, self.results)

@@ -14,16 +14,19 @@ from typing import Literal
 import sympy
 from mpmath import mp
 
-from alethic_helpers.checks.evaluate import Number, evaluate
-from alethic_helpers.checks.infinite import Undefined
+from alethic_helpers.checks.evaluate import Number, evaluate, oscillates
+from alethic_helpers.checks.infinite import Undefined, tracks
 from alethic_helpers.checks.judge import Trial
-from alethic_helpers.checks.nodes import DOTS, BigO, Expr, Figure, Relation, Unsure, exact
+from alethic_helpers.checks.nodes import BINDERS, DOTS, BigO, Expr, Figure, Relation, Unsure, exact
 from alethic_helpers.checks.outcome import Outcome, unchecked
 from alethic_helpers.checks.points import Point, values_at
 
 _DISTANCES = [Fraction(1, n) for n in (10, 30, 100, 300, 1000, 10**6, 10**12, 10**24)]
+_CLOSER = [Fraction(1, 10**power) for power in (48, 96)]  # for a formula with extreme numbers in it
+_CLOSEST = [Fraction(1, 10**power) for power in (60, 250, 4000)]  # logarithms take this long to lose
 _DIGITS = 400
 Trend = Literal["vanishes", "bounded", "stays", "grows", "unclear"]
+Rung = tuple[Fraction, Number, tuple[Point, Number, Number]]  # a distance, the error there, and the sides
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,8 @@ def asymptotic(trial: Trial, approach: Approach) -> Outcome:
     elif right == 0 or right.is_infinite:
         firm, soft = [sympy.S.One], []
     else:
-        firm = [right, *(right - cut for cut in _cuts(right, False) if approach.kind == "series")]
-        soft = [right - cut for cut in _cuts(right, True) if approach.kind == "series"]
+        firm = [right, *(right - cut for cut in cuts(right, False) if approach.kind == "series")]
+        soft = [right - cut for cut in cuts(right, True) if approach.kind == "series"]
     walk = _Walk(plain, replace(approach, point=approach.point.xreplace(solved)))
     good = ("vanishes", "bounded", "stays") if has_order else ("vanishes",)
     bad = ("grows",) if has_order else ("stays", "grows")
@@ -86,6 +89,8 @@ def asymptotic(trial: Trial, approach: Approach) -> Outcome:
         )
     if plain.digits > 65:
         return unchecked("its numbers are so large or small that the limit could not be approached")
+    if walk.recovers(failures[0][0], firm):
+        return unchecked("the error shrinks only so close to the point that it cannot be followed")
     if passed:
         return unchecked("it holds for some signs or values only; add a condition")
     if written.both.has(Figure) and abs(failures[0][1] - failures[0][2]) < abs(failures[0][1]) / 20:
@@ -100,7 +105,7 @@ def asymptotic(trial: Trial, approach: Approach) -> Outcome:
         return plain.refutation(*failures[0])
 
 
-def _cuts(node: Expr, is_deep: bool) -> Iterator[Expr]:
+def cuts(node: Expr, is_deep: bool) -> Iterator[Expr]:
     """The expression with one of its terms left out. Deep cuts reach into roots, denominators and functions."""
     for at, part in enumerate(node.args):
         if not (node.is_Add or node.is_Mul or (is_deep and (node.is_Pow or node.is_Function))):
@@ -108,7 +113,7 @@ def _cuts(node: Expr, is_deep: bool) -> Iterator[Expr]:
         removable = node.is_Add or (
             isinstance(node, sympy.exp | sympy.cos | sympy.cosh) and part.free_symbols
         )
-        for cut in [*([sympy.S.Zero] if removable else []), *_cuts(part, is_deep)]:
+        for cut in [*([sympy.S.Zero] if removable else []), *cuts(part, is_deep)]:
             result = node.func(*node.args[:at], cut, *node.args[at + 1 :])
             if not result.has(sympy.zoo, sympy.nan):
                 yield result
@@ -121,14 +126,37 @@ class _Walk:
 
     def trend(self, point: Point, bars: list[Expr]) -> tuple[Trend, tuple[Point, Number, Number] | None]:
         """How the error, measured against the smallest bar, behaves; and a point to show for it."""
+        content = self.trial.goal.both
+        distances = _DISTANCES + _CLOSER * (self.trial.digits > 65)
+        distances = distances[:5] if content.has(sympy.Integral) else distances
+        found = [self._trend(self._rungs(point, track, bars)) for track in self._tracks(distances)]
+        worst_first = ("grows", "stays", "unclear", "bounded", "vanishes")
+        return min(found, key=lambda one: worst_first.index(one[0]))
+
+    def recovers(self, point: Point, bars: list[Expr]) -> bool:
+        """Whether an error that stayed or grew falls after all, much closer to the point."""
+        if self.trial.goal.both.has(*BINDERS):
+            return False
+        walks = [self._rungs(point, track, bars) for track in self._tracks([_DISTANCES[-1], *_CLOSEST])]
+        return all(len(rungs) > 1 and rungs[-1][1] < rungs[0][1] / 2 for rungs in walks)
+
+    def _tracks(self, distances: list[Fraction]) -> list[list[Fraction]]:
+        ways = tracks(bool(self.approach.variable.is_integer), oscillates(self.trial.goal.both))
+        return [[1 / (factor / distance + shift) for distance in distances] for factor, shift in ways]
+
+    def _rungs(self, point: Point, distances: list[Fraction], bars: list[Expr]) -> list[Rung]:
         bars = [bar.xreplace(self.trial.branch.solved) for bar in bars]
-        rungs = []
+        rungs: list[Rung] = []
         with mp.workdps(_DIGITS):
-            for distance in _DISTANCES[:5] if self.trial.goal.both.has(sympy.Integral) else _DISTANCES:
+            for distance in distances:
                 try:
                     rungs.append((distance, *self._rung(point, distance, bars)))
                 except Undefined:
                     continue
+        return rungs
+
+    @staticmethod
+    def _trend(rungs: list[Rung]) -> tuple[Trend, tuple[Point, Number, Number] | None]:
         if len(rungs) < 3:
             return "unclear", None
         shown = next((rung for rung in rungs if rung[0] <= Fraction(1, 1000)), rungs[-1])[2]
@@ -161,6 +189,7 @@ class _Walk:
         point = start | {variable: position}
         values = values_at(point, branch)
         values.is_guarded, values.watches_cancellation = False, True
+        values.is_far = distance < _DISTANCES[-1] / 10
         left, right = evaluate(goal.left, values), evaluate(goal.right, values)
         if values.has_cancelled or (values.left_reals and not goal.both.has(sympy.I)):
             raise Undefined

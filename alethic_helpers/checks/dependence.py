@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from alethic_helpers.checks.acting import Acting
 from alethic_helpers.checks.library import Library
 from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Applied, Expr, Relation, Unsure, ordered, unknowns
@@ -40,6 +41,7 @@ class _Tie:
 class Dependence:
     def __init__(self, library: Library) -> None:
         self.library = library
+        self.acting = Acting(library)
         self.variables: set[Expr] = set()
         self.parameters: set[Expr] = set()
         self._differentiated: set[tuple[str, Expr]] = set()

@@ -64,6 +64,13 @@ def is_costly(expression: Expr) -> bool:
     return bool(expression.has(sympy.Integral, Limit) or any(node.has(sympy.oo, -sympy.oo) for node in sums))
 
 
+def oscillates(expression: Expr) -> bool:
+    waves = (sympy.sin, sympy.cos, sympy.tan, sympy.cot, sympy.sec, sympy.csc, sympy.floor, sympy.ceiling)
+    return bool(expression.has(*waves, sympy.I)) or any(
+        not power.exp.is_number and not power.base.is_positive for power in expression.atoms(sympy.Pow)
+    )
+
+
 @lru_cache(maxsize=20_000)
 def compiled(node: Expr) -> Compiled:
     if isinstance(node, Figure):
@@ -97,8 +104,9 @@ def compiled(node: Expr) -> Compiled:
             compiled(node.args[2]),
             int(node.args[3]),
         )
+        ways = infinite.tracks(bool(variable.is_integer), oscillates(node.args[0]))
         return lambda values: infinite.limit(
-            _bound(body, variable, values), lambda: point(values), side, values
+            _bound(body, variable, values), lambda: point(values), side, ways, values
         )
     if isinstance(node, sympy.Piecewise):
         return lambda values: next(
@@ -155,6 +163,10 @@ def _bound(body: Compiled, variable: Expr, values: Values) -> Callable[[Number],
 
 def _sum(terms: list[Number], values: Values) -> Number:
     result = mp.fsum(terms)
+    if values.is_far:
+        sizes = [abs(term) for term in terms if term]
+        if sizes and min(abs(result), *sizes) < max(sizes) * mp.sqrt(mp.eps):
+            raise Undefined
     if values.error or values.watches_cancellation or values.drops_noise:
         largest = max(map(abs, terms))
         if mpmath.isinf(largest) or not largest:
@@ -184,6 +196,13 @@ def _power(node: Expr, base: Compiled, exponent: Compiled) -> Compiled:
     return power
 
 
+def _is_too_far(name: str, size: Number) -> bool:
+    if name in ("log", "Abs", "Max", "Min"):
+        return False
+    is_flat_or_slow = name in ("tanh", "coth", "erf", "erfc", "zeta", "polylog", "ei", "ci", "si")
+    return bool(0 < size < mp.eps**0.25 or size > (10 if is_flat_or_slow else 1e70))
+
+
 def _function(name: str, parts: list[Compiled]) -> Compiled:
     function, saturation = _FUNCTIONS[name], _SATURATES.get(name)
 
@@ -191,6 +210,8 @@ def _function(name: str, parts: list[Compiled]) -> Compiled:
         arguments = [part(values) for part in parts]
         first = arguments[0]
         if saturation and values.is_guarded and abs(first.real) > saturation:
+            raise Undefined
+        if values.is_far and _is_too_far(name, abs(first)):
             raise Undefined
         if name not in ("log", "Abs", "atan", "Max", "Min") and 1e70 < abs(first) < mp.inf:
             if name == "exp" and first.real < -1e70:

@@ -8,9 +8,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+import sympy
+
+from alethic_helpers.checks import symbolic
 from alethic_helpers.checks.asking import Asker
 from alethic_helpers.checks.clock import OutOfTime, time_limit
-from alethic_helpers.checks.nodes import Applied, unknowns
+from alethic_helpers.checks.library import Library
+from alethic_helpers.checks.nodes import BINDERS, Applied, Relation, ordered, unknowns
 from alethic_helpers.checks.premises import Premises
 from alethic_helpers.checks.question import Question
 from alethic_helpers.checks.scope import label_of, labels
@@ -44,6 +48,8 @@ def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> st
     has_values = any(library.scope.by_label[name].value for name in names & library.scope.by_label.keys())
     if (question.statements or has_values) and asker.holds(replace(question, is_generous=True)):
         return "it holds only if its premises or declared values are taken more widely than they are stated"
+    if constant := _absorbing_constant(question, library):
+        return f"the constant of integration {constant} may have taken a new value; if so, rename it"
     if step.rule == "identity" or step.solves:
         return ""
     head = readings[0].relations[0].left
@@ -54,12 +60,50 @@ def excuse(key: str, question: Question, premises: Premises, asker: Asker) -> st
         and not any(label_of(head) in labels(reading.content) for reading in readings[1:])
     ):
         return f"none of its premises mentions {label_of(head).strip()}"
+    symbols = unknowns(readings[0].content)
+    fresh = {s.name for s in symbols} - library.labels_in(s.link for s in question.statements)
+    if step.premises and len(fresh) == 1 and _is_a_multiple(readings[0].relations[0], min(fresh)):
+        return f"it may hold for some whole number {min(fresh).strip()}; if so, mark it `define`"
     try:
         with time_limit(_SEARCH_SECONDS):
             return _unnamed_premise(key, question, names, premises, asker)
     except OutOfTime as error:
         if error.is_outer():
             raise
+    return ""
+
+
+def _is_a_multiple(goal: Relation, name: str) -> bool:
+    """As in `n = 2k + 1`, which brings in k."""
+    symbols = unknowns(goal.both)
+    if goal.sign != "=" or goal.both.has(Applied, *BINDERS) or not all(s.is_integer for s in symbols):
+        return False
+    counter = next(symbol for symbol in symbols if symbol.name == name)
+    return bool(len(symbols) > 1 and not goal.left.has(counter) and goal.right.is_polynomial(counter))
+
+
+def _absorbing_constant(question: Question, library: Library) -> str:
+    """A constant of integration that stands for two values, as where both sides add it and differ by a constant."""
+    goal = library.read(question.goal).relations[0]
+    for law in (relation for s in question.statements for relation in library.read(s.link).relations):
+        # From ln y = kt + C, it is usual to write y = C e^{kt}.
+        if law.left.has(sympy.log) and goal.right.is_Mul and goal.right.has(sympy.exp):
+            for constant in ordered(set(sympy.Add.make_args(law.right)) & set(goal.right.args)):
+                if constant.is_Symbol and constant.name[0] in "Cc":
+                    return str(constant.name.strip())
+    shared = set(sympy.Add.make_args(goal.left)) & set(sympy.Add.make_args(goal.right))
+    for constant in ordered(term for term in shared if term in unknowns(term)):
+        for link in library.links.values():
+            reading = library.readable(link) if link.display <= question.goal.display else None
+            # Such a link is read by its derivative, from which the constant has dropped out.
+            if (
+                reading
+                and reading.notes.indefinite
+                and constant.name in reading.names - labels(reading.content)
+            ):
+                variable = ordered(reading.notes.indefinite)[0]
+                if symbolic.is_zero(goal.gap.diff(variable)):
+                    return str(constant.name.strip())
     return ""
 
 

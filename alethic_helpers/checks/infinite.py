@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -22,12 +23,17 @@ class Diverges(Undefined):
     """An integral, a sum or a limit did not settle."""
 
 
+class Grows(Diverges):
+    """The terms of a series grow without bound."""
+
+
 class Values(dict[Any, Number]):
     """The value of each symbol, and what happened while they were used."""
 
     is_guarded = True  # refuse arguments at which digits are lost wholesale
     is_second_opinion = False  # integrate over other pieces, to confirm a mismatch
     drops_noise = False  # take a sum that cancels to the last digits as zero
+    is_far = False  # refuse any sum that swallows a term or cancels
     watches_cancellation = False
     has_cancelled = False
     left_reals = False  # a root or a logarithm of a real number was not real
@@ -117,6 +123,31 @@ def _unit_interval(function: Function, values: Values, is_finite: bool) -> tuple
             )
             if error < 1e-13 * max(1, abs(result)):
                 return result * scale, 1e-13 * max(1, abs(result)) * scale
+    if not is_finite:
+        raise Diverges
+    with mp.workdps(20):
+        return _adaptive(safely, scale, 5 if values.is_second_opinion else 3), 1e-12 * scale
+
+
+def _adaptive(function: Function, scale: Number, pieces: int) -> Number:
+    """Closes in on kinks. Lobatto's rule has nodes at the ends, so that none can hide there."""
+    outer, inner = mp.sqrt(mp.mpf(2) / 3), 1 / mp.sqrt(5)
+    waiting, result = list(pairwise(cut**1.1 for cut in mp.linspace(0, 1, pieces + 1))), mp.zero
+    for _ in range(1200):
+        low, high = waiting.pop()
+        middle, half = (low + high) / 2, (high - low) / 2
+        ends, wide, close = (
+            function(middle - half * x) + function(middle + half * x) for x in (1, outer, inner)
+        )
+        fine = half * (77 * ends + 432 * wide + 625 * close + 672 * function(middle)) / 1470
+        if abs(fine - half * (ends + 5 * close) / 6) < 1e-14 * scale:
+            result += fine
+            if not waiting:
+                return result
+        elif half < 1e-16:
+            break
+        else:
+            waiting += [(low, middle), (middle, high)]
     raise Diverges
 
 
@@ -163,7 +194,7 @@ def _series(term: Function) -> Number:
             if farther > far * 1e-6:
                 alternates = (term(4000) * term(4001)).real < 0
                 if farther > far * (0.9 if alternates else 0.22) or farther > largest:
-                    raise Diverges
+                    raise Grows if farther > 1e6 * max(far, largest) else Diverges
                 return _extrapolated(term, alternates)
     raise Undefined
 
@@ -184,15 +215,27 @@ def product(factor: Function, low: Number, high: Number, values: Values) -> Numb
     return mp.fprod(map(factor, _indices(low, high)))
 
 
-def near(point: Number, side: int, distance: Number) -> Number:
-    return (
-        mp.sign(point) * mp.nint(1 / distance)
-        if mp.isinf(point)
-        else point + side * distance * (abs(point) or 1)
-    )
+def tracks(is_whole: bool, oscillates: bool) -> list[tuple[Fraction, int]]:
+    """Ways to go far out, each a factor and a shift. Round numbers alone would hide (-1)^n or cos(2 pi x)."""
+    if not oscillates:
+        return [(Fraction(1), 0)]
+    if is_whole:
+        return [(Fraction(1), shift) for shift in range(4)]
+    return [(Fraction(1), 0), (Fraction(1009, 997), 0), (Fraction(1013, 983), 0)]
 
 
-def limit(function: Function, point: Callable[[], Number], side: int, values: Values) -> Number:
+def near(point: Number, side: int, power: int, track: tuple[Fraction, int]) -> Number:
+    far = mp.mpf(10) ** power * track[0].numerator / track[0].denominator + track[1]
+    return mp.sign(point) * far if mp.isinf(point) else point + side * (abs(point) or 1) / far
+
+
+def limit(
+    function: Function,
+    point: Callable[[], Number],
+    side: int,
+    ways: list[tuple[Fraction, int]],
+    values: Values,
+) -> Number:
     found = []
     left_reals = values.left_reals
     reach = 150 if values.is_second_opinion else 20
@@ -200,17 +243,15 @@ def limit(function: Function, point: Callable[[], Number], side: int, values: Va
         target = point()
         for direction in (side or 1,) if side or mp.isinf(target) else (1, -1):
             values.left_reals = False
-            trend = _trend(
-                [
-                    function(near(target, direction, mp.mpf(10) ** -power))
-                    for power in (reach, 2 * reach, 3 * reach)
-                ]
-            )
-            found.append((values.left_reals, trend))
+            trends = [
+                _trend([function(near(target, direction, step * reach, track)) for step in (1, 2, 3)])
+                for track in ways
+            ]
+            found += [(values.left_reals, trend) for trend in trends]
     # A side on which the function is not real lies outside its domain.
-    results = [trend for is_outside, trend in found if not is_outside] or [found[0][1]]
+    results = [trend for is_outside, trend in found if not is_outside] or [t for _, t in found[: len(ways)]]
     values.left_reals = left_reals or all(is_outside for is_outside, _ in found)
-    if results[0] != results[-1] and not abs(results[0] - results[-1]) < abs(results[0]) * 1e-18:
+    if any(one != results[0] and not abs(results[0] - one) < abs(results[0]) * 1e-18 for one in results):
         raise Diverges
     values.error = max(values.error, 1e-18)
     return +results[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from mpmath import mp
 from alethic_helpers.checks import rounding, solver, symbolic
 from alethic_helpers.checks.evaluate import Number, evaluate, is_costly
 from alethic_helpers.checks.infinite import Diverges, Undefined
-from alethic_helpers.checks.nodes import Expr, Figure, Relation, Unsure, ordered, unknowns
+from alethic_helpers.checks.nodes import Expr, Figure, Relation, Unsure, exact, ordered, unknowns
 from alethic_helpers.checks.outcome import Outcome, refuted, unchecked
 from alethic_helpers.checks.points import (
     DIGITS,
@@ -57,6 +57,7 @@ class Trial:
     is_rounded: bool = False
     has_premises: bool = False
     is_simplified: bool = False  # SymPy has already done the inner integrals
+    visited: list[Point] = field(default_factory=list, init=False)
 
     @cached_property
     def goal(self) -> Relation:
@@ -86,6 +87,7 @@ class Trial:
                     found.append(nudged)
         if not found:
             raise NoPoint("no point was found at which all its premises and conditions hold")
+        self.visited = found
         return found
 
     def _nudged(self, point: Point, reach: Fraction) -> Point:
@@ -123,20 +125,24 @@ def printed(value: Number, digits: int = 6) -> str:
     return str(mp.nstr(value.real, digits)).replace(".0e", "e").removesuffix(".0")
 
 
+def has_kinks(content: Expr) -> bool:
+    return content.has(*_KINKS, *_INVERSE_ANGLES) or any(
+        not p.exp.is_integer for p in content.atoms(sympy.Pow)
+    )
+
+
 def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
     """The alternatives are the goal's other cases, as in x = ±2: at each point, one of them has to hold."""
     goal = trial.goal
     if not trial.is_simplified and (unnested := symbolic.unnested(goal)) != goal:
         return equation(replace(trial, written=unnested, is_simplified=True), alternatives)
-    has_kinks = goal.both.has(*_KINKS, *_INVERSE_ANGLES) or any(
-        not p.exp.is_integer for p in goal.both.atoms(sympy.Pow)
-    )
+    is_kinked = has_kinks(goal.both)
     has_integers = any(symbol.is_integer for symbol in unknowns(goal.both))
     count = (
         (5 if has_integers or trial.sampler.spreads_costly else 3)
         if trial.sampler.is_costly
         else 30
-        if has_kinks or has_integers
+        if is_kinked or has_integers
         else 8
     )
     points = trial.points(count)
@@ -160,7 +166,7 @@ def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
                     agreed, is_rough = agreed + 1, True
                     continue
                 if "unclear" in verdicts:
-                    doubt = "the sides differ by a little more than their rounding explains"
+                    doubt = rounding.UNCLEAR
                     continue
         except Diverges:
             return _by_symbols(trial, alternatives)
@@ -174,7 +180,7 @@ def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
         if len(mismatches) == (3 if goal.sign == "~" else 1):
             break
     if mismatches:
-        return _mismatch(trial, mismatches, agreed)
+        return mismatch(trial, mismatches, agreed)
     if doubt:
         return unchecked(doubt)
     if not is_rough and not alternatives and agreed and symbolic.is_zero(goal.gap):
@@ -190,7 +196,7 @@ def equation(trial: Trial, alternatives: list[Relation]) -> Outcome:
             if is_costly(goal.both)
             else unchecked("too few points were found at which both sides have a value")
         )
-    if has_kinks and not is_rough and not alternatives:
+    if is_kinked and not is_rough and not alternatives:
         spot = solver.find_point(
             [*trial.branch.conditions, replace(goal, sign="!=")], trial.sampler.symbols, exact_only=True
         )
@@ -240,7 +246,7 @@ def _by_symbols(trial: Trial, alternatives: list[Relation]) -> Outcome:
     return replace(outcome, status="tested") if outcome.holds else outcome
 
 
-def _mismatch(trial: Trial, mismatches: list[tuple[Point, Sides]], agreed: int) -> Outcome:
+def mismatch(trial: Trial, mismatches: list[tuple[Point, Sides]], agreed: int) -> Outcome:
     goal, (point, sides) = trial.goal, mismatches[0]
     free = unknowns(goal.gap) - {symbol for symbol, _ in trial.branch.unsolved}
     if (
@@ -282,6 +288,16 @@ def _unless_degenerate(trial: Trial, outcome: Outcome) -> Outcome:
     if zeroed and written.left != 0 and written.right != 0 and trial.goal.left == 0 and trial.goal.right == 0:
         return replace(outcome, vanishes_by=zeroed[0].name.strip())
     return outcome
+
+
+def leaves_the_reals(trial: Trial) -> bool:
+    """Whether a root or a logarithm, as written, is taken of a negative number wherever the premises hold."""
+    content = trial.written.both
+    if content.has(sympy.I) or not all(symbol.is_real for symbol in unknowns(content)):
+        return False
+    insides = [power.base for power in content.atoms(sympy.Pow) if power.exp.is_integer is False]
+    insides += [logarithm.args[0] for logarithm in content.atoms(sympy.log)]
+    return any(exact(inside.xreplace(trial.branch.solved)).is_negative for inside in insides)
 
 
 def congruence(trial: Trial) -> Outcome:

@@ -23,7 +23,7 @@ _STEPS = 250
 def inequality(trial: Trial) -> Outcome:
     outcome, point = _decide(trial)
     if point is not None and trial.is_rounded and unknowns(trial.goal.both):
-        point = _descend(trial, point, 1, floor=-0.1)
+        point = descend(trial, point, 1, floor=-0.1)
         if rounding.agreement(trial.goal, point, trial.branch, frozenset()) != "differs":
             return unchecked("it fails by no more than the rounding of its numbers")
     return outcome
@@ -70,7 +70,7 @@ def _search(trial: Trial, scored: list[tuple[tuple[Number, Number], Point]]) -> 
     for measure in (1,) if is_costly else (0, 1):
         starts = sorted(scored, key=lambda item: item[0][measure])
         for _, start in starts[:1] if is_costly else (*starts[:2], scored[measure % len(scored)]):
-            lowest = _descend(trial, start, measure)
+            lowest = descend(trial, start, measure)
             for point in (_snapped(lowest), lowest):
                 if found := failure_at(trial, point):
                     return found, point
@@ -144,7 +144,7 @@ def _landscape(trial: Trial, start: Point, measure: int) -> tuple[Callable[[dict
     return height, 8 * _STEPS
 
 
-def _descend(trial: Trial, start: Point, measure: int, floor: float = -1e-9) -> Point:
+def descend(trial: Trial, start: Point, measure: int, floor: float = -1e-9) -> Point:
     """Compass search: a step that helps is doubled, and one that does not is turned round and shortened."""
     landscape, budget = _landscape(trial, start, measure)
     known: dict[tuple[float, ...], Number] = {}

@@ -199,7 +199,7 @@ class Sampler:
     def _draw(self, number: int, is_wide: bool) -> Point:
         point = dict(self.figures)
         for symbol in self.symbols:
-            low, high = self._interval(symbol, point)
+            low, high = self.interval(symbol, point)
             if symbol.is_integer:
                 point[symbol] = self._integer(low, high, number, is_wide)
             elif not symbol.is_real:
@@ -208,7 +208,7 @@ class Sampler:
                 point[symbol] = self._real(low, high, is_wide)
         return point
 
-    def _interval(self, symbol: Expr, point: Point) -> tuple[Fraction | None, Fraction | None]:
+    def interval(self, symbol: Expr, point: Point) -> tuple[Fraction | None, Fraction | None]:
         lows = [Fraction(0)] if symbol.is_nonnegative else []
         highs = [Fraction(0)] if symbol.is_nonpositive else []
         for side, bound in self.bounds[symbol]:

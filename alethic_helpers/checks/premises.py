@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from alethic_helpers.checks.asymptotics import Approach
+from alethic_helpers.checks.claims import Step
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
 from alethic_helpers.checks.links import RawLink
-from alethic_helpers.checks.nodes import DOTS, BigO, unknowns
+from alethic_helpers.checks.nodes import DOTS, BigO, Unsure, unknowns
 from alethic_helpers.checks.outcome import Outcome
 from alethic_helpers.checks.question import Statement, general_in
 from alethic_helpers.checks.segments import ORDERS
+from alethic_helpers.checks.tokens import to_latex
 
 Condition = tuple[int, str]  # a display, and LaTeX
 _MAX_ANCESTORS = 24
@@ -50,6 +53,7 @@ class Premises:
                         fixed=first.fixed | statement.fixed,
                         limits=first.limits + statement.limits,
                         is_approximate=first.is_approximate or statement.is_approximate,
+                        regime=first.regime or statement.regime,
                     )
                     self.dependence.inherit(first.link, statement.link)
                 found.append(statement)
@@ -89,7 +93,39 @@ class Premises:
             tuple(limit for display, latex in conditions for limit in self.library.parsed(latex, display)),
             self.library.definitions.get(key, ()),
             is_approximate or bool(reading and reading.content.has(BigO, DOTS)),
+            self._regime(key) if step and reading else None,
         )
+
+    def _regime(self, key: str) -> Approach | None:
+        try:
+            return self.approach(key)
+        except Unsure:
+            return None  # the step itself reports it
+
+    def approach(self, key: str) -> Approach | None:
+        link = self.library.links[key]
+        return self.library.approach(self.library.claims.steps[key], link.display) or self._implied_approach(
+            link
+        )
+
+    def _implied_approach(self, link: RawLink) -> Approach | None:
+        """From `(x -> 0)` beside the formula."""
+        library = self.library
+        is_asymptotic = link.relation in ("\\to", "\\approx", "\\simeq") or library.read(link).content.has(
+            BigO
+        )
+        for latex in (
+            library.displays[link.display - 1].conditions
+            if is_asymptotic and link.role != "condition"
+            else ()
+        ):
+            for other in library.parsed(latex, link.display):
+                if other.relation == "\\to":
+                    kind = "limit" if link.relation == "\\to" else "series"
+                    return library.approach(
+                        Step(0, approach=(kind, to_latex(other.left), to_latex(other.right))), link.display
+                    )
+        return None
 
     def conditions(self, conditions: Iterable[Condition]) -> list[Statement]:
         return [

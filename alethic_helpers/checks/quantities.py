@@ -54,7 +54,8 @@ def with_numbers(
         [replace(fact, relation=fact.relation.map(convert)) for fact in facts],
         frozenset(results - {None}),
         is_rounded,
-        next(filter(None, (_doubt(relation, scope) for relation in relations)), ""),
+        next(filter(None, (_doubt(relation, scope) for relation in relations)), "")
+        or _unit_left_out(goals, facts, scope),
     )
 
 
@@ -71,9 +72,29 @@ def _with_unit_restored(goal: Relation, scope: Scope) -> Relation:
     return replace(goal, right=number) if known_dimension(unit, scope) else goal
 
 
+def _unit_left_out(goals: list[Relation], facts: list[Fact], scope: Scope) -> str:
+    """In `E = 13.6/n^2`, the number may be in the unit that the result is given in."""
+    results = [g.right for g in goals if any(in_si(unit) != 1 for unit in g.right.atoms(Unit))]
+    for relation in (fact.relation for fact in facts if results):
+        if relation.right.has(Figure) and known_dimension(exact(relation.right), scope) in ((), None):
+            dimension = known_dimension(relation.left, scope)
+            is_plain = not relation.right.has(Unit) and not any(
+                known_dimension(symbol, scope) for symbol in unknowns(relation.right)
+            )
+            if is_plain and dimension and any(known_dimension(one, scope) == dimension for one in results):
+                return "a number has no unit, beside units that are not SI"
+    return ""
+
+
 def _doubt(relation: Relation, scope: Scope) -> str:
     if counts_turns(relation.both):
         return "a turn may count as 1 or as 2 pi"
+    for logarithm in relation.both.atoms(sympy.log):
+        units = [scope.units.get(label, sympy.S.One) for label in labels(logarithm)]
+        if any(in_si(unit) != 1 for unit in units) and known_dimension(exact(logarithm.args[0]), scope):
+            others = relation.both.atoms(sympy.log) - {logarithm}
+            if not any(unknowns(other) for other in others):  # in ln V - ln V_0 the unit cancels
+                return "it takes the logarithm of a quantity whose unit is not SI"
     for side, other in ((relation.left, relation.right), (relation.right, relation.left)):
         units = [*other.atoms(Unit), *(scope.units.get(label, sympy.S.One) for label in labels(other))]
         if side == 0 or not is_bare(side) or all(in_si(unit) == 1 for unit in units):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from alethic_helpers.checks import judge, rounding, symbolic
+from alethic_helpers.checks import blind_spots, judge, rounding, slack, symbolic
 from alethic_helpers.checks.asymptotics import Approach, asymptotic, without_common_factors, without_remainder
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.eliminate import Eliminator, Fact
@@ -54,6 +54,7 @@ class Statement:
     limits: tuple[RawLink, ...] = ()
     defines: tuple[str, ...] = ()
     is_approximate: bool = False
+    regime: Approach | None = None  # where it is approximately true
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Question:
     is_pointwise: bool = False  # do not match coefficients
     samples_functions: bool = False
     trusts_rounded: bool = False  # prefer a rounded intermediate result to the exact formula
+    has_slack: bool = False  # give each approximate premise as much error as it allows
+    is_solution: bool = False  # the goal is an equation that the statements are said to solve
 
 
 def general_in(statement: Statement, reading: Reading, dependence: Dependence) -> set[Expr]:
@@ -117,6 +120,8 @@ class Inquiry:
         self.doubt = self.doubt or reading.notes.doubt
         if reading.notes.flat:
             raise Unsure(reading.notes.flat)
+        if name := self.dependence.acting.operand(link):
+            raise Unsure(f"an operator in it may act on {name}; if so, declare that as an operator too")
         return reading
 
     def _conditions(self, links: Iterable[RawLink]) -> list[Relation]:
@@ -197,22 +202,34 @@ class Inquiry:
         general |= unbound
         if self.question.approach and not reading.content.has(Applied):
             general.discard(self.question.approach.variable)
+        is_limit = statement.link.relation == "\\to" or (
+            statement.regime and statement.regime.kind == "limit"
+        )
+        if is_limit and not self.question.approach:
+            general = set()  # it says nothing about any one value
         if reading.notes.indefinite or any(relation.sign == "<<" for relation in reading.relations):
             self.doubt = "a premise says more than can be used here"
         limits = tuple(self._conditions(statement.limits))
         return [
             [
-                Fact(
-                    _as_premise(relation, statement),
-                    frozenset(general),
-                    limits,
-                    _defined_by(relation, statement),
-                )
+                Fact(premise, frozenset(general), limits, _defined_by(relation, statement))
                 for relation in case
+                for premise in self._as_premises(relation, statement)
             ]
             + [Fact(limit) for limit in limits]
             for case in reading.cases
         ]
+
+    def _as_premises(self, relation: Relation, statement: Statement) -> list[Relation]:
+        premise, question = _as_premise(relation, statement), self.question
+        if not question.has_slack or premise.sign != "~":
+            return [premise]
+        number = question.statements.index(statement)
+        if not question.approach:
+            return slack.in_a_range(premise, number)
+        if not statement.regime and relation.sign == "~" and not unknowns(relation.right):
+            return [premise]  # a rounded constant
+        return [slack.in_a_limit(relation, statement.regime or question.approach, number)]
 
     def _declared(self, content: Expr) -> list[Fact]:
         """The conditions on every name that occurs, and on every name that they bring in."""
@@ -373,10 +390,15 @@ class Inquiry:
         if goal.both.has(BigO, DOTS) or goal.sign == "->":
             raise Unsure("it needs `series` or `limit`, to say what tends where")
         if goal.sign in ("=", "~"):
-            return judge.equation(trial, [])
+            if self.question.is_solution and judge.leaves_the_reals(trial):
+                raise Unsure("it makes a root or a logarithm in what it solves not real")
+            return blind_spots.revisit(trial, judge.equation(trial, []))
         if approach:
             self.doubt = "an inequality cannot be checked in a limit"
-        return {"mod": judge.congruence, "<<": judge.much_less}.get(goal.sign, inequality)(trial)
+        if goal.sign in ("mod", "<<"):
+            return judge.congruence(trial) if goal.sign == "mod" else judge.much_less(trial)
+        outcome = inequality(trial)
+        return outcome if goal.sign == "!=" else blind_spots.revisit(trial, outcome)
 
 
 def _combined(outcomes: list[Outcome], aside: list[tuple[Branch, Outcome]], missing: NoPoint) -> Outcome:
@@ -415,7 +437,7 @@ def _with_approximations(goals: list[Relation], facts: list[Fact]) -> tuple[list
             and not left.is_Symbol
             and not isinstance(left, Applied)
             and labels(left)
-            and labels(right) <= labels(left)
+            and all(label in labels(left) or label.startswith("#") for label in labels(right))
         ):
             others = [other for other in facts if other is not fact]
             changed = [

@@ -15,6 +15,9 @@ from alethic_helpers.checks.evaluate import evaluate
 from alethic_helpers.checks.nodes import Expr, Figure, Relation, Unit, ordered
 from alethic_helpers.checks.points import DIGITS, Branch, Point, values_at
 
+UNCLEAR = "the sides differ by a little more than their rounding explains"
+_INPUT_SHARE = 0.0075
+
 
 def with_figure(relation: Relation) -> Relation:
     """After an approximate sign, even a small whole number is a rounded one."""
@@ -57,6 +60,7 @@ def agreement(
         values = values_at(point, branch)
         left, right = evaluate(relation.left, values), evaluate(relation.right, values)
         usual = most = max(abs(left), abs(right)) * max(1e-13, values.error * 30)
+        from_inputs = mp.zero
         last = result_of(relation.right)
         first = result_of(relation.left)
         figures = relation.both.atoms(Figure).union(*(r.both.atoms(Figure) for _, r in branch.unsolved))
@@ -71,6 +75,12 @@ def agreement(
                 wide = min(wide, 2 * narrow)
             if figure == first and last is not None and len(Decimal(figure.name).as_tuple().digits) == 1:
                 narrow, wide = Fraction(0), min(wide, Fraction(figure.name) / 20)  # 1e-34 is not 2e-34
-            usual, most = usual + slope * float(narrow), most + slope * float(wide)
+            most += slope * float(wide)
+            if figure in results:
+                usual += slope * float(narrow)
+            else:
+                from_inputs += slope * float(narrow)
+        # The 1.1 of 1.1^10 may well be exact, so the rounding of inputs confirms only a small difference.
+        usual += min(from_inputs, max(abs(left), abs(right)) * _INPUT_SHARE)
         gap = abs(left - right)
         return "agrees" if gap <= usual * (1 + 1e-6) else "unclear" if gap <= most * 1.1 else "differs"

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+import sympy
+
 from alethic_helpers.checks.asking import Asker
 from alethic_helpers.checks.excuses import excuse
 from alethic_helpers.checks.library import Library
 from alethic_helpers.checks.links import RawLink
-from alethic_helpers.checks.nodes import Applied, Expr, Relation, Unsure, unknowns
+from alethic_helpers.checks.nodes import Applied, Expr, Relation, Unsure, exact, ordered, unknowns
 from alethic_helpers.checks.outcome import Outcome, refuted, unchecked, weakest
 from alethic_helpers.checks.premises import Premises
 from alethic_helpers.checks.question import Question, Statement
+from alethic_helpers.checks.readings import Reading
 from alethic_helpers.checks.scope import label_of, labels
 
 Aliases = tuple[tuple[str, str], ...]
@@ -43,7 +46,9 @@ def check_solution(key: str, premises: Premises, asker: Asker) -> Outcome:
     outcomes = []
     for aliases in choices:
         for target in targets:
-            question = Question(target, (*map(Statement, peers), *statements), aliases=aliases)
+            question = Question(
+                target, (*map(Statement, peers), *statements), aliases=aliases, is_solution=True
+            )
             outcomes.append(asker.ask(question)[0])
             if outcomes[-1].status == "refuted":
                 reason = (
@@ -159,9 +164,13 @@ def check_by_uniqueness(
             return _failure(outcome, target.link, excuse(key, question, premises, asker))
         if not outcome.holds:
             return None
-    points = {one for s in starts for one in calls(s)}
-    if len(points) == len(starts) and any(
-        _fixes(library.read(s.link).relations[0], calls(s), points) for s in laws
+    equations = [s for s in starts if _is_one_equation(library.read(s.link))]
+    points = {one for s in equations for one in calls(s)}
+    if _determine([library.read(s.link).relations[0].gap for s in equations], points) and any(
+        _is_one_equation(library.read(s.link))
+        and _fixes(library.read(s.link).relations[0], calls(s), points)
+        and _reaches(s, variable, calls(s), points, library)
+        for s in laws
     ):
         how = "induction" if variable.is_integer else "the uniqueness of the solution"
         return premises.inherited(Outcome("tested", f"holds by {how}"), statements)
@@ -170,6 +179,39 @@ def check_by_uniqueness(
             Outcome("tested", "a solution, not shown to be the only one", solves=True), statements
         )
     return None
+
+
+def _is_one_equation(reading: Reading) -> bool:
+    return len(reading.relations) == 1 and reading.relations[0].sign == "="
+
+
+def _determine(gaps: list[Expr], starts: set[Expr]) -> bool:
+    """Whether the equations leave one value for each start: y(0)^2 = 1 leaves two."""
+    if not gaps or len(gaps) != len(starts):
+        return False
+    slopes = sympy.Matrix([[gap.diff(start) for start in ordered(starts)] for gap in gaps])
+    return not slopes.has(*starts) and slopes.det().is_zero is False
+
+
+def _reaches(law: Statement, variable: Expr, calls: set[Expr], starts: set[Expr], library: Library) -> bool:
+    """Whether the law holds on one unbroken range, which begins no later than the start values."""
+    place = min((start.args[0] for start in starts), key=lambda place: place if place.is_Integer else 0)
+    if variable.is_integer:
+        place -= min(call.args[0].as_coeff_Add()[0] for call in calls)
+    for link in (*law.limits, *library.conditions_on(variable.name)):
+        reading = library.readable(link)
+        if not reading:
+            return False
+        for limit in (one for one in reading.relations if one.both.has(variable)):
+            excess = exact(limit.gap).xreplace({variable: place})
+            if variable.is_integer and limit.sign == "<":
+                excess += sympy.S.Half
+            is_range = limit.sign in ("<", "<=") and not limit.gap.diff(variable).has(variable)
+            if is_range and excess.is_positive:
+                return False
+            if link in law.limits and not (is_range and excess.is_nonpositive):
+                return False
+    return True
 
 
 def _fixes(law: Relation, calls: set[Expr], starts: set[Expr]) -> bool:

@@ -7,20 +7,18 @@ from dataclasses import dataclass, replace
 
 from alethic_helpers.checks import dimensions
 from alethic_helpers.checks.asking import Asker
-from alethic_helpers.checks.asymptotics import Approach
 from alethic_helpers.checks.claims import ASSUMING, Step
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
 from alethic_helpers.checks.excuses import excuse
 from alethic_helpers.checks.library import Library
 from alethic_helpers.checks.links import RawLink
-from alethic_helpers.checks.nodes import Applied, BigO, Figure, Unsure
+from alethic_helpers.checks.nodes import Applied, Figure, Unsure
 from alethic_helpers.checks.outcome import Outcome, refuted, unchecked
 from alethic_helpers.checks.premises import Condition, Premises
 from alethic_helpers.checks.question import Question, Statement
 from alethic_helpers.checks.scope import labels
 from alethic_helpers.checks.solutions import check_by_uniqueness, check_solution
-from alethic_helpers.checks.tokens import to_latex
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ class Checker:
     def _consequence(self, key: str, where: tuple[Condition, ...]) -> Outcome:
         library, premises = self.library, self.premises
         link, step = library.links[key], library.claims.steps[key]
-        approach = library.approach(step, link.display) or self._implied_approach(link)
+        approach = premises.approach(key)
         content = library.read(link).content
 
         def attempt(keys: Sequence[str] | None, conditions: tuple[Condition, ...]) -> _Attempt:
@@ -166,22 +164,3 @@ class Checker:
         if question.approach:
             return outcome
         return check_by_uniqueness(key, list(question.statements), self.premises, self.asker) or outcome
-
-    def _implied_approach(self, link: RawLink) -> Approach | None:
-        """From `(x -> 0)` beside the formula."""
-        library = self.library
-        is_asymptotic = link.relation in ("\\to", "\\approx", "\\simeq") or library.read(link).content.has(
-            BigO
-        )
-        for latex in (
-            library.displays[link.display - 1].conditions
-            if is_asymptotic and link.role != "condition"
-            else ()
-        ):
-            for other in library.parsed(latex, link.display):
-                if other.relation == "\\to":
-                    kind = "limit" if link.relation == "\\to" else "series"
-                    return library.approach(
-                        Step(0, approach=(kind, to_latex(other.left), to_latex(other.right))), link.display
-                    )
-        return None
