@@ -9,15 +9,13 @@ from itertools import chain, combinations
 import sympy
 
 from alethic_helpers.checks import far, judge, orders, rounding
-from alethic_helpers.checks.evaluate import evaluate, oscillates
-from alethic_helpers.checks.infinite import Grows, Undefined
+from alethic_helpers.checks.evaluate import CORNERS, JUMPS, evaluate, oscillates
+from alethic_helpers.checks.infinite import Grows, Unconfirmed, Undefined
 from alethic_helpers.checks.judge import Trial
 from alethic_helpers.checks.nodes import Relation, ordered, unknowns
 from alethic_helpers.checks.outcome import Outcome, unchecked
 from alethic_helpers.checks.points import Point, compare, is_allowed, values_at
 
-_JUMPS = (sympy.sign, sympy.floor, sympy.ceiling)
-_CORNERS = (sympy.Abs, sympy.Max, sympy.Min)
 _GUESSES = [Fraction(text) for text in ("0.07", "5.3", "23", "-0.9", "-5.3")]
 
 
@@ -30,7 +28,7 @@ def revisit(trial: Trial, outcome: Outcome) -> Outcome:
         if point not in seen and (found := _failure(trial, point)):
             return found
         seen.append(point)
-    may_turn = trial.goal.sign != "=" or trial.goal.both.has(*_JUMPS, *_CORNERS)
+    may_turn = trial.goal.sign != "=" or trial.goal.both.has(*JUMPS, *CORNERS)
     if may_turn and not trial.sampler.is_costly and (found := far.failure(trial, start)):
         return unchecked("it fails far out, if its decimals are exact") if trial.is_rounded else found
     return outcome
@@ -47,6 +45,8 @@ def _failure(trial: Trial, point: Point) -> Outcome | None:
         verdict = rounding.agreement(goal, point, branch, trial.results) if trial.is_rounded else "differs"
     except Grows:
         return unchecked("a series in it diverges at some allowed values; add a condition")
+    except Unconfirmed:
+        return unchecked("the sides seem to differ at a point where they cannot be computed well")
     except Undefined:
         return None
     if verdict != "differs":
@@ -70,10 +70,12 @@ def _resonances(trial: Trial, start: Point) -> Iterator[Point]:
 def _long_ranges(trial: Trial, start: Point) -> Iterator[Point]:
     """A closed form often holds only up to the integrand's first kink, or for half a period."""
     content = trial.goal.both
-    if not content.has(*_JUMPS, *_CORNERS, sympy.Piecewise) and not (
+    if not content.has(*JUMPS, *CORNERS, sympy.Piecewise) and not (
         judge.has_kinks(content) and oscillates(content)
     ):
         return
+    if any(symbol.name.startswith("#") for symbol in trial.sampler.symbols):
+        return  # sample functions are smooth, and slow to integrate
     ends = unknowns(sympy.Tuple(*(node.limits[0][1:] for node in content.atoms(sympy.Integral))))
     beyond = min(max(trial.sampler.landmarks[-1], Fraction(5)), Fraction(100)) * Fraction(137, 100)
     for symbol in [symbol for symbol in ordered(ends) if symbol.is_real and not symbol.is_integer][:2]:
@@ -104,9 +106,9 @@ def _past_kinks(trial: Trial, start: Point) -> Iterator[Point]:
     content, symbols = trial.goal.both, trial.sampler.symbols
     if trial.goal.sign != "=" or trial.branch.unsolved or not all(symbol.is_real for symbol in symbols):
         return
-    for symbol in symbols if content.has(*_JUMPS) else ():
+    for symbol in symbols if content.has(*JUMPS) else ():
         yield from (start | {symbol: Fraction(whole)} for whole in (0, 1))
-    for node in ordered(content.atoms(sympy.sign, *_CORNERS))[:4]:
+    for node in ordered(content.atoms(sympy.sign, *CORNERS))[:4]:
         inside = node.args[0] - sum(node.args[1:2])
         if inside.has(sympy.I) or not unknowns(inside) or not unknowns(inside) <= start.keys():
             continue

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import sympy
 
-from alethic_helpers.checks.nodes import Applied, BigO, Bound, Expr, Figure, Limit, Relation, Unit
+from alethic_helpers.checks.nodes import Applied, BigO, Bound, Expr, Figure, Limit, Relation, Unit, unknowns
 from alethic_helpers.checks.report import Counterexample
 from alethic_helpers.checks.scope import Scope
 from alethic_helpers.checks.units import Dimension, describe, dimension_of_unit
@@ -25,7 +25,11 @@ def clash(relation: Relation, scope: Scope) -> Counterexample | None:
     for trusts_dummies in (True, False):
         analysis = _Analysis(scope, trusts_dummies)
         try:
-            sides = [(side, analysis.of(side)) for side in (relation.left, relation.right)]
+            sides = [
+                (side, analysis.of(side))
+                for side in (relation.left, relation.right)
+                if not _is_numerical(side)
+            ]
             # Numbers are often put in with their units left out.
             analysis.same([dimension for side, dimension in sides if not is_bare(side)])
         except _Clash as error:
@@ -33,6 +37,11 @@ def clash(relation: Relation, scope: Scope) -> Counterexample | None:
         else:
             return None
     return found
+
+
+def _is_numerical(side: Expr) -> bool:
+    """As in 0.2 cos(4 pi t): one variable, and for all else numbers whose units are left out."""
+    return side.has(Figure) and not side.has(Unit, Applied) and len(unknowns(side)) == 1
 
 
 def is_bare(side: Expr) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import mpmath
@@ -17,6 +17,9 @@ from alethic_helpers.checks.nodes import Expr, Figure, Limit, Unsure
 
 Number = Any
 Compiled = Callable[[Values], Number]
+
+JUMPS = (sympy.sign, sympy.floor, sympy.ceiling)
+CORNERS = (sympy.Abs, sympy.Max, sympy.Min)
 
 _NAMES = (
     "sin cos tan cot sec csc sinh cosh tanh coth sech csch asin acos atan acot asinh acosh atanh acoth exp log "
@@ -88,11 +91,13 @@ def compiled(node: Expr) -> Compiled:
         if not ends:
             raise Unsure("an integral with no limits has no value")
         body = compiled(node.func(node.function, *inner) if inner else node.function)
-        method = {
-            sympy.Integral: infinite.integral,
+        has_corners = node.function.has(*JUMPS, *CORNERS, sympy.Piecewise)
+        methods: dict[Any, Callable[..., Number]] = {
+            sympy.Integral: partial(infinite.integral, has_corners=has_corners),
             sympy.Sum: infinite.total,
             sympy.Product: infinite.product,
-        }[node.func]
+        }
+        method = methods[node.func]
         low, high = map(compiled, ends)
         return lambda values: method(_bound(body, variable, values), low(values), high(values), values)
     if isinstance(node, Limit) and any(inner.has(node.args[1]) for inner in node.atoms(sympy.Integral)):

@@ -23,6 +23,10 @@ class Diverges(Undefined):
     """An integral, a sum or a limit did not settle."""
 
 
+class Unconfirmed(Diverges):
+    """The sides differed, but a second computation did not bear the difference out."""
+
+
 class Grows(Diverges):
     """The terms of a series grow without bound."""
 
@@ -40,13 +44,15 @@ class Values(dict[Any, Number]):
     error: Number = 0  # relative; not zero once an integral, an infinite sum or a limit has been computed
 
 
-def integral(function: Function, low: Number, high: Number, values: Values) -> Number:
+def integral(
+    function: Function, low: Number, high: Number, values: Values, has_corners: bool = False
+) -> Number:
     if low == high:
         return mp.zero
     if low.imag or high.imag:
         raise Undefined
     if low > high:
-        return -integral(function, high, low, values)
+        return -integral(function, high, low, values, has_corners)
     before, worst = values.error, mp.zero
 
     def at(point: Number) -> Number:
@@ -63,7 +69,9 @@ def integral(function: Function, low: Number, high: Number, values: Values) -> N
     elif mp.isinf(high):
         pieces = [_half_line(at, low, values)]
     else:
-        pieces = [_unit_interval(lambda u: at(low + (high - low) * u) * (high - low), values, is_finite=True)]
+        pieces = [
+            _unit_interval(lambda u: at(low + (high - low) * u) * (high - low), values, True, has_corners)
+        ]
     result, error = (mp.fsum(parts) for parts in zip(*pieces, strict=True))
     if abs(result) <= 10 * error:
         result = mp.zero
@@ -91,7 +99,9 @@ def _half_line(function: Function, low: Number, values: Values) -> tuple[Number,
     )
 
 
-def _unit_interval(function: Function, values: Values, is_finite: bool) -> tuple[Number, Number]:
+def _unit_interval(
+    function: Function, values: Values, is_finite: bool, has_corners: bool = False
+) -> tuple[Number, Number]:
     """The integral from 0 to 1, and a bound on its error."""
 
     def safely(point: Number) -> Number:
@@ -112,28 +122,32 @@ def _unit_interval(function: Function, values: Values, is_finite: bool) -> tuple
         with mp.workdps(16):
             if largest(range(9, 392), 401) > 1e6 * largest((1, 3, 19, 41, 67, 93, 99), 100):
                 raise Diverges  # a peak so narrow that the nodes may all miss it
-    attempts = [("gauss-legendre", 16, 1, 4)] if is_finite else []
+    # Gauss's nodes miss a corner near the end of a piece, and then report no error.
+    adaptive = [("adaptive", 20, 3, 0)] * is_finite
+    attempts = adaptive * has_corners + [("gauss-legendre", 16, 1, 4)] * is_finite
     attempts += [("tanh-sinh", 16, 1, 6), ("tanh-sinh", 34, 4, 5), ("gauss-legendre", 16, 24, 4)]
+    attempts += adaptive * (not has_corners)
     for method, digits, pieces, degree in attempts:
         with mp.workdps(digits):
             scale = largest((3, 19, 41, 67, 93), 100) or mp.one
             cuts = mp.linspace(0, 1, pieces + 1 + 2 * values.is_second_opinion)
+            if method == "adaptive":
+                if (result := _adaptive(safely, scale, cuts)) is not None:
+                    return result, 1e-12 * max(scale, abs(result))
+                continue
             result, error = mp.quad(
                 lambda u, by=scale: safely(u) / by, cuts, method=method, error=True, maxdegree=degree
             )
             if error < 1e-13 * max(1, abs(result)):
                 return result * scale, 1e-13 * max(1, abs(result)) * scale
-    if not is_finite:
-        raise Diverges
-    with mp.workdps(20):
-        return _adaptive(safely, scale, 5 if values.is_second_opinion else 3), 1e-12 * scale
+    raise Diverges
 
 
-def _adaptive(function: Function, scale: Number, pieces: int) -> Number:
+def _adaptive(function: Function, scale: Number, cuts: list[Number]) -> Number | None:
     """Closes in on kinks. Lobatto's rule has nodes at the ends, so that none can hide there."""
     outer, inner = mp.sqrt(mp.mpf(2) / 3), 1 / mp.sqrt(5)
-    waiting, result = list(pairwise(cut**1.1 for cut in mp.linspace(0, 1, pieces + 1))), mp.zero
-    for _ in range(1200):
+    waiting, result = list(pairwise(cut**1.1 for cut in cuts)), mp.zero
+    for _ in range(800):
         low, high = waiting.pop()
         middle, half = (low + high) / 2, (high - low) / 2
         ends, wide, close = (
@@ -148,7 +162,7 @@ def _adaptive(function: Function, scale: Number, pieces: int) -> Number:
             break
         else:
             waiting += [(low, middle), (middle, high)]
-    raise Diverges
+    return None
 
 
 def _whole(value: Number) -> int:

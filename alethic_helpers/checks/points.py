@@ -12,7 +12,7 @@ import sympy
 from mpmath import mp
 
 from alethic_helpers.checks.evaluate import Number, evaluate, is_costly, is_real
-from alethic_helpers.checks.infinite import Diverges, Undefined, Values
+from alethic_helpers.checks.infinite import Diverges, Unconfirmed, Undefined, Values
 from alethic_helpers.checks.nodes import Expr, Figure, Relation, ordered, together, unknowns
 
 DIGITS = 40
@@ -278,7 +278,7 @@ def compare(relation: Relation, point: Point, branch: Branch, digits: int = DIGI
             values = values_at(point, branch)
             evaluate(relation.left, values), evaluate(relation.right, values)
         # The sides have values and they differed, so the point may not be passed over in silence.
-        raise Diverges if values.error else Undefined from None
+        raise Unconfirmed if values.error else Undefined from None
 
 
 def _compare(relation: Relation, point: Point, branch: Branch, digits: int) -> Sides:

@@ -96,6 +96,7 @@ unproved | R x | 0.25x+0.25x = 0.51x
 unproved | R x | 1.1^{10} = 3.5
 unproved | R x | 1000\times1.05^{10} \approx 1690
 true | R x | 1000\times1.05^{10} \approx 1630
+unrefuted | symbol x : real [m] ;; symbol t : real [s] | 2x = 0.4\cos(4\pi t) :: given ;; x = 0.2\cos(4\pi t) :: from 1
 unrefuted | symbol c : positive [mol/L] ;; R y | c = 0.1\,\mathrm{mol/L} :: given ;; y = -\lg c :: define ;; y = 1 :: from 1
 unrefuted | symbol E : positive [J] ;; N n | E = 13.6/n^2 :: given ;; n = 2 :: given ;; E = 3.4\,\mathrm{eV} :: from 1, 2
 """
