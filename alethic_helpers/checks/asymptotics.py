@@ -141,7 +141,10 @@ class _Walk:
         return all(len(rungs) > 1 and rungs[-1][1] < rungs[0][1] / 2 for rungs in walks)
 
     def _tracks(self, distances: list[Fraction]) -> list[list[Fraction]]:
-        ways = tracks(bool(self.approach.variable.is_integer), oscillates(self.trial.goal.both))
+        content, variable = self.trial.goal.both, self.approach.variable
+        insides = [node.args[-1] for node in content.atoms(sympy.Function, sympy.Pow)]
+        is_calm = self.approach.point.is_finite and all(one.is_polynomial(variable) for one in insides)
+        ways = tracks(bool(variable.is_integer), oscillates(content) and not is_calm)
         return [[1 / (factor / distance + shift) for distance in distances] for factor, shift in ways]
 
     def _rungs(self, point: Point, distances: list[Fraction], bars: list[Expr]) -> list[Rung]:

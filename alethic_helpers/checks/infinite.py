@@ -147,14 +147,16 @@ def _adaptive(function: Function, scale: Number, cuts: list[Number]) -> Number |
     """Closes in on kinks. Lobatto's rule has nodes at the ends, so that none can hide there."""
     outer, inner = mp.sqrt(mp.mpf(2) / 3), 1 / mp.sqrt(5)
     waiting, result = list(pairwise(cut**1.1 for cut in cuts)), mp.zero
-    for _ in range(800):
+    for _ in range(2000):
         low, high = waiting.pop()
         middle, half = (low + high) / 2, (high - low) / 2
-        ends, wide, close = (
-            function(middle - half * x) + function(middle + half * x) for x in (1, outer, inner)
-        )
+        pairs = {x: (function(middle - half * x), function(middle + half * x)) for x in (1, outer, inner)}
+        ends, wide, close = map(sum, pairs.values())
+        # Steps on either side of the middle cancel in those sums, but show in the slopes.
+        slopes = [(right - left) / x for x, (left, right) in pairs.items()]
+        is_smooth = half * abs(7 * slopes[0] - 12 * slopes[1] + 5 * slopes[2]) < 1e-9 * scale
         fine = half * (77 * ends + 432 * wide + 625 * close + 672 * function(middle)) / 1470
-        if abs(fine - half * (ends + 5 * close) / 6) < 1e-14 * scale:
+        if is_smooth and abs(fine - half * (ends + 5 * close) / 6) < 1e-14 * scale:
             result += fine
             if not waiting:
                 return result

@@ -390,9 +390,10 @@ class Inquiry:
         if goal.both.has(BigO, DOTS) or goal.sign == "->":
             raise Unsure("it needs `series` or `limit`, to say what tends where")
         if goal.sign in ("=", "~"):
-            if self.question.is_solution and judge.leaves_the_reals(trial):
+            outcome = blind_spots.revisit(trial, judge.equation(trial, []))
+            if outcome.holds and self.question.is_solution and judge.leaves_the_reals(trial):
                 raise Unsure("it makes a root or a logarithm in what it solves not real")
-            return blind_spots.revisit(trial, judge.equation(trial, []))
+            return outcome
         if approach:
             self.doubt = "an inequality cannot be checked in a limit"
         if goal.sign in ("mod", "<<"):

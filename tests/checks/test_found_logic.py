@@ -70,6 +70,7 @@ true | P a | \int_0^a|x-5|dx = \frac{25+(a-5)|a-5|}{2}
 false | P a | \int_0^a\frac{dx}{2+\cos x} = \frac{2}{\sqrt3}\arctan\frac{\tan(a/2)}{\sqrt3}
 unproved | symbol x : positive, x<1.05 | \sum_{k=0}^\infty x^k = \frac{1}{1-x}
 true | symbol x : positive, x<1 | \sum_{k=0}^\infty x^k = \frac{1}{1-x}
+true | R x | \int_0^{10}\lfloor x\rfloor dx = 45
 # Complex and large numbers, and kinks
 false | C z | \ln\exp(z) = z
 false | C z | \operatorname{Im}z < 4
