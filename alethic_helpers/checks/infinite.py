@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -22,25 +23,36 @@ class Diverges(Undefined):
     """An integral, a sum or a limit did not settle."""
 
 
+class Unconfirmed(Diverges):
+    """The sides differed, but a second computation did not bear the difference out."""
+
+
+class Grows(Diverges):
+    """The terms of a series grow without bound."""
+
+
 class Values(dict[Any, Number]):
     """The value of each symbol, and what happened while they were used."""
 
     is_guarded = True  # refuse arguments at which digits are lost wholesale
     is_second_opinion = False  # integrate over other pieces, to confirm a mismatch
     drops_noise = False  # take a sum that cancels to the last digits as zero
+    is_far = False  # refuse any sum that swallows a term or cancels
     watches_cancellation = False
     has_cancelled = False
     left_reals = False  # a root or a logarithm of a real number was not real
     error: Number = 0  # relative; not zero once an integral, an infinite sum or a limit has been computed
 
 
-def integral(function: Function, low: Number, high: Number, values: Values) -> Number:
+def integral(
+    function: Function, low: Number, high: Number, values: Values, has_corners: bool = False
+) -> Number:
     if low == high:
         return mp.zero
     if low.imag or high.imag:
         raise Undefined
     if low > high:
-        return -integral(function, high, low, values)
+        return -integral(function, high, low, values, has_corners)
     before, worst = values.error, mp.zero
 
     def at(point: Number) -> Number:
@@ -57,7 +69,9 @@ def integral(function: Function, low: Number, high: Number, values: Values) -> N
     elif mp.isinf(high):
         pieces = [_half_line(at, low, values)]
     else:
-        pieces = [_unit_interval(lambda u: at(low + (high - low) * u) * (high - low), values, is_finite=True)]
+        pieces = [
+            _unit_interval(lambda u: at(low + (high - low) * u) * (high - low), values, True, has_corners)
+        ]
     result, error = (mp.fsum(parts) for parts in zip(*pieces, strict=True))
     if abs(result) <= 10 * error:
         result = mp.zero
@@ -85,7 +99,9 @@ def _half_line(function: Function, low: Number, values: Values) -> tuple[Number,
     )
 
 
-def _unit_interval(function: Function, values: Values, is_finite: bool) -> tuple[Number, Number]:
+def _unit_interval(
+    function: Function, values: Values, is_finite: bool, has_corners: bool = False
+) -> tuple[Number, Number]:
     """The integral from 0 to 1, and a bound on its error."""
 
     def safely(point: Number) -> Number:
@@ -106,18 +122,49 @@ def _unit_interval(function: Function, values: Values, is_finite: bool) -> tuple
         with mp.workdps(16):
             if largest(range(9, 392), 401) > 1e6 * largest((1, 3, 19, 41, 67, 93, 99), 100):
                 raise Diverges  # a peak so narrow that the nodes may all miss it
-    attempts = [("gauss-legendre", 16, 1, 4)] if is_finite else []
+    # Gauss's nodes miss a corner near the end of a piece, and then report no error.
+    adaptive = [("adaptive", 20, 3, 0)] * is_finite
+    attempts = adaptive * has_corners + [("gauss-legendre", 16, 1, 4)] * is_finite
     attempts += [("tanh-sinh", 16, 1, 6), ("tanh-sinh", 34, 4, 5), ("gauss-legendre", 16, 24, 4)]
+    attempts += adaptive * (not has_corners)
     for method, digits, pieces, degree in attempts:
         with mp.workdps(digits):
             scale = largest((3, 19, 41, 67, 93), 100) or mp.one
             cuts = mp.linspace(0, 1, pieces + 1 + 2 * values.is_second_opinion)
+            if method == "adaptive":
+                if (result := _adaptive(safely, scale, cuts)) is not None:
+                    return result, 1e-12 * max(scale, abs(result))
+                continue
             result, error = mp.quad(
                 lambda u, by=scale: safely(u) / by, cuts, method=method, error=True, maxdegree=degree
             )
             if error < 1e-13 * max(1, abs(result)):
                 return result * scale, 1e-13 * max(1, abs(result)) * scale
     raise Diverges
+
+
+def _adaptive(function: Function, scale: Number, cuts: list[Number]) -> Number | None:
+    """Closes in on kinks. Lobatto's rule has nodes at the ends, so that none can hide there."""
+    outer, inner = mp.sqrt(mp.mpf(2) / 3), 1 / mp.sqrt(5)
+    waiting, result = list(pairwise(cut**1.1 for cut in cuts)), mp.zero
+    for _ in range(2000):
+        low, high = waiting.pop()
+        middle, half = (low + high) / 2, (high - low) / 2
+        pairs = {x: (function(middle - half * x), function(middle + half * x)) for x in (1, outer, inner)}
+        ends, wide, close = map(sum, pairs.values())
+        # Steps on either side of the middle cancel in those sums, but show in the slopes.
+        slopes = [(right - left) / x for x, (left, right) in pairs.items()]
+        is_smooth = half * abs(7 * slopes[0] - 12 * slopes[1] + 5 * slopes[2]) < 1e-9 * scale
+        fine = half * (77 * ends + 432 * wide + 625 * close + 672 * function(middle)) / 1470
+        if is_smooth and abs(fine - half * (ends + 5 * close) / 6) < 1e-14 * scale:
+            result += fine
+            if not waiting:
+                return result
+        elif half < 1e-16:
+            break
+        else:
+            waiting += [(low, middle), (middle, high)]
+    return None
 
 
 def _whole(value: Number) -> int:
@@ -163,7 +210,7 @@ def _series(term: Function) -> Number:
             if farther > far * 1e-6:
                 alternates = (term(4000) * term(4001)).real < 0
                 if farther > far * (0.9 if alternates else 0.22) or farther > largest:
-                    raise Diverges
+                    raise Grows if farther > 1e6 * max(far, largest) else Diverges
                 return _extrapolated(term, alternates)
     raise Undefined
 
@@ -184,15 +231,27 @@ def product(factor: Function, low: Number, high: Number, values: Values) -> Numb
     return mp.fprod(map(factor, _indices(low, high)))
 
 
-def near(point: Number, side: int, distance: Number) -> Number:
-    return (
-        mp.sign(point) * mp.nint(1 / distance)
-        if mp.isinf(point)
-        else point + side * distance * (abs(point) or 1)
-    )
+def tracks(is_whole: bool, oscillates: bool) -> list[tuple[Fraction, int]]:
+    """Ways to go far out, each a factor and a shift. Round numbers alone would hide (-1)^n or cos(2 pi x)."""
+    if not oscillates:
+        return [(Fraction(1), 0)]
+    if is_whole:
+        return [(Fraction(1), shift) for shift in range(4)]
+    return [(Fraction(1), 0), (Fraction(1009, 997), 0), (Fraction(1013, 983), 0)]
 
 
-def limit(function: Function, point: Callable[[], Number], side: int, values: Values) -> Number:
+def near(point: Number, side: int, power: int, track: tuple[Fraction, int]) -> Number:
+    far = mp.mpf(10) ** power * track[0].numerator / track[0].denominator + track[1]
+    return mp.sign(point) * far if mp.isinf(point) else point + side * (abs(point) or 1) / far
+
+
+def limit(
+    function: Function,
+    point: Callable[[], Number],
+    side: int,
+    ways: list[tuple[Fraction, int]],
+    values: Values,
+) -> Number:
     found = []
     left_reals = values.left_reals
     reach = 150 if values.is_second_opinion else 20
@@ -200,17 +259,15 @@ def limit(function: Function, point: Callable[[], Number], side: int, values: Va
         target = point()
         for direction in (side or 1,) if side or mp.isinf(target) else (1, -1):
             values.left_reals = False
-            trend = _trend(
-                [
-                    function(near(target, direction, mp.mpf(10) ** -power))
-                    for power in (reach, 2 * reach, 3 * reach)
-                ]
-            )
-            found.append((values.left_reals, trend))
+            trends = [
+                _trend([function(near(target, direction, step * reach, track)) for step in (1, 2, 3)])
+                for track in ways
+            ]
+            found += [(values.left_reals, trend) for trend in trends]
     # A side on which the function is not real lies outside its domain.
-    results = [trend for is_outside, trend in found if not is_outside] or [found[0][1]]
+    results = [trend for is_outside, trend in found if not is_outside] or [t for _, t in found[: len(ways)]]
     values.left_reals = left_reals or all(is_outside for is_outside, _ in found)
-    if results[0] != results[-1] and not abs(results[0] - results[-1]) < abs(results[0]) * 1e-18:
+    if any(one != results[0] and not abs(results[0] - one) < abs(results[0]) * 1e-18 for one in results):
         raise Diverges
     values.error = max(values.error, 1e-18)
     return +results[0]

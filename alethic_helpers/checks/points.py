@@ -12,7 +12,7 @@ import sympy
 from mpmath import mp
 
 from alethic_helpers.checks.evaluate import Number, evaluate, is_costly, is_real
-from alethic_helpers.checks.infinite import Diverges, Undefined, Values
+from alethic_helpers.checks.infinite import Diverges, Unconfirmed, Undefined, Values
 from alethic_helpers.checks.nodes import Expr, Figure, Relation, ordered, together, unknowns
 
 DIGITS = 40
@@ -199,7 +199,7 @@ class Sampler:
     def _draw(self, number: int, is_wide: bool) -> Point:
         point = dict(self.figures)
         for symbol in self.symbols:
-            low, high = self._interval(symbol, point)
+            low, high = self.interval(symbol, point)
             if symbol.is_integer:
                 point[symbol] = self._integer(low, high, number, is_wide)
             elif not symbol.is_real:
@@ -208,7 +208,7 @@ class Sampler:
                 point[symbol] = self._real(low, high, is_wide)
         return point
 
-    def _interval(self, symbol: Expr, point: Point) -> tuple[Fraction | None, Fraction | None]:
+    def interval(self, symbol: Expr, point: Point) -> tuple[Fraction | None, Fraction | None]:
         lows = [Fraction(0)] if symbol.is_nonnegative else []
         highs = [Fraction(0)] if symbol.is_nonpositive else []
         for side, bound in self.bounds[symbol]:
@@ -278,7 +278,7 @@ def compare(relation: Relation, point: Point, branch: Branch, digits: int = DIGI
             values = values_at(point, branch)
             evaluate(relation.left, values), evaluate(relation.right, values)
         # The sides have values and they differed, so the point may not be passed over in silence.
-        raise Diverges if values.error else Undefined from None
+        raise Unconfirmed if values.error else Undefined from None
 
 
 def _compare(relation: Relation, point: Point, branch: Branch, digits: int) -> Sides:
