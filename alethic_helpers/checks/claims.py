@@ -228,7 +228,7 @@ class _Parser:
             if at == 0 and word in (*ASSUMING, "skip", "identity"):
                 step = replace(step, rule=word, reason=rest)
             elif word == "where" and (
-                step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]", rest)
+                step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]|\b(?:even|odd)$", rest)
             ):
                 step = replace(step, where=(*step.where, rest.replace("$", "")))
             elif step.rule in ("given", "suppose", "skip"):

@@ -26,6 +26,7 @@ class Notes:
     plain: set[str] = field(default_factory=set)  # the labels of the plain symbols that occur
     twins: set[tuple[str, str]] = field(default_factory=set)  # p or p_x, and a component of the vector p
     ambiguity: str = ""  # what could be read in a second way
+    choices: dict[str, bool] = field(default_factory=dict)  # each such place, and whether that way is remote
     flat: str = ""  # a derivative or a limit of something that, as declared, does not vary
     doubt: str = ""  # why a failure would not show that the link is false
 
@@ -37,7 +38,7 @@ class Setting:
     scope: Scope
     display: int
     varying: Mapping[str, tuple[Expr, ...]] = field(default_factory=dict)  # symbols to read as functions
-    second_reading: bool = False
+    turned: frozenset[str] = frozenset()  # the choices to read in their second way
     notes: Notes = field(default_factory=Notes)
     bound: dict[tuple[str, ...], Expr] = field(default_factory=dict)
 
@@ -46,6 +47,7 @@ class Cursor:
     def __init__(self, tokens: Sequence[Token], setting: Setting) -> None:
         self.tokens = list(tokens)
         self.at = 0
+        self.in_operand = 0  # how many derivatives are waiting for what is being read
         self.setting = setting
         self.notes = setting.notes
         self.scope = setting.scope
@@ -96,9 +98,24 @@ class Cursor:
                 probe.argument()
         return probe.at
 
-    def is_second_reading(self, what: str) -> bool:
-        self.notes.ambiguity = what
-        return self.setting.second_reading
+    def is_symbol(self) -> bool:
+        declaration = self.declared()
+        return bool(declaration and not declaration.arguments)
+
+    def scripts(self) -> tuple[list[Token], list[Token]]:
+        lower = self.argument() if self.accept("_") else []
+        return lower, self.argument() if self.accept("^") else []
+
+    def at_bar(self) -> bool:
+        """An evaluation bar, as in `F|_a^b`."""
+        return self.peek() == "|" and self.peek(1) == "_"
+
+    def is_second_reading(self, what: str, variant: str = "", *, is_remote: bool = False) -> bool:
+        if not (is_remote and self.notes.ambiguity):
+            self.notes.ambiguity = what
+        choice = f"{what} {variant}"
+        self.notes.choices[choice] = is_remote and self.notes.choices.get(choice, True)
+        return choice in self.setting.turned
 
     def stuck(self) -> Unsure:
         if length := self.name_length():

@@ -10,7 +10,9 @@ import sympy
 
 from alethic_helpers.checks import read_calculus
 from alethic_helpers.checks.asymptotics import Approach
+from alethic_helpers.checks.caveats import Caveats
 from alethic_helpers.checks.claims import Claims, Step, keyed_links
+from alethic_helpers.checks.conditions import as_relations
 from alethic_helpers.checks.cursor import Setting
 from alethic_helpers.checks.links import Display, RawLink, split_display
 from alethic_helpers.checks.nodes import Applied, Expr, Unsure, unknowns
@@ -19,6 +21,7 @@ from alethic_helpers.checks.readings import Reading, read_link
 from alethic_helpers.checks.report import Problem
 from alethic_helpers.checks.scope import Scope, label_of, labels
 from alethic_helpers.checks.tokens import tokenize
+from alethic_helpers.checks.usage import survey
 from alethic_helpers.errors import AlethicError
 
 Varying = Mapping[str, tuple[Expr, ...]]
@@ -36,6 +39,9 @@ class Library:
         self._readings: dict[object, Reading | Unsure] = {}
         self._parsed: dict[tuple[str, int], list[RawLink]] = {}
         self._bridges: dict[tuple[RawLink, RawLink], RawLink] = {}
+        stated = (link for key in (*claims.lets, *self.links) for link in self.stated(key))
+        self.scope.usage = survey(stated, self.scope)
+        self._caveats = Caveats(self)
 
     def read(self, link: RawLink, varying: Varying | None = None, second_reading: bool = False) -> Reading:
         if varying:
@@ -44,7 +50,9 @@ class Library:
         key = (link, frozenset((varying or {}).items()), second_reading)
         if key not in self._readings:
             try:
-                self._readings[key] = read_link(link, self.scope, varying or {}, second_reading)
+                reading = read_link(link, self.scope, varying or {}, second_reading)
+                self._caveats.apply(link, reading)
+                self._readings[key] = reading
             except Unsure as error:
                 self._readings[key] = error
         found = self._readings[key]
@@ -71,21 +79,37 @@ class Library:
     def parsed(self, latex: str, display: int) -> list[RawLink]:
         """The links of a formula that the claims file holds, or of a side condition."""
         if (latex, display) not in self._parsed:
+            links: list[RawLink] = []
+            reason = ""
             try:
-                links = split_display(tokenize(latex.replace("!=", "\\ne "))).links
+                for formula in as_relations(latex.replace("!=", "\\ne "), self.scope, display):
+                    links += _links_in(formula)
+            except Unsure as error:
+                reason = str(error)
             except AlethicError:
-                links = []
-            links = links or [RawLink([], tokenize("=")[0], [], unreadable="it holds no relation sign")]
+                reason = "it holds no relation sign"
+            links = [RawLink([], tokenize("=")[0], [], unreadable=reason)] if reason else links
             self._parsed[latex, display] = [replace(link, display=display) for link in links]
         return self._parsed[latex, display]
+
+    def stated(self, key: str) -> list[RawLink]:
+        """The links of a key as they are written, with nothing read yet."""
+        if key in self.links:
+            return [self.links[key]]
+        own = self.claims.let_displays.get(key)
+        return self.parsed(self.claims.lets[key].formula, own.start if own else 0)
 
     def links_of(self, key: str, display: int = 0) -> list[RawLink]:
         """A let is read with the declarations of its own range, or else of the display that uses it."""
         if key in self.links:
-            return [self.links[key]]
-        formula, own = self.claims.lets[key].formula, self.claims.let_displays.get(key)
-        links = self.parsed(formula, own.start if own else 0)
-        return links if own or all(map(self.readable, links)) else self.parsed(formula, display)
+            step = self.claims.steps.get(key)
+            # One side of an `or` is a fact only as a solution, or as the case that is supposed.
+            is_alone = step and (step.solves or (step.rule == "suppose" and not step.whole_display))
+            return [self.links[key] if is_alone else self.with_alternatives(self.links[key])]
+        links = self.stated(key)
+        if key in self.claims.let_displays or all(map(self.readable, links)):
+            return links
+        return self.parsed(self.claims.lets[key].formula, display)
 
     def bridge(self, first: RawLink, second: RawLink) -> RawLink:
         """`a = c`, for the links `a = b` and `b = c`."""
@@ -94,7 +118,7 @@ class Library:
 
     def with_alternatives(self, link: RawLink) -> RawLink:
         """`x = 1`, of `x = 1 or x = 2`, as the whole statement."""
-        if link.role != "alternative" or not link.first_in_chain or not link.label:
+        if link.role != "alternative" or not link.first_in_chain or not link.label or link.others:
             return link
         rivals = [self.links[key] for key in self.in_display[link.display]]
         others = tuple(
@@ -179,3 +203,13 @@ class Library:
                 except Unsure as error:
                     found.append(Problem(line, f"cannot read it: {error}"))
         return list(dict.fromkeys(found))
+
+
+def _links_in(formula: str) -> list[RawLink]:
+    display = split_display(tokenize(formula))
+    if not display.links:
+        raise Unsure("it holds no relation sign")
+    limits = tuple(display.conditions)
+    return [
+        link if link.role == "condition" else replace(link, restricted_by=limits) for link in display.links
+    ]

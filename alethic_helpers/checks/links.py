@@ -13,6 +13,7 @@ from alethic_helpers.checks.segments import (
     ALTERNATIVE,
     BARRIERS,
     CONDITION,
+    EXPLANATION,
     IMPLIES,
     ORDERS,
     RELATIONS,
@@ -22,11 +23,22 @@ from alethic_helpers.checks.segments import (
     split_at,
     top_level,
 )
-from alethic_helpers.checks.tokens import Token, depth_change, text_of, to_latex, tokenize
+from alethic_helpers.checks.tokens import (
+    Token,
+    depth_change,
+    text_of,
+    to_latex,
+    tokenize,
+    with_decimal_points,
+)
 from alethic_helpers.errors import AlethicError
 
 MAX_LINKS = 5000
 _MAX_FORMULA = 100_000
+_LIST = "a list of values, or a formula whose end is not clear"
+_PLAIN_BREAKS = frozenset((",", "\\quad", "&"))
+_PARITY = re.compile(r"\\text\{[^}]*\b(?:even|odd)\b")
+_EQUALITY_CASE = re.compile(r".*(?:\bequality\b|等号|取等)", re.I)
 
 
 @dataclass(eq=False)
@@ -41,6 +53,10 @@ class RawLink:
     role: str = ""  # "condition", "alternative", "antecedent", or "" for a plain claim
     unreadable: str = ""  # why its extent is not certain
     modulus: list[Token] = field(default_factory=list)
+    beside_congruence: bool = False  # an = in a chain that writes its congruences with \equiv
+    explains: bool = False  # it comes after "where", "with" or "since"
+    is_after_arrow: bool = False  # it comes after \Leftarrow
+    restricted_by: tuple[str, ...] = ()  # for a formula of the claims file, its side conditions
     others: tuple[RawLink, ...] = ()  # set where it stands for all the alternatives of its display
     display: int = 0
     number: int = 0
@@ -123,7 +139,7 @@ def read_displays(document: str) -> list[Display]:
 def _bounded_displays(document: str) -> Iterator[Formula]:
     """No derivation comes near these limits, and past them even listing the links would take minutes."""
     displays = total = 0
-    for count, formula in enumerate(iter_formulas(document)):
+    for count, formula in enumerate(iter_formulas(with_decimal_points(document))):
         displays, total = displays + formula.is_display, total + len(formula.latex)
         if len(formula.latex) > _MAX_FORMULA:
             raise AlethicError(
@@ -178,49 +194,148 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
     display = Display(0)
     previous: list[RawLink] = []
     waiting: list[Token] = []  # the `a,` of `a, b > 0`
-    in_condition = False
-    for chain, segment in enumerate(segments(tokens)):
-        words = [text for token in segment.before if (text := text_of(token))]
-        if words or set(segment.before) - {",", "\\quad"}:
-            in_condition = "\\forall" in segment.before or any(map(CONDITION.match, words))
+    in_condition = is_equality_case = False
+    parts, listed_up_to = segments(tokens), 0
+    for chain, segment in enumerate(parts):
+        if chain < listed_up_to:
+            continue
+        words, was_in_condition = _words(segment), in_condition
+        lead = "".join(f"\\text{{{word}}}" for word in words)
+        if "\\exists" in segment.before:
+            lead = "\\text{for some}"
+        elif "\\forall" in segment.before:
+            lead += "\\forall "
+        if lead or set(segment.before) - {",", "\\quad"}:
+            in_condition = _opens_condition(segment)
+        is_equality_case |= any(map(_EQUALITY_CASE.match, words))
         if not segment.tokens:
-            if in_condition:
-                display.conditions += [f"\\text{{{word}}}" for word in words]
+            display.conditions += [lead] if in_condition and lead else []
             continue
         body, modulus = _without_modulus(segment.tokens)
         links = _chain(body, chain)
         for link in (links if body else previous) if modulus else ():
             link.modulus = modulus
+            link.beside_congruence = link.relation == "=" and any(
+                other.relation == "\\equiv" for other in (links if body else previous)
+            )
         if not links:
-            waiting = _place_orphan(display, segment, body, previous, waiting, in_condition)
+            if not is_equality_case:
+                waiting = _place_orphan(display, lead, body, previous, waiting, in_condition)
             continue
         main = next((link for link in reversed(display.links) if link.role != "condition"), carried)
         if not links[0].left and main:  # a row that goes on after a remark, or after a break between displays
             links[0].left, waiting = main.right, []
             links[0].first_in_chain = main is carried
-            in_condition, segment.before = False, []
+            in_condition, segment.before, words = False, [], []
         if waiting and segment.before == [","]:
-            links[0].left = waiting + links[0].left
+            links[0].left, body = waiting + links[0].left, waiting + body
         elif waiting and previous:
-            previous[-1].unreadable = "a list of values, or a formula whose end is not clear"
+            previous[-1].unreadable = _LIST
         waiting = []
-        if any(map(ALTERNATIVE.match, words)) or {"\\lor", "\\vee"} & set(segment.before):
-            _set_role(previous + links, "alternative")
-        elif in_condition or (previous and _looks_like_condition(segment, links, display.links[0])):
+        following = parts[chain + 1 : chain + 2]
+        is_bound = all(link.relation in ORDERS for link in links)
+        explains = bool(previous) and any(map(EXPLANATION.match, words))
+        if in_condition and not lead and _is_statement(display, following):
+            in_condition = False
+        elif is_bound and (explains or (was_in_condition and words == ["and"])):
+            in_condition = True
+        values = _further_values(parts, chain, links, in_condition) if previous else []
+        if is_equality_case and previous:
             _set_role(links, "condition")
-            display.conditions.append(to_latex(body))
+            for link in links:
+                link.unreadable = "it says when equality holds, which cannot be checked"
+        elif any(map(ALTERNATIVE.match, words)) or {"\\lor", "\\vee"} & set(segment.before):
+            if previous and previous[0].role == "condition" and display.conditions:
+                display.conditions[-1] = "\\text{for either condition}"  # neither may stand for both
+                _set_role(links, "condition")
+            else:
+                _set_role(previous + links, "alternative")
+        elif (
+            in_condition
+            or values
+            or (previous and _looks_like_condition(segment, links, display.links[0]))
+            or (is_bound and not previous and following and ":" in following[0].before)
+        ):
+            _set_role(links, "condition")
+            written = to_latex([*body, *(token for value in values for token in (Token(","), *value))])
+            written += f"\\pmod{{{to_latex(modulus)}}}" if modulus else ""
+            display.conditions.append((lead if in_condition else "") + written)
+            if values:
+                links[-1].unreadable, listed_up_to = _LIST, chain + 1 + len(values)
+        elif "\\Leftarrow" in segment.before:
+            for link in links:
+                link.role, link.is_after_arrow = "antecedent", True
         elif IMPLIES & set(segment.before):
             _set_role([link for link in display.links if not link.role], "antecedent")
+        else:
+            for link in links:
+                link.explains = explains or (bool(previous) and previous[0].explains and not words)
         display.links += links
         previous = links
     if waiting and previous:
-        previous[-1].unreadable = "a list of values, or a formula whose end is not clear"
+        previous[-1].unreadable = _LIST
+    _settle_alternatives(display.links, parts)
     return display
+
+
+def _words(segment: Segment) -> list[str]:
+    return [text for token in segment.before if (text := text_of(token))]
+
+
+def _opens_condition(segment: Segment) -> bool:
+    return bool({"\\forall", "\\exists"} & set(segment.before)) or any(map(CONDITION.match, _words(segment)))
+
+
+def _is_statement(display: Display, following: list[Segment]) -> bool:
+    """After `for x > 0,` comes a statement if none came before, or if it has a condition of its own."""
+    if following:
+        return _opens_condition(following[0]) and any(link.role != "condition" for link in display.links)
+    has_condition = bool(display.links or display.conditions)
+    return has_condition and all(link.role == "condition" for link in display.links)
+
+
+def _further_values(
+    parts: list[Segment], at: int, links: list[RawLink], in_condition: bool
+) -> list[list[Token]]:
+    """The `2, 3, ...` of an index's `n = 1, 2, 3, ...`."""
+    values = []
+    for segment in parts[at + 1 : at + 40]:
+        if segment.before != [","] or not segment.tokens or RELATIONS & set(segment.tokens):
+            break
+        values.append(segment.tokens)
+    is_index = any("\\dots" in value for value in values) or "".join(links[0].left) in tuple("ijklmn")
+    is_beside = all(
+        token in _PLAIN_BREAKS or EXPLANATION.match(text_of(token) or "") for token in parts[at].before
+    )
+    is_list = len(links) == 1 and links[0].relation == "="
+    return values if is_list and (in_condition or (is_index and is_beside)) else []
+
+
+def _settle_alternatives(links: list[RawLink], parts: list[Segment]) -> None:
+    """An alternative is one link. `a, b or c` has three; `0 < x < 1 or ...` and `a, b or c, d` are not read."""
+    if not any(link.role == "alternative" for link in links):
+        return
+    for link, after in zip(links[-2::-1], links[::-1], strict=False):
+        if not link.role and after.role == "alternative" and link.left == after.left:
+            link.role = "alternative"
+    rivals = [link for link in links if link.role == "alternative"]
+    before = [link for link in links if not link.role and link.chain < rivals[0].chain]
+    after_them = [
+        link
+        for link in links
+        if not link.role
+        and link.chain > rivals[0].chain
+        and all(token in _PLAIN_BREAKS or text_of(token) == "and" for token in parts[link.chain].before)
+    ]
+    is_chained = any(link.relation in ORDERS and not link.first_in_chain for link in rivals)
+    is_grouped = bool(after_them and (before or after_them[0].chain < rivals[-1].chain))
+    for link in (rivals + (before + after_them) * is_grouped) if is_chained or is_grouped else ():
+        link.unreadable = "an alternative with several relations cannot be checked"
 
 
 def _place_orphan(
     display: Display,
-    segment: Segment,
+    lead: str,
     body: list[Token],
     previous: list[RawLink],
     waiting: list[Token],
@@ -228,6 +343,10 @@ def _place_orphan(
 ) -> list[Token]:
     """Deals with a segment that has no link. Returns what may still be the start of a list of names."""
     if not body or all(text_of(token) or token in ("(", ")") for token in body):
+        words = [token for token in body if text_of(token)]
+        if words and (in_condition or CONDITION.match(words[0][6:]) or _PARITY.match(words[0])):
+            display.conditions.append(lead * in_condition + to_latex(words))
+            return waiting
         if (
             previous
             and body
@@ -237,10 +356,11 @@ def _place_orphan(
         ):
             previous[-1].right += body  # a unit, set off by a wide space
         return waiting
-    if holds_aside(body) and body[-1] == ")":
+    has_parity = any(map(_PARITY.match, body))
+    if body[0] == "(" and body[-1] == ")" and (has_parity or holds_aside(body)):
         display.conditions.append(to_latex(body[1:-1]))
-    elif in_condition or any(token in BARRIERS for token in body):
-        display.conditions.append(to_latex(waiting + body))
+    elif in_condition or has_parity or any(token in BARRIERS for token in body):
+        display.conditions.append(lead * in_condition + to_latex(waiting + body))
     elif not re.fullmatch(r"\(\d+[a-z]?\)", "".join(body)):  # an equation number typed by hand
         return [*waiting, *body, Token(",")]
     return []
@@ -253,7 +373,7 @@ def _set_role(links: list[RawLink], role: str) -> None:
 
 def _looks_like_condition(segment: Segment, links: list[RawLink], main: RawLink) -> bool:
     """`..., \\qquad |x| < 1`: a short bound on a symbol of the formula before it."""
-    if not set(segment.before) <= {",", "\\quad", "&"} or len(segment.tokens) > 14:
+    if not set(segment.before) <= _PLAIN_BREAKS or len(segment.tokens) > 14:
         return False
     if main.relation in ORDERS and len(main.left + main.right) <= 6:
         return False  # a list of bounds

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 import sympy
 
+from alethic_helpers.checks import read_reach
 from alethic_helpers.checks.algebra import add, commuting, is_matrix, is_vector, scalar
 from alethic_helpers.checks.nodes import (
     Applied,
     Bound,
     Expr,
     Limit,
+    Unit,
     Unsure,
     exact,
     unknowns,
@@ -36,9 +38,69 @@ def _has_sibling_variable(reader: Reader, body: Expr, variable: Expr) -> bool:
     declared = reader.scope.by_label
     name = declared[variable.name].name if variable.is_Symbol and variable.name in declared else None
     siblings = {argument for d in declared.values() if name in d.arguments for argument in d.arguments}
-    return isinstance(variable, Applied) or any(
-        label in declared and declared[label].name in siblings for label in labels(body)
-    )
+    return any(label in declared and declared[label].name in siblings for label in labels(body))
+
+
+def _along(reader: Reader, body: Expr, variable: Expr) -> Expr:
+    """dy/dx for a function x(t): whatever else varies with t does so along with x."""
+    time = variable.args[0]
+    if len(variable.args) > 1 or not time.is_Symbol:
+        return _by_function(reader, body, variable)
+    reader.notes.variables.update((variable, time))
+    reader.notes.moved.add(time)
+    if not body.has(time):
+        return differentiate(reader, body, time) / variable.diff(time)
+    stand_in = sympy.Dummy(real=True)
+    held = body.xreplace({variable: stand_in})
+    if held.has(time) and held.has(stand_in):
+        reader.notes.doubt = f"its derivative by {variable.label} may be meant as a partial one"
+    return (held.diff(stand_in) + held.diff(time) / variable.diff(time)).xreplace({stand_in: variable})
+
+
+def _by_function(reader: Reader, body: Expr, variable: Expr) -> Expr:
+    """∂L/∂x for a function x(t). All else is held fixed, so nothing else may have x hidden in it."""
+    reader.notes.variables.update((variable, *unknowns(variable)))
+    is_name = body.is_Symbol or isinstance(body, Applied)
+    hiding = [label_of(body)] if is_name and not body.has(variable) else []
+    hiding += [s.name for s in unknowns(body) if s.name in reader.scope.usage.composed]
+    hiding += [
+        call.label
+        for call in body.atoms(Applied)
+        if call.label != variable.label
+        and not any(argument.has(Applied) for argument in call.args)
+        and (call.label in reader.scope.usage.composed or call.label in reader.setting.varying)
+    ]
+    if hiding:
+        name = min(hiding).strip()
+        raise Unsure(
+            f"it is not clear how {name} varies with {variable.label}; declare that as an argument of {name}"
+        )
+    stand_in = sympy.Dummy(real=True)
+    return body.xreplace({variable: stand_in}).diff(stand_in).xreplace({stand_in: variable})
+
+
+def partial(reader: Reader, body: Expr, variable: Expr, is_repeat: bool = False) -> Expr:
+    """A derivative written with ∂."""
+    if isinstance(variable, Applied):
+        return _each(body, lambda part: _by_function(reader, part, variable))
+    declared = reader.scope.by_label
+    own = {(declared[variable.name].name,)} if variable.is_Symbol and variable.name in declared else None
+    for label in sorted(labels(body) & declared.keys()):
+        if own and reader.scope.usage.composed.get(label) == own and len(declared[label].arguments) < 2:
+            raise Unsure(
+                f"it is not clear what the partial derivative of {label.strip()} holds fixed; declare all its arguments"
+            )
+    # In L(x, t) with a function x(t), the partial derivative by t leaves x alone.
+    held = {
+        argument: sympy.Dummy(real=True)
+        for call in body.atoms(Applied)
+        for argument, name in zip(call.args, declared[call.label].arguments, strict=False)
+        if isinstance(argument, Applied)
+        and len(call.args) > 1
+        and not reader.inner(tokenize(to_latex(name))).is_symbol()
+    }
+    result = differentiate(reader, body.xreplace(held), variable, is_repeat or bool(held))
+    return result.xreplace({stand_in: argument for argument, stand_in in held.items()})
 
 
 def differentiate(reader: Reader, body: Expr, variable: Expr, is_repeat: bool = False) -> Expr:
@@ -47,6 +109,8 @@ def differentiate(reader: Reader, body: Expr, variable: Expr, is_repeat: bool = 
             lambda part: differentiate(reader, part, variable, is_repeat or body.has(variable))
         )
     commuting(body)
+    if isinstance(variable, Applied):
+        return _along(reader, body, variable)
     reader.notes.variables.add(variable)
     if body.is_Symbol and body != variable and variable.is_Symbol and not is_repeat:
         reader.notes.differentiated.add((body.name, variable))
@@ -104,25 +168,66 @@ def derivative(reader: Reader, top: Sequence[Token], bottom: Sequence[Token]) ->
     inner = reader.inner(top[1:])
     if ("".join(inner.argument()) if inner.accept("^") else "1") != str(len(variables)):
         raise Unsure("the orders above and below a derivative's bar differ")
-    body = inner.whole() if inner.peek() else operand(reader)
+    is_named = bool(inner.peek()) and inner.name_length() == len(inner.tokens) - inner.at
+    body = function = inner.whole() if inner.peek() else operand(reader)
     is_present = {variable: body.has(variable) for variable in variables}
+    if isinstance(body, Applied) and not unknowns(body):
+        raise Unsure(
+            f"the derivative of {body.label} at a point has two meanings; write the point after a bar"
+        )
     for variable in variables:
         if body.is_Symbol and variable.is_Symbol and body != variable and not is_present[variable]:
             reader.notes.differentiated.update((body.name, other) for other in variables)
-        body = differentiate(reader, body, variable, is_present[variable])
-    return body
+        body = (differentiate if top[0] == "d" else partial)(reader, body, variable, is_present[variable])
+    return _at_point(reader, body, function) if is_named else body
+
+
+def _at_point(reader: Reader, slope: Expr, function: Expr) -> Expr:
+    """In df/dx(2) the bracket holds a point, and in df/dx(x - a) a factor."""
+    if reader.peek() != "(" or reader.peek().spaced or reader.peek().ghost:
+        return slope
+    probe = reader.inner(reader.tokens[reader.at :])
+    parts = [split_at(part, frozenset("="))[0][-1] for part in split_at(probe.enclosed(), frozenset(","))[0]]
+    is_plain = any(
+        probe.inner(part).name_length() == len(part) or re.fullmatch(r"-?[\d.]+", "".join(part))
+        for part in parts
+    )
+    if not is_plain and {"d", "\\partial", "\\nabla"} & set(parts[0]):
+        return slope
+    point = [reader.read(part) for part in parts]
+    is_usual = is_plain or len(parts) > 1 or not unknowns(point[0])
+    if probe.peek() in ("^", "_") or any(is_matrix(one) or one.has(Unit) for one in point):
+        is_usual = False  # as in (dv/dt)(2 s), where the numbers are being put in
+    calls = (function if is_matrix(function) else sympy.Tuple(function)).atoms(Applied)
+    call = function if isinstance(function, Applied) else min(calls, key=str, default=None)
+    if call is None or len(call.args) != len(point) or any(map(is_matrix, point)):
+        if is_usual:
+            raise Unsure("a bracket after a derivative may hold a point; write the point after a bar")
+        return slope
+    is_certain = point == [0] or len(point) > 1
+    what = "the bracket after a derivative"
+    if not is_certain and is_usual == reader.is_second_reading(what, is_remote=not is_usual):
+        return slope
+    reader.at += probe.at
+    reader.notes.moved.update(call.args)
+    return slope.xreplace(dict(zip(call.args, point, strict=True)))
 
 
 def operand(reader: Reader) -> Expr:
     """What a derivative acts on: the bracket after it, or else the rest of the product."""
     if not reader.starts_factor():
         raise Unsure("a derivative stands alone, as an operator")
-    start, is_bracket = reader.at, reader.peek() in ("(", "[", "\\{")
-    first = reader.factor()
-    if not reader.starts_factor() or is_bracket != reader.is_second_reading("how far a derivative reaches"):
-        return first
-    reader.at = start
-    return reader.run()
+    what, is_bracket = "how far a derivative reaches", reader.peek() in ("(", "[", "\\{")
+    reader.in_operand += 1
+    value = reader.factor()
+    if reader.starts_factor() and is_bracket == reader.is_second_reading(what):
+        value = reader.run(value)
+    if reader.peek() in ("/", "\\cdot") and not is_matrix(value):
+        is_usual = reader.peek() == "/" and not is_bracket
+        if is_usual != reader.is_second_reading(what, reader.peek(), is_remote=not is_usual):
+            value = reader.term(value)
+    reader.in_operand -= 1
+    return value
 
 
 def has_lone_derivative(tokens: Sequence[Token]) -> bool:
@@ -192,11 +297,6 @@ def nabla(reader: Reader) -> Expr:
     )
 
 
-def _scripts(reader: Reader) -> tuple[list[Token], list[Token]]:
-    lower = reader.argument() if reader.accept("_") else []
-    return lower, reader.argument() if reader.accept("^") else []
-
-
 @contextmanager
 def _binding(reader: Reader, name: Sequence[Token], **kind: bool) -> Iterator[Expr]:
     setting, key = reader.setting, tuple(name)
@@ -248,7 +348,7 @@ def _derivative_length(reader: Reader, ahead: int) -> int:
 
 
 def integral(reader: Reader) -> Expr:
-    lower, upper = _scripts(reader)
+    lower, upper = reader.scripts()
     if bool(lower) != bool(upper):
         raise Unsure("an integral over a region cannot be checked")
     ahead, length, depth = _find_differential(reader)
@@ -285,7 +385,7 @@ def integral(reader: Reader) -> Expr:
 
 def repeated(reader: Reader, sign: str) -> Expr:
     """A sum or a product."""
-    lower, upper = _scripts(reader)
+    lower, upper = reader.scripts()
     parts = split_at(lower, frozenset("="))[0]
     if len(parts) != 2 or not upper or reader.inner(parts[0]).name_length() != len(parts[0]):
         raise Unsure(f"{sign} needs an index with both its limits, as in {sign}_{{k=1}}^{{n}}")
@@ -294,7 +394,7 @@ def repeated(reader: Reader, sign: str) -> Expr:
         {"positive": True} if ends[0].is_positive else {"nonnegative": True} if ends[0].is_nonnegative else {}
     )
     with _binding(reader, parts[0], integer=True, **sign_of_index) as index:
-        body = reader.term()
+        body = read_reach.body(reader, parts[0], sign)
     if sign == "\\prod":
         return sympy.Product(commuting(body), (index, *ends))
     return _each(body, lambda part: with_constants_in_front(sympy.Sum(part, (index, *ends))))
@@ -326,7 +426,7 @@ def _side_allowed(condition: str, name: str, point: str) -> int:
 
 
 def limit(reader: Reader) -> Expr:
-    parts = split_at(_scripts(reader)[0], frozenset(["\\to"]))[0]
+    parts = split_at(reader.scripts()[0], frozenset(["\\to"]))[0]
     if len(parts) != 2 or reader.inner(parts[0]).name_length() != len(parts[0]):
         raise Unsure("a limit needs one variable and its point")
     point, side = approach(reader, *parts)
@@ -335,42 +435,10 @@ def limit(reader: Reader) -> Expr:
         reader.notes.variables.add(reader.scope.symbol(reader.scope.label(declaration)))
     is_whole = bool(declaration and "integer" in declaration.kind and point.is_infinite)
     with _binding(reader, parts[0], **{"integer" if is_whole else "real": True}) as variable:
-        body = reader.term()
+        body = read_reach.body(reader, parts[0], "\\lim")
     if not body.has(variable):
         reader.notes.flat = f"nothing in the limit is known to vary with {to_latex(parts[0])}"
     return _each(body, lambda part: Limit(part, variable, point, side))
-
-
-def evaluated(reader: Reader, value: Expr) -> Expr:
-    """`[F]_a^b`, `F|_{x=a}`, or the variables that a partial derivative holds fixed."""
-    lower, upper = _scripts(reader)
-    parts = split_at(lower, frozenset("="))[0]
-    if len(parts) == 2:
-        variable = reader.read(parts[0])
-    elif not upper:
-        raise Unsure("it is not clear what is put in at the bar")
-    else:
-        ends = reader.read(lower).free_symbols | reader.read(upper).free_symbols
-        candidates = value.free_symbols - ends
-        if len(candidates) != 1:
-            candidates &= reader.notes.dummies | reader.notes.parameters
-        if len(candidates) != 1:
-            raise Unsure("it is not clear which variable takes the limits; write them as _{x=a}^{b}")
-        (variable,) = candidates
-    if not (variable.is_Symbol or isinstance(variable, Applied)):
-        raise Unsure("it is not clear what is put in at the bar")
-    reader.notes.variables.add(variable)
-    reader.notes.general.discard(variable)
-
-    def at(tokens: list[Token]) -> Expr:
-        point = reader.read(split_at(tokens, frozenset("="))[0][-1])
-        result = value.xreplace({variable: point}) if point.is_finite is not False else sympy.nan
-        if not result.has(sympy.nan, sympy.zoo):
-            return result
-        dummy = Bound(f"{label_of(variable)}#0", real=True)
-        return Limit(scalar(value).xreplace({variable: dummy}), dummy, point, int(point == 0))
-
-    return at(upper) - at(lower) if upper else at(lower)
 
 
 def held_fixed(reader: Reader, inside: Sequence[Token], value: Expr) -> Expr:

@@ -134,10 +134,15 @@ def _function(reader: Reader, declaration: Declaration, dots: int) -> Expr:
         if reader.accept("^"):  # v^2(t) is v(t)^2
             reader.argument()
             exponent = reader.tokens[start : reader.at]
-        given = _call(reader, declaration, parameters[count:]) if "-" not in exponent else None
+        given = _call(reader, declaration, parameters[count:])
+        power, written = "".join(exponent).strip("^{}"), to_latex(declaration.name)
         if given is None:
             reader.at, exponent = start, []
+        elif power == "-1":
+            raise Unsure(f"{written}^{{-1}}(...) may be the inverse function, which cannot be checked")
         else:
+            if power.isdigit() and written in ("f", "g", "h") and len(parameters) == 1:
+                reader.notes.doubt = f"{written}^{power} may mean {written} applied {power} times"
             arguments[count:] = given
     orders = [0] * len(parameters)
     if primes and len(parameters) != count + 1:
@@ -199,6 +204,8 @@ def _call(reader: Reader, declaration: Declaration, parameters: list[Expr]) -> l
     arguments = [reader.read(split_at(part, frozenset("="))[0][-1]) for part in parts]
     first = arguments[0]
     if len(parts) == 1 and (is_matrix(first) or not first.is_commutative):
+        if not is_matrix(first) or reader.inner(parts[0]).name_length() == len(parts[0]):
+            raise Unsure(f"{to_latex(declaration.name)} of an operator or a vector cannot be checked")
         return None
     if len(parts) != len(parameters):
         if len(parts) == 1 and first.is_Add:

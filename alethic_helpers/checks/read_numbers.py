@@ -7,7 +7,8 @@ import re
 import sympy
 
 from alethic_helpers.checks.cursor import Cursor
-from alethic_helpers.checks.nodes import Expr, Figure, Unsure
+from alethic_helpers.checks.dimensions import known_dimension
+from alethic_helpers.checks.nodes import Expr, Figure, Unit, Unsure
 from alethic_helpers.checks.tokens import text_of, tokenize
 from alethic_helpers.checks.units import parse_unit
 
@@ -49,6 +50,7 @@ def read_number(cursor: Cursor) -> Expr:
     ) and cursor.is_second_reading("a whole number before a fraction"):
         cursor.take()
         return int(text) + sympy.Rational(int(cursor.take()), int(cursor.take()))
+    _skip_uncertainty(cursor, text)
     text += _power_of_ten(cursor)
     if not text.lower().partition("e")[0].strip("0."):
         return sympy.S.Zero
@@ -57,6 +59,19 @@ def read_number(cursor: Cursor) -> Expr:
     ):
         return sympy.Integer(int(text))
     return Figure(text, positive=True)
+
+
+def _skip_uncertainty(cursor: Cursor, number: str) -> None:
+    """The (15) of 6.674(15). After few decimals, as in 9.8(15), it is a factor."""
+    match = re.match(r"\(\d{1,2}\)", "".join(cursor.tokens[cursor.at : cursor.at + 4]))
+    decimals = len(number.partition(".")[2])
+    if not match or decimals < 2 or cursor.peek().spaced:
+        return
+    start = cursor.at
+    cursor.at += len(match[0])
+    is_usual = decimals > 3 or (decimals == 3 and starts_unit(cursor)) or bool(_power_of_ten(cursor))
+    is_skipped = is_usual != cursor.is_second_reading("digits in brackets after a number")
+    cursor.at = start + len(match[0]) * is_skipped
 
 
 def _power_of_ten(cursor: Cursor) -> str:
@@ -80,7 +95,22 @@ def starts_unit(cursor: Cursor, ahead: int = 0) -> bool:
     return (token in _SIGNS or text_of(token) is not None) and not cursor.declared(ahead)
 
 
-def read_unit(cursor: Cursor) -> Expr:
+def read_quantity(cursor: Cursor, value: Expr) -> Expr:
+    """The value with the unit at the cursor, and with the rest of `2 h 30 min`."""
+    unit = _read_unit(cursor)
+    total = value * unit
+    while isinstance(unit, Unit) and cursor.peek() in _DIGITS:
+        start = cursor.at
+        number = read_number(cursor)
+        smaller = _read_unit(cursor) if starts_unit(cursor) else unit
+        if smaller == unit or known_dimension(smaller, cursor.scope) != known_dimension(unit, cursor.scope):
+            cursor.at = start
+            break
+        total, unit = total + number * smaller, smaller
+    return total
+
+
+def _read_unit(cursor: Cursor) -> Expr:
     text = ""
     while True:
         if cursor.peek() in ("/", "\\cdot") and text and starts_unit(cursor, 1):
@@ -97,6 +127,10 @@ def read_unit(cursor: Cursor) -> Expr:
         if cursor.peek() == "^" and cursor.peek(1) != "\\circ":
             cursor.take()
             text += f"^({''.join(cursor.argument())})"
+    # In print, ms^{-1} is nearly always metres per second.
+    speed = re.compile(r"\b((?:kg)?[kcm]?m|rad)s(?=\^\(?-)")
+    if speed.search(text) and not cursor.is_second_reading("two units that run together"):
+        text = speed.sub(lambda match: match[1].replace("kg", "kg ") + " s", text)
     return parse_unit(re.sub(r"degree\s*([CF])\b", r"deg\1", text).strip())
 
 

@@ -12,18 +12,17 @@ from collections.abc import Sequence
 
 import sympy
 
-from alethic_helpers.checks import algebra, read_calculus, read_names
-from alethic_helpers.checks.algebra import FUNCTIONS, INVERSES, commuting, is_matrix, multiply, scalar
+from alethic_helpers.checks import algebra, read_calculus, read_functions, read_names, read_reach
+from alethic_helpers.checks.algebra import FUNCTIONS, commuting, is_matrix, multiply, scalar
 from alethic_helpers.checks.claims import COMMA
 from alethic_helpers.checks.cursor import Cursor
-from alethic_helpers.checks.nodes import DOTS, BigO, Expr, Unsure, exact, unknowns
-from alethic_helpers.checks.read_numbers import read_number, read_unit, starts_number, starts_unit
+from alethic_helpers.checks.nodes import DOTS, Applied, BigO, Expr, Unsure, exact, unknowns
+from alethic_helpers.checks.read_numbers import read_number, read_quantity, starts_number, starts_unit
 from alethic_helpers.checks.segments import split_at
 from alethic_helpers.checks.tokens import Token, text_of
 
 _TIMES = ("\\cdot", "\\times", "*")
 _NOT_A_FACTOR = frozenset(("", "+", "-", "/", "\\div", "\\pm", "\\mp", *_TIMES))
-_LARGE = ("\\int", "\\sum", "\\prod", "\\lim")
 _COMPARISONS = {
     "<": sympy.Lt,
     "\\le": sympy.Le,
@@ -52,8 +51,11 @@ class Reader(Cursor):
 
     def expression(self) -> Expr:
         terms = [self.signed(self.term)]
-        while self.peek() in ("+", "-"):
-            terms.append(self.signed(self.term))
+        while self.peek() in ("+", "-") or self.at_bar():
+            if self.at_bar():
+                terms = read_reach.barred(self, terms)
+            else:
+                terms.append(self.signed(self.term))
         if len(terms) == 1:
             return terms[0]
         at = next((at for at, term in enumerate(terms[:-1]) if term in (DOTS, -DOTS)), None)
@@ -70,29 +72,32 @@ class Reader(Cursor):
             is_negative ^= self.take() == "-"
         return -read() if is_negative else read()
 
-    def term(self) -> Expr:
-        if "\\dots" in self.tokens and self.peek() != "\\dots":
+    def term(self, first: Expr | None = None) -> Expr:
+        """`first` is a factor that has been read already."""
+        if first is None and "\\dots" in self.tokens and self.peek() != "\\dots":
             own = split_at(self.tokens[self.at :], frozenset("+-"))[0][0]
             if split_at(own, frozenset(["\\dots"]))[1]:
                 return self.product_with_dots()
-        value = self.run()
+        value = self.run(first)
         while self.peek() in (*_TIMES, "/", "\\div"):
             sign = self.take()
             if sign in _TIMES:
                 if sign == "\\cdot" and algebra.is_vector(value) and "\\times" in self.tokens[self.at :]:
                     return multiply(value, self.signed(self.term), sign)  # a . b x c
-                value = multiply(value, self.signed(self.run), sign)
+                value = self.times(value, self.signed(self.run), sign)
                 continue
             start = self.at
             divisor = self.signed(self.factor)
             if self.starts_factor():
-                is_clear_of_it = self.peek().spaced or self.peek() in FUNCTIONS or self.peek() in _LARGE
+                is_clear_of_it = (
+                    self.peek().spaced or self.peek() in FUNCTIONS or self.peek() in read_functions.LARGE
+                )
                 if is_clear_of_it == self.is_second_reading("how much a slash divides by"):
                     self.at = start
                     divisor = self.signed(self.run)
             value = multiply(value, algebra.power(scalar(divisor), -sympy.S.One))
             if self.starts_factor():
-                value = multiply(value, self.run())
+                value = self.times(value, self.run())
         return value
 
     def product_with_dots(self) -> Expr:
@@ -112,28 +117,41 @@ class Reader(Cursor):
         raise Unsure("the factors that the dots stand for are not certain")
 
     def starts_factor(self) -> bool:
-        return self.peek() not in _NOT_A_FACTOR
+        return self.peek() not in _NOT_A_FACTOR and not self.at_bar()
 
-    def run(self) -> Expr:
-        value = self.factor()
+    def times(self, left: Expr, right: Expr, sign: str = "") -> Expr:
+        """A function or a coordinate commutes with everything here, but not with an operator that acts on it."""
+        if not is_matrix(left) and not left.is_commutative:
+            coordinates = self.scope.usage.coordinates
+            if right.has(Applied) or any(
+                symbol.name in coordinates for symbol in unknowns(right) if symbol.is_commutative
+            ):
+                raise Unsure(
+                    "an operator acts on a function or a coordinate; declare that as an operator too"
+                )
+        return multiply(left, right, sign)
+
+    def run(self, first: Expr | None = None) -> Expr:
+        value = self.factor() if first is None else first
         while self.starts_factor():
-            value = multiply(value, self.factor())
+            value = self.times(value, self.factor())
         return value
 
     def factor(self) -> Expr:
+        start = self.at
         value = self.primary()
         while True:
             if starts_unit(self) and (not unknowns(value) or self.peek().spaced):
-                value = value * read_unit(self)
+                value = read_quantity(self, value)
             elif self.accept("^"):
                 value = self.raised(value, self.argument())
             elif self.accept("!", "!"):
                 value = sympy.factorial2(algebra.modest(value))
             elif self.accept("!"):
                 value = sympy.factorial(algebra.modest(value))
-            elif self.peek() == "|" and self.peek(1) == "_":
+            elif self.at_bar() and read_reach.is_bar_of_factor(self, start):
                 self.take()
-                value = read_calculus.evaluated(self, value)
+                value = read_reach.evaluated(self, value)
             else:
                 return value
 
@@ -167,7 +185,7 @@ class Reader(Cursor):
         if token in ("|", "\\|"):
             return self.bars()
         if token in FUNCTIONS:
-            return self.function()
+            return read_functions.function(self)
         if token in _DOTS:
             return self.dotted()
         if (found := read_names.read_implied(self)) is not None:
@@ -202,7 +220,7 @@ class Reader(Cursor):
             variables = [self.read(self.argument())] * (2 if self.accept("^", "2") else 1)
             body = read_calculus.operand(self)
             for variable in variables:
-                body = read_calculus.differentiate(self, body, variable)
+                body = read_calculus.partial(self, body, variable)
             return body
         if token == "d" and (self.declared() or self.peek() == "("):
             return read_calculus.differential(self)
@@ -234,11 +252,11 @@ class Reader(Cursor):
             if "\\partial" in inside and "=" not in self.inner(self.tokens[self.at + 1 :]).argument():
                 self.take()
                 return read_calculus.held_fixed(self, inside, parts[0])
-            return read_calculus.evaluated(self, parts[0])
+            return read_reach.evaluated(self, parts[0])
         if opener == "(" and len(parts) <= 3:
             return sympy.ImmutableMatrix([commuting(part) for part in parts])
         if len(parts) == 2 and any(is_matrix(part) or not part.is_commutative for part in parts):
-            forward, backward = multiply(*parts), multiply(*parts[::-1])
+            forward, backward = self.times(*parts), self.times(*parts[::-1])
             return forward - backward if opener == "[" else forward + backward
         raise Unsure("a bracket holds a list, and its entries are not operators")
 
@@ -311,62 +329,15 @@ class Reader(Cursor):
         if self.peek() == "{":
             start = self.at
             inside = self.enclosed()
+            if self.inner(inside).name_length() != len(inside) and not self.is_second_reading(
+                "how far a dot reaches"
+            ):
+                value = self.read(inside)
+                for _ in range(dots):
+                    value = read_calculus.differentiate(self, value, self.read([Token("t")]))
+                return value
             self.tokens[start : self.at], self.at = inside, start
         found = read_names.read_name(self, dots)
         if found is None:
             raise self.stuck()
         return found
-
-    def function(self) -> Expr:
-        name = self.take()
-        function = FUNCTIONS[name]
-        base = None
-        if name == "\\log" and self.accept("_"):
-            base = exact(commuting(self.read(self.argument())))
-        elif name == "\\log" and self.is_second_reading("the base of \\log"):
-            base = 10
-        exponent = self.read(self.argument()) if self.accept("^") else sympy.S.One
-        if exponent == -1:
-            if name not in INVERSES:
-                raise Unsure(f"{name}^{{-1}} has two meanings")
-            function, exponent = INVERSES[name], sympy.S.One
-        if name in ("\\max", "\\min"):
-            if self.peek() not in ("(", "\\{"):
-                raise Unsure(f"{name} can be checked only over a list in brackets")
-            return function(*(commuting(self.read(part)) for part in split_at(self.enclosed(), COMMA)[0]))
-        value = function(commuting(self.function_argument(name)))
-        return algebra.power(value if base is None else value / sympy.log(base), exponent)
-
-    def function_argument(self, name: str) -> Expr:
-        if self.peek() in ("(", "[", "\\{") and not self.declared():
-            is_sized = bool(self.peek().side)
-            value = self.bracket()
-            if self.peek() == "^" and (is_sized and name == "\\ln") != self.is_second_reading(
-                f"a power after {name}(...)"
-            ):
-                self.take()
-                return self.raised(value, self.argument())
-            return value
-        is_closed = self.peek() in ("\\frac", "|")
-        value = self.signed(self.factor)
-        while self.starts_factor() and not (
-            self.peek() in FUNCTIONS or self.peek() in (*_LARGE, read_calculus.ONE)
-        ):
-            token = self.peek()
-            is_apart = (
-                token.spaced
-                or is_closed
-                or token in ("(", "[", "e", "\\frac", "\\sqrt", "\\hat", "\\vec", "\\mathbf", *_DOTS)
-            )
-            if is_apart != self.is_second_reading(f"how far the argument of {name} reaches"):
-                return value
-            value = multiply(value, self.factor())
-        if (
-            self.peek() == "/"
-            and self.peek(1) not in FUNCTIONS
-            and (self.peek(1).isdigit() and name not in ("\\ln", "\\log"))
-            != self.is_second_reading(f"a slash after {name}")
-        ):
-            self.take()
-            return value / scalar(self.factor())
-        return value

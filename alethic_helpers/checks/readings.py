@@ -11,9 +11,10 @@ import sympy
 from alethic_helpers.checks.algebra import is_matrix
 from alethic_helpers.checks.cursor import Notes, Setting
 from alethic_helpers.checks.links import RawLink
-from alethic_helpers.checks.nodes import Expr, Relation, Unsure, together
+from alethic_helpers.checks.nodes import Expr, Relation, Unsure, exact, together
 from alethic_helpers.checks.reader import Reader
 from alethic_helpers.checks.scope import Scope, labels
+from alethic_helpers.checks.second_reading import choose
 from alethic_helpers.checks.tokens import Token
 
 _SIGNS = {"\\approx": "~", "\\simeq": "~", "<": "<", "\\le": "<=", "\\ne": "!=", "\\to": "->", "\\ll": "<<"}
@@ -48,7 +49,17 @@ def read_link(
         raise Unsure(link.unreadable)
     if not link.left or not link.right:
         raise Unsure("one side is empty")
-    setting = Setting(scope, link.display, varying, second_reading)
+
+    def read(turned: frozenset[str]) -> Reading:
+        return _read(link, Setting(scope, link.display, varying, turned))
+
+    first = read(frozenset())
+    if not (second_reading and first.notes.choices):
+        return first
+    return read(choose(first.notes.choices, lambda turned: read(turned).relations))
+
+
+def _read(link: RawLink, setting: Setting) -> Reading:
     upper = [_with_sign(side, setting, True) for side in (link.left, link.right)]
     lower = [_with_sign(side, setting, False) for side in (link.left, link.right)]
     first = _relations(link, upper, setting)
@@ -84,6 +95,8 @@ def _with_sign(tokens: Sequence[Token], setting: Setting, is_upper: bool) -> lis
 
 def _relations(link: RawLink, sides: list[list[Token]], setting: Setting) -> tuple[Relation, ...]:
     reader = Reader([], setting)
+    is_negated = bool(link.modulus) and link.relation == "\\equiv" and sides[0][-1:] == ["\\not"]
+    sides = [sides[0][:-1], sides[1]] if is_negated else sides
     try:
         left, right = (reader.read(side) for side in sides)
         modulus = (
@@ -97,7 +110,13 @@ def _relations(link: RawLink, sides: list[list[Token]], setting: Setting) -> tup
         raise Unsure("it is nested too deeply, or its functions are declared in a circle") from None
     except (TypeError, ValueError, ZeroDivisionError, AttributeError):
         raise Unsure("its parts do not fit together") from None
-    sign = "mod" if link.modulus else _SIGNS.get(link.relation) or _TURNED.get(link.relation, "=")
+    sign = "!=" if is_negated else _SIGNS.get(link.relation) or _TURNED.get(link.relation, "=")
+    if link.modulus and sign != "=":
+        return (_incongruence(left, sign, right, modulus),)
+    if link.modulus and (not link.beside_congruence or reader.is_second_reading("whether = is a congruence")):
+        sign = "mod"
+    else:
+        modulus = sympy.S.Zero
     is_turned = link.relation in _TURNED
     if is_turned:
         left, right = right, left
@@ -107,6 +126,13 @@ def _relations(link: RawLink, sides: list[list[Token]], setting: Setting) -> tup
     if setting.notes.indefinite:
         relations = [_differentiated(relation, setting.notes) for relation in relations]
     return tuple(relations)
+
+
+def _incongruence(left: Expr, sign: str, right: Expr, modulus: Expr) -> Relation:
+    numbers = [exact(part) for part in (left, right, modulus)]
+    if sign != "!=" or not all(getattr(part, "is_Integer", False) for part in numbers) or modulus == 0:
+        raise Unsure("with a modulus, only a congruence can be checked, or \\ne between whole numbers")
+    return Relation(numbers[0] % numbers[2], "!=", numbers[1] % numbers[2])
 
 
 def _components(left: Expr, right: Expr, sign: str) -> list[tuple[Expr, Expr]]:

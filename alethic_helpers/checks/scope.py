@@ -12,6 +12,7 @@ from alethic_helpers.checks.nodes import Applied, Expr, Figure, Unsure, assumpti
 from alethic_helpers.checks.report import Problem
 from alethic_helpers.checks.tokens import to_latex
 from alethic_helpers.checks.units import parse_unit
+from alethic_helpers.checks.usage import Usage
 
 
 class Scope:
@@ -19,6 +20,8 @@ class Scope:
         self.problems: list[Problem] = []
         self.by_label: dict[str, Declaration] = {}  # by the name of a symbol, a function or a component
         self.units: dict[str, Expr] = {}
+        self.usage = Usage()
+        self._meanings: dict[Declaration, str] = {}
         self._labels: dict[Declaration, str] = {}
         self._by_first: dict[str, list[Declaration]] = {}
         integers = {d.name for d in declarations if "integer" in d.kind and d.sort == "symbol"}
@@ -40,11 +43,15 @@ class Scope:
             group.sort(key=lambda d: (-len(d.name), not d.indices, d.displays is None, not d.broken))
 
     def _add(self, declaration: Declaration) -> None:
+        self._by_first.setdefault(declaration.name[0], []).append(declaration)
+        meaning = replace(declaration, line=0, displays=None)
+        if meaning in self._meanings:  # declared in the same way for another range, it is the same thing
+            self._labels[declaration] = self._meanings[meaning]
+            return
         label = to_latex(declaration.name)
         while label in self.by_label:
             label += " "  # the same name with another meaning; it prints alike
-        self._labels[declaration] = label
-        self._by_first.setdefault(declaration.name[0], []).append(declaration)
+        self._labels[declaration] = self._meanings[meaning] = label
         unit = None
         if declaration.unit not in ("", "none"):
             try:
@@ -69,6 +76,15 @@ class Scope:
             if declaration.displays is None or display in declaration.displays:
                 return declaration
         return None
+
+    def may_be_one(self, first: str, second: str) -> bool:
+        """Whether two labels may be one quantity that is declared in two ways, such as p and p(v)."""
+        a, b = self.by_label[first], self.by_label[second]
+        if first == second or a.name != b.name or "constant" in (a.sort, b.sort):
+            return False
+        if a.displays is None and b.displays is None:
+            return False  # a and a_n
+        return first not in self.units or self.units[first] == self.units.get(second, self.units[first])
 
     def label(self, declaration: Declaration) -> str:
         return self._labels[declaration]

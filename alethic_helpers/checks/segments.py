@@ -23,8 +23,11 @@ _BREAKS = (
 )
 _OPERATORS = frozenset(("+", "-", "/")) | commands("times cdot pm mp")
 CONDITION = re.compile(
-    r"\W*(?:(?:for|if|when|whenever|at|as|on|provided|assuming|unless|only)\b|当|若|对|如果)", re.I
+    r"\W*(?:(?:for|if|when|whenever|at|as|on|provided|assuming|only|valid|unless|except|otherwise|inside|outside"
+    r"|within|in the|near|along|until|before|during)\b|当|若|对|如果)",
+    re.I,
 )
+EXPLANATION = re.compile(r"\W*(?:(?:where|with|since|because)\b|其中)", re.I)
 ALTERNATIVE = re.compile(r"\W*(?:or\b|或)", re.I)
 _CONNECTIVE = re.compile(
     r"[(（\[]|\W*(?:(?:and|where|with|so|then|thus|hence|since|because|by|from|using|i\.e|gives)\b"

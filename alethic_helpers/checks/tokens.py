@@ -22,6 +22,7 @@ _LEXEME = re.compile(
     re.DOTALL,
 )
 _THOUSANDS = re.compile(r"(?<![\d.,(\[_^])(?<!_\{)[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")  # but (1,200) is a pair
+_DECIMAL_COMMA = re.compile(r"\d\{,\}(?:\d{1,2}|\d{4,})(?!\d)|(?<![\d}])0\{,\}\d")
 _ARITY = {"\\frac": 2, "\\binom": 2, "\\sqrt": 1, "\\pmod": 1, "^": 1, "_": 1} | dict.fromkeys(sp.ACCENTS, 1)
 
 
@@ -67,7 +68,13 @@ def to_latex(tokens: Iterable[str]) -> str:
     return "".join(parts)
 
 
+def with_decimal_points(text: str) -> str:
+    """Where one `{,}` can only be a decimal comma, so is the one in 1{,}250. No offset changes."""
+    return re.sub(r"(?<=\d)\{,\}(?=\d)", "{.}", text) if _DECIMAL_COMMA.search(text) else text
+
+
 def tokenize(latex: str) -> list[Token]:
+    latex = with_decimal_points(latex)
     tokens = _Normaliser().sequence(_nest(_THOUSANDS.sub(lambda match: match[0].replace(",", "~"), latex)))
     depth = 0
     for token in tokens:

@@ -25,13 +25,12 @@ _BASE_UNITS = {
 # Where Pint's reading of a name is not the one that a physicist means.
 _MEANT = {
     "AU": "au",
-    "Nm": "N*m",
-    "Js": "J*s",
-    "Ns": "N*s",
-    "Vs": "V*s",
+    "Gs": "hectomicrotesla",
     "gauss": "hectomicrotesla",
     "G": "hectomicrotesla",
 }
+# Two units run together. Pint would see a prefix or a plural, and a power would fall on both.
+_JOINED = re.compile(r"\b([kMm]?[NJVW]|[ACTFH]|Pa|kg(?=m))(m|s)\b")
 _PART = re.compile(r"\s*(?:([^\W\d]+|%)|(\d{1,6}(?:\.\d{1,6})?)|(\*\*|[-+*/^()·]))")
 
 
@@ -85,6 +84,10 @@ def in_si(expression: Expr) -> Expr:
     return expression.xreplace(scales)
 
 
+def is_si(units: Expr) -> bool:
+    return all(_lookup(symbol.name)[0] == 1 for symbol in units.atoms(Unit))
+
+
 def describe(dimension: Dimension) -> str:
     powers = dict(dimension)
     names = [
@@ -103,6 +106,7 @@ def parse_unit(text: str) -> Expr:
 
     Factors joined by a space or a dot bind tighter than a slash, as in `J/mol K`; a star does not.
     """
+    text = _JOINED.sub(r"\1 \2", text)
     parts = [match[match.lastindex or 0] for match in _PART.finditer(text)]
     if "".join(parts) != "".join(text.split()) or len(parts) > 60:
         raise Unsure(f"the unit {text} cannot be read")
