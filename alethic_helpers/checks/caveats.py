@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -32,6 +32,7 @@ class Caveats:
                 self._defining.setdefault(head, []).append(link)
         for display in library.displays:
             self._add_hypotheses(display)
+            self._add_ranges(display)
 
     def _add_hypotheses(self, display: Display) -> None:
         """One line for a whole display speaks of the statement, and not of each part of it alone."""
@@ -55,6 +56,28 @@ class Caveats:
             if step and step.rule == "identity" and step.whole_display:
                 link.role = "antecedent"
 
+    def _add_ranges(self, display: Display) -> None:
+        """A range for a function's argument must go with the link into later steps, even if it stays unchecked."""
+        steps, keys = self.library.claims.steps, self.library.in_display.get(display.number, [])
+        for key, link in zip(keys, display.links, strict=True):
+            step = steps.get(key)
+            if step and step.rule in ("from", "identity") and link.role != "condition":
+                ranges = self._ranges(link, display.conditions)
+                steps[key] = replace(step, where=tuple(dict.fromkeys((*step.where, *ranges))))
+
+    def _ranges(self, link: RawLink, conditions: Sequence[str]) -> list[str]:
+        """The conditions that bound an argument of a function in the link."""
+        declared = self.scope.by_label
+        arguments = {
+            name for label in self._labels([link] if conditions else []) for name in declared[label].arguments
+        }
+        found = []
+        for latex in conditions if arguments else ():
+            links = [one for one in self.library.parsed(latex, link.display) if one.relation != "\\to"]
+            if any(declared[label].name in arguments for label in self._labels(links)):
+                found.append(latex)
+        return found
+
     def apply(self, link: RawLink, reading: Reading) -> None:
         """Notes a doubt in the reading, or raises Unsure if the link cannot be used."""
         library = self.library
@@ -63,22 +86,20 @@ class Caveats:
             if link.label
             else None
         )
-        if step and step.rule in (*ASSUMING, "skip"):
+        if step and step.rule in (*ASSUMING, "skip", "broken"):
             written = library.displays[link.display - 1].conditions if link.role != "condition" else []
             conditions = [latex for latex in (*written, *step.where) if not _NO_LIMIT.match(latex)]
             is_exact = link.relation not in ("\\approx", "\\simeq", "\\to")
             if reading.notes.general and is_exact and not self._can_read(conditions, link.display):
                 raise Unsure("it holds only under a condition that cannot be read")
+            if step.rule not in ASSUMING and self._ranges(link, conditions):
+                raise Unsure("it is not checked, and holds only in a range")
         elif step:
             reading.notes.doubt = reading.notes.doubt or self._doubt(link, step)
-        elif link.restricted_by and reading.notes.general:
-            limited = self._labels(
-                one for latex in link.restricted_by for one in library.parsed(latex, link.display)
-            )
-            if not self._can_read(link.restricted_by, link.display) or limited & {
-                symbol.name for variable in reading.notes.general for symbol in variable.free_symbols
-            }:
-                raise Unsure("a let cannot limit the argument of a function; state it in a display")
+        elif reading.notes.general and (
+            not self._can_read(link.restricted_by, link.display) or self._ranges(link, link.restricted_by)
+        ):
+            raise Unsure("a let cannot limit the argument of a function; state it in a display")
 
     def _can_read(self, conditions: Iterable[str], display: int) -> bool:
         library = self.library

@@ -252,7 +252,7 @@ class _Parser:
 
 def _described(declaration: Declaration, body: str) -> Declaration:
     """Adds what follows the colon: a kind or a value, conditions, and a unit."""
-    if match := re.search(r"\[([^\[\]]*)\]$", body):
+    if match := re.search(r"\[([^\[\],]*)\]$", body):
         declaration, body = replace(declaration, unit=match[1].strip()), body[: match.start()]
     first, _, rest = (part.strip() for part in body.partition(","))
     words = first.split()

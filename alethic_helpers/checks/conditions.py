@@ -67,6 +67,8 @@ def as_relations(latex: str, scope: Scope, display: int) -> list[str]:
             found = [one for name in names for one in _interval(to_latex(name), sides[1])]
     elif signs == ["="] and split_at(sides[1], _COMMA)[1]:
         found = [one for name in names for one in _listed(name, sides[1], kind_of)]
+    elif len(signs) == 1 and names[1:] and all(map(kind_of, names)):
+        found = [to_latex([*name, *signs, *sides[1]]) for name in names]
     elif signs:
         found = [to_latex(tokens) if words else latex]
     elif not (qualities or any(map(_UNIVERSAL.fullmatch, words))) or not all(map(kind_of, names)):

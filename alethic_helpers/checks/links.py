@@ -196,6 +196,7 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
     waiting: list[Token] = []  # the `a,` of `a, b > 0`
     in_condition = is_equality_case = False
     parts, listed_up_to = segments(tokens), 0
+    names = ""  # the `for x,` of `for x, y > 0`
     for chain, segment in enumerate(parts):
         if chain < listed_up_to:
             continue
@@ -218,9 +219,18 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
             link.beside_congruence = link.relation == "=" and any(
                 other.relation == "\\equiv" for other in (links if body else previous)
             )
+        following, earlier_names, names = parts[chain + 1 : chain + 2], names, ""
         if not links:
-            if not is_equality_case:
-                waiting = _place_orphan(display, lead, body, previous, waiting, in_condition)
+            if (
+                in_condition
+                and len(body) == 1
+                and following
+                and following[0].before == [","]
+                and following[0].tokens
+            ):
+                names = f"{earlier_names}{lead}{body[0]},"
+            elif not is_equality_case:
+                waiting = _place_orphan(display, earlier_names + lead, body, previous, waiting, in_condition)
             continue
         main = next((link for link in reversed(display.links) if link.role != "condition"), carried)
         if not links[0].left and main:  # a row that goes on after a remark, or after a break between displays
@@ -232,10 +242,14 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
         elif waiting and previous:
             previous[-1].unreadable = _LIST
         waiting = []
-        following = parts[chain + 1 : chain + 2]
         is_bound = all(link.relation in ORDERS for link in links)
         explains = bool(previous) and any(map(EXPLANATION.match, words))
-        if in_condition and not lead and _is_statement(display, following):
+        if (
+            in_condition
+            and not lead
+            and not (earlier_names and following)
+            and _is_statement(display, following)
+        ):
             in_condition = False
         elif is_bound and (explains or (was_in_condition and words == ["and"])):
             in_condition = True
@@ -259,7 +273,7 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
             _set_role(links, "condition")
             written = to_latex([*body, *(token for value in values for token in (Token(","), *value))])
             written += f"\\pmod{{{to_latex(modulus)}}}" if modulus else ""
-            display.conditions.append((lead if in_condition else "") + written)
+            display.conditions.append((earlier_names + lead if in_condition else "") + written)
             if values:
                 links[-1].unreadable, listed_up_to = _LIST, chain + 1 + len(values)
         elif "\\Leftarrow" in segment.before:

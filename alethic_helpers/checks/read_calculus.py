@@ -90,6 +90,15 @@ def partial(reader: Reader, body: Expr, variable: Expr, is_repeat: bool = False)
             raise Unsure(
                 f"it is not clear what the partial derivative of {label.strip()} holds fixed; declare all its arguments"
             )
+    calls = body.atoms(Applied)
+    if (
+        body not in calls
+        and {call.args for call in calls} == {(variable,)}
+        and any(call.orders[0] for call in calls)
+    ):
+        raise Unsure(
+            f"it is not clear whether a partial derivative by {label_of(variable)} holds its functions fixed"
+        )
     # In L(x, t) with a function x(t), the partial derivative by t leaves x alone.
     held = {
         argument: sympy.Dummy(real=True)

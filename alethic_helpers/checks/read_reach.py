@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from alethic_helpers.checks.reader import Reader
 
 _BAR = "how far a bar reaches"
+_USUAL_VARIABLES = frozenset("xyztuvrs") | commands("theta phi varphi tau")
 _BINDERS = commands("sum prod lim int")
 _DERIVATIVE = re.compile(r"[(\[]?(?:\\frac\{?(?:d|\\partial)|(?:d|\\partial).+/|[^(\[]+')")
 
@@ -68,6 +69,7 @@ def _variable(reader: Reader, value: Expr, lower: list[Token], upper: list[Token
         found,
         found & (reader.notes.dummies | reader.notes.parameters),
         {symbol for symbol in found if symbol.name in in_display},
+        {symbol for symbol in found if symbol.name.strip() in _USUAL_VARIABLES},
     ):
         if len(candidates) == 1:
             return candidates.pop()
