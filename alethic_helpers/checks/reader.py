@@ -123,7 +123,9 @@ class Reader(Cursor):
         """A function or a coordinate commutes with everything here, but not with an operator that acts on it."""
         if not is_matrix(left) and not left.is_commutative:
             coordinates = self.scope.usage.coordinates
-            if right.has(Applied) or any(
+            declared = [self.scope.by_label[call.label] for call in right.atoms(Applied)]
+            # A real function of time alone is a coefficient, such as a driving force.
+            if any("complex" in d.kind or d.arguments != (("t",),) for d in declared) or any(
                 symbol.name in coordinates for symbol in unknowns(right) if symbol.is_commutative
             ):
                 raise Unsure(
