@@ -228,7 +228,7 @@ class _Parser:
             if at == 0 and word in (*ASSUMING, "skip", "identity"):
                 step = replace(step, rule=word, reason=rest)
             elif word == "where" and (
-                step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]", rest)
+                step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]|\b(?:even|odd)$", rest)
             ):
                 step = replace(step, where=(*step.where, rest.replace("$", "")))
             elif step.rule in ("given", "suppose", "skip"):
@@ -252,7 +252,7 @@ class _Parser:
 
 def _described(declaration: Declaration, body: str) -> Declaration:
     """Adds what follows the colon: a kind or a value, conditions, and a unit."""
-    if match := re.search(r"\[([^\[\]]*)\]$", body):
+    if match := re.search(r"\[([^\[\],]*)\]$", body):
         declaration, body = replace(declaration, unit=match[1].strip()), body[: match.start()]
     first, _, rest = (part.strip() for part in body.partition(","))
     words = first.split()
