@@ -19,8 +19,6 @@ from alethic_helpers.models.evidence import Checked, Evidence
 from alethic_helpers.models.standing import Draft
 from alethic_helpers.parsing.drafts import one_line
 from alethic_helpers.parsing.places import Places
-from alethic_helpers.parsing.reviews import parse_review
-from alethic_helpers.parsing.verdicts import parse_verdict
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.sessions.briefs import fill
 from alethic_helpers.sessions.session import Session
@@ -66,6 +64,9 @@ def check_draft(session: Session, text: str, claims: str | None, watch: dict[str
 
 def check_counterexample(session: Session, review: str) -> JobResult:
     """The reviewers are told to display only true statements there, so each is claimed as an identity."""
+    from alethic_helpers.parsing.reviews import parse_review
+    from alethic_helpers.parsing.verdicts import parse_verdict
+
     text = parse_verdict(review).reason or parse_review(review).counterexample
     claims = "\n".join(f"@{number} : identity" for number in range(1, len(find_displays(text)) + 1))
     report, failure = _check(text, claims or None)
