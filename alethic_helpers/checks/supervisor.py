@@ -50,6 +50,8 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=None if os.environ.get("ALETHIC_DEBUG") else subprocess.DEVNULL,
             env=os.environ | {"PYTHONHASHSEED": "0"},  # SymPy's choices follow the order of its sets
+            # On Windows, Ctrl-C would otherwise end the worker too, and a step would be logged as unchecked.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.usage = psutil.Process(self.process.pid)
         self.messages: queue.SimpleQueue[Message | None] = queue.SimpleQueue()

@@ -101,6 +101,8 @@ def _notes(started: Started, ended: Ended) -> list[str]:
         verdict = standing.best.verdict if standing.best else None
         if verdict and standing.ending == "false_premise":
             notes += filter(None, [verdict.reason, verdict.repaired])
+        elif verdict and verdict.stands and standing.ending != "solved":
+            notes.append(f"**What stood up:** {verdict.stands}")
     else:
         notes = [f"**{title}**\n\n{text}" for title, text in proof_result.findings(ended, language).items()]
         notes += proof_result.notes(config, ended, language)
@@ -114,7 +116,12 @@ def _run(ended: Ended) -> list[Iteration]:
     own = [row for row in rows if best and row.get("text") == best.text]
     iterations: dict[int, dict[int, list[Draft]]] = {}
     for row in rows:
-        draft = Draft(row.get("verdict") or row["result"], row["confidence"], bool(own) and row is own[-1])
+        verdict = row.get("verdict") or row["result"]
+        draft = Draft(
+            "" if verdict in ("prover_failed", "unreadable") else verdict,
+            row["confidence"],
+            bool(own) and row is own[-1],
+        )
         iterations.setdefault(row.get("iteration", 1), {}).setdefault(row.get("candidate", 1), []).append(
             draft
         )
