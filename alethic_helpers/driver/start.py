@@ -24,7 +24,7 @@ from alethic_helpers.textfiles import MAX_PROBLEM, decode, read_bytes, read_text
 if TYPE_CHECKING:
     from alethic_helpers.sessions.work import Work
 
-ROOM_FOR_FLAGS = 65536
+MAX_REQUEST = MAX_PROBLEM + 65536  # with room for flags
 # Kept once, with alethic-derive. Another skill borrows those that it does not have itself.
 SHARED_PROMPTS = (
     "claims.md",
@@ -38,8 +38,14 @@ SHARED_PROMPTS = (
 
 def read_request(skill: Skill, source: str) -> Request:
     """`source` is a file, or `-`, that holds what followed the slash command."""
-    text = decode(read_bytes(source, MAX_PROBLEM + ROOM_FOR_FLAGS, "The request"), "The request")
-    request = parse_arguments(skill, text)
+    return parse_request(skill, read_bytes(source, MAX_REQUEST, "The request"))
+
+
+def parse_request(skill: Skill, data: bytes) -> Request:
+    """Also reads the problem that `--file` names."""
+    if len(data) > MAX_REQUEST:
+        raise too_large("The request", MAX_REQUEST)
+    request = parse_arguments(skill, decode(data, "The request"))
     if request.config.file:
         path = _user_path(request.config.file)
         request.problem = read_text(path, MAX_PROBLEM, "The problem file").strip()

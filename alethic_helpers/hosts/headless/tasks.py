@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import tempfile
 from pathlib import Path
 
 from alethic_helpers.driver import record
-from alethic_helpers.driver.start import read_request
+from alethic_helpers.driver.start import parse_request
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Skill
 from alethic_helpers.models.config import Request
@@ -18,11 +17,8 @@ from alethic_helpers.sessions.session import Session
 
 
 def request_of(skill: Skill, text: str) -> Request:
-    """Through a file, as in the chat, so that the same limits hold and `--file` is read."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "request.md")
-        path.write_bytes(text.encode(errors="surrogateescape"))
-        return read_request(skill, str(path))
+    """As bytes, since a command line may not be in UTF-8."""
+    return parse_request(skill, text.encode(errors="surrogateescape"))
 
 
 def check_flags(skill: Skill, flags: str) -> None:
