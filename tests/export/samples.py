@@ -5,12 +5,16 @@ from pathlib import Path
 
 from alethic_helpers.reports.export.page import Candidate, Draft, Iteration, Mark, Page, Review
 
-CORPUS = Path(__file__).with_name("corpus")
+CORPUS = {
+    path.parent.name: path
+    for kind in ("generated", "manuscripts", "plain-text")
+    for path in Path(__file__).parents[1].glob(f"checks/corpus/{kind}/*/solution.md")
+}
 PROVED, TESTED, DEFINED = Mark("proved"), Mark("tested"), Mark("assumed", "a definition")
 
 
 def corpus(name):
-    return (CORPUS / f"{name}.md").read_text(encoding="utf-8")
+    return CORPUS[name].read_text(encoding="utf-8")
 
 
 DERIVATION = Page(

@@ -27,7 +27,7 @@ every_format = pytest.mark.parametrize("ending", ENDINGS)
 def test_the_corpus_is_typeset_with_every_formula_and_number(tmp_path, ending):
     if ending == ".pdf":
         need_chinese_font()
-    names = sorted(path.stem for path in CORPUS.glob("*.md"))
+    names = sorted(CORPUS)
     assert len(names) == 15
     body = "\n\n".join(map(corpus, names))
     path, warnings = exported(Page(body=body), tmp_path, ending)
