@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from alethic_helpers.arguments.skill_flags import parse_skill
 from alethic_helpers.driver import record
 from alethic_helpers.driver.start import start
 from alethic_helpers.errors import AlethicError
@@ -20,7 +21,6 @@ from alethic_helpers.hosts.headless.single import finish
 from alethic_helpers.hosts.headless.tasks import request_of
 from alethic_helpers.hosts.headless.watcher import Watcher
 from alethic_helpers.models.step import Step
-from alethic_helpers.parsing.arguments import parse_skill
 from alethic_helpers.sessions.store import find
 
 __all__ = ["AlethicError", "Paused", "Step", "read_costs", "resume", "run"]

@@ -20,7 +20,7 @@ from pathlib import Path
 import click
 import psutil
 
-from alethic_helpers.checks.links import read_displays
+from alethic_helpers.notation.links import read_displays
 
 YARDSTICK = [sys.executable, "-c", "import sympy"]
 

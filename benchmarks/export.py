@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from alethic_helpers.checks.markdown import find_displays, find_formulas
+from alethic_helpers.notation.markdown import find_displays, find_formulas
 from alethic_helpers.reports.export import WRITERS, export
 from alethic_helpers.reports.export.page import Page
 

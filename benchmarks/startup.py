@@ -18,12 +18,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from alethic_helpers.arguments.skill_flags import parse_arguments
 from alethic_helpers.driver.record import next_step
 from alethic_helpers.driver.start import start
 from alethic_helpers.hosts.installer.install import install
 from alethic_helpers.hosts.installer.places import Place, place_of
 from alethic_helpers.models.step import Step
-from alethic_helpers.parsing.arguments import parse_arguments
 from alethic_helpers.sessions.store import find
 
 BASE, NEW, LONG = "python -c pass", "next, new session", "next, long session"

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from alethic_helpers.checks.library import Library
-from alethic_helpers.checks.links import RawLink
+from alethic_helpers.notation.links import RawLink
 
 _MOMENTUM = re.compile(r"(\\(hat|vec|mathbf) ?|\{)*([pP]|\\nabla)\}*(_.*)? *|L_[xyz] *")
 _COORDINATES = ("x", "y", "z", "r", "q")

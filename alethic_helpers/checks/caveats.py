@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from alethic_helpers.checks.claims import ASSUMING, Step
-from alethic_helpers.checks.links import Display, RawLink
 from alethic_helpers.checks.nodes import Unsure
 from alethic_helpers.checks.readings import Reading
-from alethic_helpers.checks.segments import ORDERS
 from alethic_helpers.checks.usage import head_of, named
+from alethic_helpers.notation.links import Display, RawLink
+from alethic_helpers.notation.segments import ORDERS
 
 if TYPE_CHECKING:
     from alethic_helpers.checks.library import Library

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from alethic_helpers.checks.links import Display, RawLink, plain_tag
-from alethic_helpers.checks.report import Premise, Problem
-from alethic_helpers.checks.segments import split_at
-from alethic_helpers.checks.tokens import Token, to_latex, tokenize
+from alethic_helpers.checker.report import Premise, Problem
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation.links import Display, RawLink, plain_tag
+from alethic_helpers.notation.segments import split_at
+from alethic_helpers.notation.tokens import Token, to_latex, tokenize
 
 ASSUMING = ("given", "suppose", "define")
 KINDS = ("positive", "negative", "nonnegative", "nonzero", "real", "complex", "integer")

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from alethic_helpers.checks.nodes import Unsure
 from alethic_helpers.checks.scope import Scope
-from alethic_helpers.checks.segments import CONDITION, RELATIONS, segments, split_at
-from alethic_helpers.checks.tokens import Token, text_of, to_latex, tokenize
+from alethic_helpers.notation.segments import CONDITION, RELATIONS, segments, split_at
+from alethic_helpers.notation.tokens import Token, text_of, to_latex, tokenize
 
 _COMMA = frozenset(",")
 _UNIVERSAL = re.compile(r"all|every|any|each|任意|所有")

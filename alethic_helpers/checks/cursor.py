@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from alethic_helpers.checks.claims import Declaration
 from alethic_helpers.checks.nodes import Expr, Unsure
 from alethic_helpers.checks.scope import Scope
-from alethic_helpers.checks.spellings import LETTERS
-from alethic_helpers.checks.tokens import Token, depth_change, to_latex
+from alethic_helpers.notation.spellings import LETTERS
+from alethic_helpers.notation.tokens import Token, depth_change, to_latex
 
 END = Token("")
 

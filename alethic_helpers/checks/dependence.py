@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 from alethic_helpers.checks.acting import Acting
 from alethic_helpers.checks.library import Library
-from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Applied, Expr, Relation, Unsure, ordered, unknowns
 from alethic_helpers.checks.scope import labels
+from alethic_helpers.notation.links import RawLink
 
 _STAYS_CONSTANT = re.compile(r"conserv|constant|uniform|守恒|恒定|常量|匀", re.IGNORECASE)
 

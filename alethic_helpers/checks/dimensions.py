@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import sympy
 
+from alethic_helpers.checker.report import Counterexample
 from alethic_helpers.checks.nodes import Applied, BigO, Bound, Expr, Figure, Limit, Relation, Unit, unknowns
-from alethic_helpers.checks.report import Counterexample
 from alethic_helpers.checks.scope import Scope
 from alethic_helpers.checks.units import Dimension, describe, dimension_of_unit
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from alethic_helpers.checks.links import RawLink, read_displays
+from alethic_helpers.checker.report import CheckReport, Link, Problem, Support
 from alethic_helpers.checks.outcome import Outcome, unchecked
-from alethic_helpers.checks.report import CheckReport, Link, Problem, Support
+from alethic_helpers.notation.links import RawLink, read_displays
 from alethic_helpers.textfiles import MAX_OUTPUT, too_large, unix_lines
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from functools import cached_property
 import sympy
 from mpmath import mp
 
+from alethic_helpers.checker.report import Counterexample
 from alethic_helpers.checks import rounding, solver, symbolic
 from alethic_helpers.checks.evaluate import Number, evaluate, is_costly
 from alethic_helpers.checks.infinite import Diverges, Undefined
@@ -26,7 +27,6 @@ from alethic_helpers.checks.points import (
     meets,
     values_at,
 )
-from alethic_helpers.checks.report import Counterexample
 
 _CLOSE_DIGITS = 700
 _KINKS = (

@@ -8,21 +8,21 @@ from functools import cached_property
 
 import sympy
 
+from alethic_helpers.checker.report import Problem
 from alethic_helpers.checks import read_calculus
 from alethic_helpers.checks.asymptotics import Approach
 from alethic_helpers.checks.caveats import Caveats
 from alethic_helpers.checks.claims import Claims, Step, keyed_links
 from alethic_helpers.checks.conditions import as_relations
 from alethic_helpers.checks.cursor import Setting
-from alethic_helpers.checks.links import Display, RawLink, split_display
 from alethic_helpers.checks.nodes import Applied, Expr, Unsure, unknowns
 from alethic_helpers.checks.reader import Reader
 from alethic_helpers.checks.readings import Reading, read_link
-from alethic_helpers.checks.report import Problem
 from alethic_helpers.checks.scope import Scope, label_of, labels
-from alethic_helpers.checks.tokens import tokenize
 from alethic_helpers.checks.usage import survey
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation.links import Display, RawLink, split_display
+from alethic_helpers.notation.tokens import tokenize
 
 Varying = Mapping[str, tuple[Expr, ...]]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from alethic_helpers.checks.report import Counterexample, Status
+from alethic_helpers.checker.report import Counterexample, Status
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from alethic_helpers.checks.claims import ASSUMING, Claims
-from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.outcome import Outcome, unchecked
+from alethic_helpers.notation.links import RawLink
 
 
 def plan(links: Mapping[str, RawLink], claims: Claims) -> tuple[list[str], dict[str, Outcome]]:

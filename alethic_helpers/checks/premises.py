@@ -9,12 +9,12 @@ from alethic_helpers.checks.asymptotics import Approach
 from alethic_helpers.checks.claims import Step
 from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
-from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import DOTS, BigO, Unsure, unknowns
 from alethic_helpers.checks.outcome import Outcome
 from alethic_helpers.checks.question import Statement, general_in
-from alethic_helpers.checks.segments import ORDERS
-from alethic_helpers.checks.tokens import to_latex
+from alethic_helpers.notation.links import RawLink
+from alethic_helpers.notation.segments import ORDERS
+from alethic_helpers.notation.tokens import to_latex
 
 Condition = tuple[int, str]  # a display, and LaTeX
 _MAX_ANCESTORS = 24

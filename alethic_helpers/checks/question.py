@@ -16,7 +16,6 @@ from alethic_helpers.checks.functions import Reduction
 from alethic_helpers.checks.infinite import Undefined
 from alethic_helpers.checks.judge import NoPoint, Trial
 from alethic_helpers.checks.library import Varying
-from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import (
     DOTS,
     Applied,
@@ -38,6 +37,7 @@ from alethic_helpers.checks.points import Branch
 from alethic_helpers.checks.quantities import with_numbers
 from alethic_helpers.checks.readings import Reading
 from alethic_helpers.checks.scope import labels
+from alethic_helpers.notation.links import RawLink
 
 _MAX_CASES = 8
 _USUAL_VARIABLES = ("x", "t", "z")  # a premise in one of these may be meant for all its values

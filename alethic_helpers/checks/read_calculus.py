@@ -23,8 +23,8 @@ from alethic_helpers.checks.nodes import (
     with_constants_in_front,
 )
 from alethic_helpers.checks.scope import label_of, labels
-from alethic_helpers.checks.segments import split_at
-from alethic_helpers.checks.tokens import Token, depth_change, to_latex, tokenize
+from alethic_helpers.notation.segments import split_at
+from alethic_helpers.notation.tokens import Token, depth_change, to_latex, tokenize
 
 if TYPE_CHECKING:
     from alethic_helpers.checks.reader import Reader

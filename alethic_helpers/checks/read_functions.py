@@ -13,9 +13,9 @@ from alethic_helpers.checks.dimensions import known_dimension
 from alethic_helpers.checks.nodes import Applied, Expr, Unit, Unsure, exact, unknowns
 from alethic_helpers.checks.read_calculus import ONE
 from alethic_helpers.checks.scope import labels
-from alethic_helpers.checks.segments import split_at
-from alethic_helpers.checks.spellings import commands
 from alethic_helpers.checks.units import is_si
+from alethic_helpers.notation.segments import split_at
+from alethic_helpers.notation.spellings import commands
 
 if TYPE_CHECKING:
     from alethic_helpers.checks.reader import Reader

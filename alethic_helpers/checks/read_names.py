@@ -12,8 +12,8 @@ from alethic_helpers.checks.algebra import commuting, is_matrix, magnitude
 from alethic_helpers.checks.claims import COMMA, Declaration
 from alethic_helpers.checks.dimensions import known_dimension
 from alethic_helpers.checks.nodes import Applied, Bound, Expr, Unsure, exact, function_class, unknowns
-from alethic_helpers.checks.segments import split_at
-from alethic_helpers.checks.tokens import Token, to_latex, tokenize
+from alethic_helpers.notation.segments import split_at
+from alethic_helpers.notation.tokens import Token, to_latex, tokenize
 
 if TYPE_CHECKING:
     from alethic_helpers.checks.reader import Reader

@@ -9,8 +9,8 @@ import sympy
 from alethic_helpers.checks.cursor import Cursor
 from alethic_helpers.checks.dimensions import known_dimension
 from alethic_helpers.checks.nodes import Expr, Figure, Unit, Unsure
-from alethic_helpers.checks.tokens import text_of, tokenize
 from alethic_helpers.checks.units import parse_unit
+from alethic_helpers.notation.tokens import text_of, tokenize
 
 _SIGNS = {
     "\\Omega": "ohm",

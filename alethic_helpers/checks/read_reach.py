@@ -11,9 +11,9 @@ import sympy
 from alethic_helpers.checks.algebra import add, scalar
 from alethic_helpers.checks.nodes import Applied, Bound, Expr, Limit, Unsure, unknowns
 from alethic_helpers.checks.scope import label_of
-from alethic_helpers.checks.segments import split_at
-from alethic_helpers.checks.spellings import commands
-from alethic_helpers.checks.tokens import Token
+from alethic_helpers.notation.segments import split_at
+from alethic_helpers.notation.spellings import commands
+from alethic_helpers.notation.tokens import Token
 
 if TYPE_CHECKING:
     from alethic_helpers.checks.reader import Reader

@@ -18,8 +18,8 @@ from alethic_helpers.checks.claims import COMMA
 from alethic_helpers.checks.cursor import Cursor
 from alethic_helpers.checks.nodes import DOTS, Applied, BigO, Expr, Unsure, exact, unknowns
 from alethic_helpers.checks.read_numbers import read_number, read_quantity, starts_number, starts_unit
-from alethic_helpers.checks.segments import split_at
-from alethic_helpers.checks.tokens import Token, text_of
+from alethic_helpers.notation.segments import split_at
+from alethic_helpers.notation.tokens import Token, text_of
 
 _TIMES = ("\\cdot", "\\times", "*")
 _NOT_A_FACTOR = frozenset(("", "+", "-", "/", "\\div", "\\pm", "\\mp", *_TIMES))

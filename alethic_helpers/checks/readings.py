@@ -10,12 +10,12 @@ import sympy
 
 from alethic_helpers.checks.algebra import is_matrix
 from alethic_helpers.checks.cursor import Notes, Setting
-from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Expr, Relation, Unsure, exact, together
 from alethic_helpers.checks.reader import Reader
 from alethic_helpers.checks.scope import Scope, labels
 from alethic_helpers.checks.second_reading import choose
-from alethic_helpers.checks.tokens import Token
+from alethic_helpers.notation.links import RawLink
+from alethic_helpers.notation.tokens import Token
 
 _SIGNS = {"\\approx": "~", "\\simeq": "~", "<": "<", "\\le": "<=", "\\ne": "!=", "\\to": "->", "\\ll": "<<"}
 _TURNED = {">": "<", "\\ge": "<=", "\\gg": "<<"}

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import sympy
 
+from alethic_helpers.checker.report import Problem
 from alethic_helpers.checks.claims import Declaration
 from alethic_helpers.checks.nodes import Applied, Expr, Figure, Unsure, assumptions, unknowns
-from alethic_helpers.checks.report import Problem
-from alethic_helpers.checks.tokens import to_latex
 from alethic_helpers.checks.units import parse_unit
 from alethic_helpers.checks.usage import Usage
+from alethic_helpers.notation.tokens import to_latex
 
 
 class Scope:

@@ -10,13 +10,13 @@ import sympy
 from alethic_helpers.checks.asking import Asker
 from alethic_helpers.checks.excuses import excuse
 from alethic_helpers.checks.library import Library
-from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Applied, Expr, Relation, Unsure, exact, ordered, unknowns
 from alethic_helpers.checks.outcome import Outcome, refuted, unchecked, weakest
 from alethic_helpers.checks.premises import Premises
 from alethic_helpers.checks.question import Question, Statement
 from alethic_helpers.checks.readings import Reading
 from alethic_helpers.checks.scope import label_of, labels
+from alethic_helpers.notation.links import RawLink
 
 Aliases = tuple[tuple[str, str], ...]
 

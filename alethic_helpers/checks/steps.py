@@ -12,13 +12,13 @@ from alethic_helpers.checks.dependence import Dependence
 from alethic_helpers.checks.evaluate import is_costly
 from alethic_helpers.checks.excuses import excuse
 from alethic_helpers.checks.library import Library
-from alethic_helpers.checks.links import RawLink
 from alethic_helpers.checks.nodes import Applied, Figure, Unsure
 from alethic_helpers.checks.outcome import Outcome, refuted, unchecked
 from alethic_helpers.checks.premises import Condition, Premises
 from alethic_helpers.checks.question import Question, Statement
 from alethic_helpers.checks.scope import labels
 from alethic_helpers.checks.solutions import check_by_uniqueness, check_solution
+from alethic_helpers.notation.links import RawLink
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
+from alethic_helpers.checker.report import Problem
 from alethic_helpers.checks.outcome import Outcome, unchecked
-from alethic_helpers.checks.report import Problem
 from alethic_helpers.checks.worker import Job, Message
 from alethic_helpers.errors import AlethicError
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from alethic_helpers.checks.links import RawLink
+from alethic_helpers.notation.links import RawLink
 
 if TYPE_CHECKING:
     from alethic_helpers.checks.scope import Scope

@@ -11,12 +11,12 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from alethic_helpers.checker.report import Problem
 from alethic_helpers.checks.claims import parse_claims
 from alethic_helpers.checks.clock import OutOfTime, time_limit
-from alethic_helpers.checks.links import read_displays
 from alethic_helpers.checks.outcome import Outcome, unchecked
 from alethic_helpers.checks.plan import blocked
-from alethic_helpers.checks.report import Problem
+from alethic_helpers.notation.links import read_displays
 
 Message = tuple[str, "Outcome | list[Problem] | None"]
 

@@ -11,7 +11,7 @@ from alethic_helpers.cli.output import print_json
 from alethic_helpers.textfiles import MAX_OUTPUT, read_text
 
 if TYPE_CHECKING:
-    from alethic_helpers.checks.report import CheckReport
+    from alethic_helpers.checker.report import CheckReport
 
 _SECONDS = click.FloatRange(min=0.01, max=86_400)
 
@@ -83,7 +83,7 @@ def print_report(report: CheckReport, as_json: bool) -> int:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def compare_math(original: str, formatted: str, as_json: bool) -> int:
     """Exit 1 if a formula of ORIGINAL is missing from FORMATTED, or is changed there."""
-    from alethic_helpers.checks import compare
+    from alethic_helpers.compare_math import compare
     from alethic_helpers.reports.check_table import comparison_text
 
     comparison = compare.compare_math(

@@ -10,8 +10,8 @@ from alethic_helpers.sessions.store import find
 @click.argument("source", metavar="[FILE|-]", default="-")
 def start(skill: str, source: str) -> None:
     """Create a session from the text after a slash command, and print its first step."""
+    from alethic_helpers.arguments.skill_flags import parse_skill
     from alethic_helpers.driver.start import read_request, start
-    from alethic_helpers.parsing.arguments import parse_skill
 
     name = parse_skill(skill)
     print_json(start(name, read_request(name, source)).model_dump(mode="json"))

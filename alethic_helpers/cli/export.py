@@ -47,7 +47,7 @@ def _refuse_to_overwrite(source: str, target: Path) -> None:
 
 
 def _page_of_file(source: str) -> Page:
-    from alethic_helpers.parsing.arguments import language_of
+    from alethic_helpers.arguments.skill_flags import language_of
 
     body = read_text(source, MAX_OUTPUT, "The document")
     if not body.strip():

@@ -63,13 +63,13 @@ class PassThrough(click.Command):
 @click.option("--json", "as_json", is_flag=True, help="Print the last step.")
 def run(words: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -> int:
     """Run a whole session, with no chat. TEXT is what would follow the slash command; - reads it in."""
+    from alethic_helpers.arguments.shell_words import typed_text
+    from alethic_helpers.arguments.skill_flags import FLAGS, parse_skill
     from alethic_helpers.driver import record
     from alethic_helpers.driver.start import read_request, start
     from alethic_helpers.hosts.headless.runner import Paused
     from alethic_helpers.hosts.headless.single import finish
     from alethic_helpers.hosts.headless.tasks import request_of
-    from alethic_helpers.parsing.arguments import FLAGS, parse_skill
-    from alethic_helpers.parsing.words import typed_text
     from alethic_helpers.sessions.store import find
 
     limits = _limits(options)
@@ -103,10 +103,10 @@ def batch(words: tuple[str, ...], column: str | None, out: Path | None, as_json:
 
     Run again, it skips what is finished. Exits 1 if a row could not be run.
     """
+    from alethic_helpers.arguments.skill_flags import parse_skill
+    from alethic_helpers.datasets.problem_sets import read_problems, read_works
     from alethic_helpers.hosts.headless.batch import PAGE, TABLE, UNFINISHED, Batch
     from alethic_helpers.hosts.headless.runner import Runner
-    from alethic_helpers.parsing.arguments import parse_skill
-    from alethic_helpers.parsing.problem_sets import read_problems, read_works
     from alethic_helpers.reports.batch_table import tally
 
     limits, skill = _limits(options), parse_skill(words[0])
@@ -139,9 +139,9 @@ def bench(words: tuple[str, ...], out: Path | None, as_json: bool, **options: An
 
     Run again, it skips what is finished. Exits 1 if a row was left out.
     """
+    from alethic_helpers.datasets.graded_proofs import read_graded_proofs
     from alethic_helpers.hosts.headless.bench import SCORES, bench
     from alethic_helpers.hosts.headless.runner import Paused, Runner
-    from alethic_helpers.parsing.graded_proofs import read_graded_proofs
     from alethic_helpers.reports.accuracy import accuracy_text
 
     limits = _limits(options)
@@ -197,8 +197,8 @@ def _display(problems: int | None = None) -> Iterator["Watcher"]:
 
 
 def _file_and_flags(skill: "Skill", words: tuple[str, ...]) -> tuple[Path, str]:
+    from alethic_helpers.arguments.shell_words import typed_text
     from alethic_helpers.hosts.headless.tasks import check_flags
-    from alethic_helpers.parsing.words import typed_text
 
     if not words:
         raise click.UsageError("Name the file after the skill.")

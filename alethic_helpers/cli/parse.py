@@ -11,8 +11,8 @@ from alethic_helpers.textfiles import MAX_OUTPUT, read_text
 @click.argument("source", metavar="[FILE|-]", default="-")
 def parse_args(skill: str, source: str) -> None:
     """Split the text after a slash command into a problem and its settings."""
+    from alethic_helpers.arguments.skill_flags import parse_skill
     from alethic_helpers.driver.start import read_request
-    from alethic_helpers.parsing.arguments import parse_skill
 
     print_json(read_request(parse_skill(skill), source).model_dump(mode="json"))
 
@@ -26,10 +26,10 @@ def parse_verdict(kind: str, source: str) -> None:
     """Read a verifier's, a reviewer's or a fidelity report."""
     text = read_text(source, MAX_OUTPUT, "The report")
     if kind == "verifier":
-        from alethic_helpers.parsing import verdicts
+        from alethic_helpers.replies import verdicts
 
         print_json(dataclasses.asdict(verdicts.parse_verdict(text)))
     else:
-        from alethic_helpers.parsing.reviews import parse_fidelity, parse_review
+        from alethic_helpers.replies.reviews import parse_fidelity, parse_review
 
         print_json(dataclasses.asdict(parse_review(text) if kind == "review" else parse_fidelity(text)))

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from alethic_helpers.arguments.skill_flags import parse_feedback
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.event import Answered
-from alethic_helpers.parsing.arguments import parse_feedback
 from alethic_helpers.reports import progress
 from alethic_helpers.sessions import references
 from alethic_helpers.sessions.session import Session, now

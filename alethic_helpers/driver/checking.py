@@ -9,16 +9,16 @@ import re
 
 from pydantic import TypeAdapter
 
+from alethic_helpers.checker.report import CheckReport
 from alethic_helpers.checks.document import check_document
-from alethic_helpers.checks.markdown import find_displays, find_formulas
-from alethic_helpers.checks.report import CheckReport
 from alethic_helpers.flows.machine import listed
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import JobResult
 from alethic_helpers.models.evidence import Checked, Evidence
 from alethic_helpers.models.standing import Draft
-from alethic_helpers.parsing.drafts import one_line
-from alethic_helpers.parsing.places import Places
+from alethic_helpers.notation.markdown import find_displays, find_formulas
+from alethic_helpers.notation.source_lines import Places
+from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.sessions.briefs import fill
 from alethic_helpers.sessions.session import Session
@@ -64,8 +64,8 @@ def check_draft(session: Session, text: str, claims: str | None, watch: dict[str
 
 def check_counterexample(session: Session, review: str) -> JobResult:
     """The reviewers are told to display only true statements there, so each is claimed as an identity."""
-    from alethic_helpers.parsing.reviews import parse_review
-    from alethic_helpers.parsing.verdicts import parse_verdict
+    from alethic_helpers.replies.reviews import parse_review
+    from alethic_helpers.replies.verdicts import parse_verdict
 
     text = parse_verdict(review).reason or parse_review(review).counterexample
     claims = "\n".join(f"@{number} : identity" for number in range(1, len(find_displays(text)) + 1))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from alethic_helpers.models.event import Job, JobResult
-from alethic_helpers.parsing.drafts import closing_context, one_line
+from alethic_helpers.replies.drafts import closing_context, one_line
 from alethic_helpers.sessions.session import Session
 
 
@@ -24,7 +24,7 @@ def do_job(session: Session, job: Job) -> JobResult:
 
 
 def _compare(original: str, formatted: str) -> JobResult:
-    from alethic_helpers.checks.compare import compare_math
+    from alethic_helpers.compare_math.compare import compare_math
 
     try:
         comparison = compare_math(original, formatted)

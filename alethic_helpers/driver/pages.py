@@ -6,14 +6,14 @@ import dataclasses
 from collections.abc import Sequence
 from contextlib import suppress
 
-from alethic_helpers.checks.report import Link
+from alethic_helpers.checker.report import Link
 from alethic_helpers.driver.checking import stored_report
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Ended, Started
-from alethic_helpers.parsing.reviews import findings_of
-from alethic_helpers.parsing.verdicts import critique_of
+from alethic_helpers.replies.reviews import findings_of
+from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
 from alethic_helpers.reports.export.page import Candidate, Draft, Iteration, Mark, Page, Review
 from alethic_helpers.sessions.session import PAGE, Session
@@ -51,7 +51,7 @@ def page_of(session: Session) -> Page:
         page, notes=[*page.notes, *evidence.unseen_premises(checked, started.language)]
     )
     if standing.formatted:
-        from alethic_helpers.checks.compare import carry_evidence
+        from alethic_helpers.compare_math.compare import carry_evidence
 
         body = session.frozen(standing.formatted)
         links = carry_evidence(links, original, body)

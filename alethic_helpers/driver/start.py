@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alethic_helpers import pack
+from alethic_helpers.arguments.skill_flags import language_of, parse_arguments
 from alethic_helpers.driver.advance import advance
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language, Skill
 from alethic_helpers.models.config import CheckConfig, DeriveConfig, ProofConfig, Request
 from alethic_helpers.models.event import Started
 from alethic_helpers.models.step import Step
-from alethic_helpers.parsing.arguments import language_of, parse_arguments
-from alethic_helpers.parsing.templates import fenced
 from alethic_helpers.reports import progress
 from alethic_helpers.sessions import files, references, store
 from alethic_helpers.sessions.session import LOG, Session, now, serialised
+from alethic_helpers.sessions.templates import fenced
 from alethic_helpers.textfiles import MAX_PROBLEM, decode, read_bytes, read_text, too_large
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import dataclasses
 from pathlib import Path
 
-from alethic_helpers.checks.report import CheckReport, Link
+from alethic_helpers.checker.report import CheckReport, Link
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Ended
 from alethic_helpers.models.standing import Standing
-from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports import evidence
 from alethic_helpers.reports.words import quoted, shown
 

@@ -6,10 +6,10 @@ import dataclasses
 import time
 from typing import TYPE_CHECKING, Any, TextIO
 
-from alethic_helpers.checks.report import CheckReport, Link, Support
+from alethic_helpers.checker.report import CheckReport, Link, Support
 
 if TYPE_CHECKING:
-    from alethic_helpers.checks.compare import Comparison
+    from alethic_helpers.compare_math.compare import Comparison
 
 _FORMULA_WIDTH = 76
 _BAR_WIDTH = 30

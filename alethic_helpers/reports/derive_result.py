@@ -7,7 +7,7 @@ from pathlib import Path
 from alethic_helpers.models.config import DeriveConfig
 from alethic_helpers.models.event import Ended
 from alethic_helpers.models.standing import Standing
-from alethic_helpers.parsing.verdicts import critique_of
+from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import evidence
 from alethic_helpers.reports.words import figure, quoted, shown
 

@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from alethic_helpers.checks.report import CheckReport, Counterexample, Link
+from alethic_helpers.checker.report import CheckReport, Counterexample, Link
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.event import Ended
 from alethic_helpers.models.evidence import Refutation
 from alethic_helpers.models.standing import Opinion, Standing
-from alethic_helpers.parsing.drafts import one_line
-from alethic_helpers.parsing.places import Places
+from alethic_helpers.notation.source_lines import Places
+from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports.words import counts_text, figure, phrase
 
 LISTED = 40

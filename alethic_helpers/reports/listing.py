@@ -8,7 +8,7 @@ from typing import Any
 from alethic_helpers.models.config import DeriveConfig, ProofConfig
 from alethic_helpers.models.session import SessionView
 from alethic_helpers.models.step import Step
-from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports.words import figure
 
 

@@ -10,7 +10,7 @@ from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Note, Started
 from alethic_helpers.models.step import Question
-from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports.words import counts_text, figure, phrase, shown, table
 
 HISTORY_ROWS = 20

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from alethic_helpers.checks.report import CheckReport
+from alethic_helpers.checker.report import CheckReport
 from alethic_helpers.models.config import CheckConfig, DeriveConfig, ProofConfig
 from alethic_helpers.models.event import Ended, Started
 from alethic_helpers.models.standing import Standing

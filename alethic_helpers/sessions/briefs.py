@@ -8,9 +8,9 @@ from alethic_helpers import pack
 from alethic_helpers.models.journal import TaskRecord
 from alethic_helpers.models.step import Spawn
 from alethic_helpers.models.task import Task
-from alethic_helpers.parsing.templates import render
 from alethic_helpers.sessions import files
 from alethic_helpers.sessions.session import Session
+from alethic_helpers.sessions.templates import render
 from alethic_helpers.textfiles import MB, read_text
 
 # The roles that may run Python and search the web; `agents/` gives the others neither tool.

@@ -10,7 +10,7 @@ from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.journal import TaskRecord
 from alethic_helpers.models.task import SCRIPT_LOG, Outcome
 from alethic_helpers.models.verdict import Fidelity
-from alethic_helpers.parsing import drafts
+from alethic_helpers.replies import drafts
 from alethic_helpers.sessions import files
 from alethic_helpers.sessions.briefs import inputs_of
 from alethic_helpers.sessions.session import Session
@@ -61,7 +61,7 @@ def _read_output(path: Path) -> str:
 def _interpret(task: TaskRecord, text: str, note: str, outcome: Outcome) -> None:
     role = task.order.role
     if role == "fidelity":
-        from alethic_helpers.parsing.reviews import parse_fidelity
+        from alethic_helpers.replies.reviews import parse_fidelity
 
         # Even a failed call may have written an objection; it cannot have passed the book.
         fidelity = parse_fidelity(text)
@@ -75,7 +75,7 @@ def _interpret(task: TaskRecord, text: str, note: str, outcome: Outcome) -> None
         if not drafts.has_conclusion(text):
             outcome.failure = "the draft has no CONCLUSION: line"
     elif role == "verifier":
-        from alethic_helpers.parsing.verdicts import parse_verdict
+        from alethic_helpers.replies.verdicts import parse_verdict
 
         verdict = parse_verdict(text)
         # The verdict is logged again with each decision; the whole report stays in its file.
@@ -84,7 +84,7 @@ def _interpret(task: TaskRecord, text: str, note: str, outcome: Outcome) -> None
             verdict, issues=issues, reason=verdict.reason[:8000], stands=verdict.stands[:4000]
         )
     elif role == "reviewer":
-        from alethic_helpers.parsing.reviews import parse_review
+        from alethic_helpers.replies.reviews import parse_review
 
         outcome.review = parse_review(text)
     elif role == "planner":

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.parsing import tex, word
+from alethic_helpers.notation import tex, word
 from alethic_helpers.textfiles import MAX_OUTPUT, MB, decode, read_bytes, too_large, unix_lines
 
 MAX_BYTES = 20 * MB

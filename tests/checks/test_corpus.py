@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from alethic_helpers.checks.compare import compare_math
 from alethic_helpers.checks.document import check_document
-from alethic_helpers.checks.markdown import find_displays
+from alethic_helpers.compare_math.compare import compare_math
+from alethic_helpers.notation.markdown import find_displays
 
 CORPUS = Path(__file__).with_name("corpus")
 

@@ -192,7 +192,7 @@ def test_progress_counts_up_to_all_the_links():
 
 def test_the_calling_process_never_loads_the_mathematics():
     program = (
-        "import sys; from alethic_helpers.checks import compare, document;"
+        "import sys; from alethic_helpers.compare_math import compare; from alethic_helpers.checks import document;"
         "document.check_document('$$1 = 1$$', '@1 : identity'); compare.compare_math('$$a = b$$', '');"
         "print({'sympy', 'mpmath', 'pint', 'z3'} & set(sys.modules))"
     )

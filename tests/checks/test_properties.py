@@ -10,7 +10,7 @@ from alethic_helpers.checks.cursor import Setting
 from alethic_helpers.checks.nodes import exact
 from alethic_helpers.checks.reader import Reader
 from alethic_helpers.checks.scope import Scope
-from alethic_helpers.checks.tokens import to_latex, tokenize
+from alethic_helpers.notation.tokens import to_latex, tokenize
 from tests.checks.support import HOLDS, check
 
 DECLARATIONS = "constant e\nsymbol a, \\gamma, m_0 : positive\nsymbol x : real\n"

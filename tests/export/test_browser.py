@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from alethic_helpers.checks.markdown import find_displays
+from alethic_helpers.notation.markdown import find_displays
 from alethic_helpers.reports.export.page import Mark, Page
 from tests.export.samples import CHINESE, DERIVATION, TEXTBOOK, UNSOLVED
 from tests.export.support import chromium, exported

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from alethic_helpers.checks.markdown import find_formulas
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation.markdown import find_formulas
 from alethic_helpers.reports.export import typst_markup
 from alethic_helpers.reports.export.page import Mark, Page
 from tests.export.samples import CHINESE, CORPUS, DERIVATION, TEXTBOOK, UNSOLVED, corpus

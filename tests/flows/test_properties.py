@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from alethic_helpers.parsing.verdicts import parse_verdict
+from alethic_helpers.replies.verdicts import parse_verdict
 from tests.support.play import FAIL, USUAL, Play, verdict
 
 pytestmark = pytest.mark.usefixtures("project", "no_page")

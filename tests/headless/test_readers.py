@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from alethic_helpers.arguments.shell_words import typed_text
+from alethic_helpers.arguments.skill_flags import parse_arguments
+from alethic_helpers.datasets.graded_proofs import read_graded_proofs
+from alethic_helpers.datasets.problem_sets import read_problems
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.parsing.arguments import parse_arguments
-from alethic_helpers.parsing.graded_proofs import read_graded_proofs
-from alethic_helpers.parsing.problem_sets import read_problems
-from alethic_helpers.parsing.words import typed_text
 
 FIRST, SECOND = "Prove that $|a|, b > 0$; be brief", "证明三角形的中线共点"
 BOTH = [(FIRST, "--yes"), (SECOND, "")]

@@ -17,7 +17,22 @@ from tests.support.play import SLIP, SQUARE, USUAL, Play, helper, review, verdic
 ROOT = pack.bundled()
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 SKILLS = sorted(path.parent.name for path in ROOT.glob("skills/*/SKILL.md"))
-LAYERS = ["models", "parsing", "flows", "sessions", "checks", "reports", "driver", "hosts", "cli"]
+LAYERS = [
+    "models",
+    "notation",
+    "arguments",
+    "replies",
+    "datasets",
+    "flows",
+    "sessions",
+    "checker",
+    "checks",
+    "compare_math",
+    "reports",
+    "driver",
+    "hosts",
+    "cli",
+]
 pytestmark = pytest.mark.usefixtures("project", "no_page")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from alethic_helpers.parsing.tex import to_markdown
+from alethic_helpers.notation.tex import to_markdown
 
 
 def convert(source):

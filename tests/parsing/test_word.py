@@ -1,4 +1,4 @@
-from alethic_helpers.parsing.word import to_text
+from alethic_helpers.notation.word import to_text
 
 
 def test_styling_that_is_mathematics_survives():

@@ -12,6 +12,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from alethic_helpers.arguments.skill_flags import parse_arguments
+from alethic_helpers.datasets.problem_sets import Problem
+from alethic_helpers.datasets.sheets import MAX_FILE
 from alethic_helpers.driver.start import start
 from alethic_helpers.driver.steps import step_of
 from alethic_helpers.errors import AlethicError
@@ -22,9 +25,6 @@ from alethic_helpers.hosts.headless.tasks import check_flags, request_of
 from alethic_helpers.models.base import Skill
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.step import Step
-from alethic_helpers.parsing.arguments import parse_arguments
-from alethic_helpers.parsing.problem_sets import Problem
-from alethic_helpers.parsing.sheets import MAX_FILE
 from alethic_helpers.reports.batch_table import Line, write_csv, write_page
 from alethic_helpers.textfiles import read_bytes
 

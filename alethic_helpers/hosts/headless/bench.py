@@ -6,11 +6,11 @@ import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
+from alethic_helpers.datasets.graded_proofs import GradedProof
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.hosts.headless import graded
 from alethic_helpers.hosts.headless.ledger import keys_of, open_ledger
 from alethic_helpers.hosts.headless.runner import Runner
-from alethic_helpers.parsing.graded_proofs import GradedProof
 from alethic_helpers.reports.accuracy import Accuracy, Score, accuracy
 from alethic_helpers.reports.batch_table import write_csv
 

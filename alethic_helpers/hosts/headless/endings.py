@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from alethic_helpers.parsing.drafts import one_line
+from alethic_helpers.replies.drafts import one_line
 
 if TYPE_CHECKING:
     from claude_agent_sdk import ResultMessage

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from alethic_helpers.arguments.flags import Splitter
+from alethic_helpers.arguments.skill_flags import FLAGS, parse_arguments
 from alethic_helpers.driver import record
 from alethic_helpers.driver.start import parse_request
 from alethic_helpers.errors import AlethicError
@@ -11,8 +13,6 @@ from alethic_helpers.models.base import Skill
 from alethic_helpers.models.config import Request
 from alethic_helpers.models.step import Spawn, Step
 from alethic_helpers.models.task import Task
-from alethic_helpers.parsing.arguments import FLAGS, parse_arguments
-from alethic_helpers.parsing.flags import Splitter
 from alethic_helpers.sessions.session import Session
 
 

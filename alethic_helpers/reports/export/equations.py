@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from alethic_helpers.checks.markdown import Formula
+from alethic_helpers.notation.markdown import Formula
 
 # A braced argument, with up to two more levels of braces inside it.
 ARGUMENT = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"

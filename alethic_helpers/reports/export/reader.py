@@ -12,7 +12,7 @@ import re
 from typing import Any
 from urllib.parse import quote, unquote
 
-from alethic_helpers.checks.markdown import find_formulas
+from alethic_helpers.notation.markdown import find_formulas
 from alethic_helpers.reports.export import pandoc
 from alethic_helpers.reports.export.equations import Equation, number_rows, read_equation, resolve
 from alethic_helpers.reports.export.tree import (

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from alethic_helpers.checks.pieces import Key, Piece
-from alethic_helpers.checks.senses import OPTIONAL, words
+from alethic_helpers.compare_math.connectives import OPTIONAL, words
+from alethic_helpers.compare_math.pieces import Key, Piece
 
 _NEARBY_WORDS = 8
 

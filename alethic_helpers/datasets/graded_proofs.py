@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from alethic_helpers.datasets.records import Column, Record, RecordReader
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.parsing.records import Column, Record, RecordReader
 
 COLUMNS = (
     Column("id", "id|name|编号"),

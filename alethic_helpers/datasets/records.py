@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from alethic_helpers.arguments.shell_words import typed_text
+from alethic_helpers.datasets.sheets import MAX_FILE, SEPARATORS, Row, csv_rows, excel_sheets
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.parsing.sheets import MAX_FILE, SEPARATORS, Row, csv_rows, excel_sheets
-from alethic_helpers.parsing.words import typed_text
 from alethic_helpers.textfiles import decode, read_bytes, unix_lines
 
 MAX_RECORDS = 10_000

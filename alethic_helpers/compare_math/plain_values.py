@@ -11,7 +11,7 @@ import re
 import zlib
 from collections.abc import Callable
 
-from alethic_helpers.checks.spellings import ALIASES, LETTERS
+from alethic_helpers.notation.spellings import ALIASES, LETTERS
 
 GREEK = {name[1:]: letter for letter, name in ALIASES.items() if name in LETTERS and len(letter) == 1}
 GREEK |= {"epsilon": "ε", "eps": "ε", "phi": "φ", "vartheta": "θ", "ell": "l", "hbar": "ħ"}

@@ -6,10 +6,10 @@ import re
 import unicodedata
 from typing import Any, NamedTuple
 
+from alethic_helpers.arguments.flags import Flag, Split, Splitter, nearest
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language, Skill
 from alethic_helpers.models.config import CheckConfig, DeriveConfig, Feedback, ProofConfig, Request
-from alethic_helpers.parsing.flags import Flag, Split, Splitter, nearest
 
 MAX_BEST_OF = 32
 MAX_CONFIRM = 6  # three focuses, each read forwards and backwards

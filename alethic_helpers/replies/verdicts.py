@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from alethic_helpers.models.verdict import BEST_FIRST, Verdict, VerdictName
-from alethic_helpers.parsing.labels import Report, is_nothing, is_template, yes_or_no
+from alethic_helpers.replies.labels import Report, is_nothing, is_template, yes_or_no
 
 UNREADABLE_CONFIDENCE = 0.5
 

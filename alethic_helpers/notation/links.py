@@ -8,8 +8,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from alethic_helpers.checks.markdown import Formula, iter_formulas
-from alethic_helpers.checks.segments import (
+from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation.markdown import Formula, iter_formulas
+from alethic_helpers.notation.segments import (
     ALTERNATIVE,
     BARRIERS,
     CONDITION,
@@ -23,7 +24,7 @@ from alethic_helpers.checks.segments import (
     split_at,
     top_level,
 )
-from alethic_helpers.checks.tokens import (
+from alethic_helpers.notation.tokens import (
     Token,
     depth_change,
     text_of,
@@ -31,7 +32,6 @@ from alethic_helpers.checks.tokens import (
     tokenize,
     with_decimal_points,
 )
-from alethic_helpers.errors import AlethicError
 
 MAX_LINKS = 5000
 _MAX_FORMULA = 100_000

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from alethic_helpers.checks.pieces import Piece
+from alethic_helpers.compare_math.pieces import Piece
 
 _WORD = re.compile(r"[a-z]+|[^\W\d_]")  # or one Chinese character
 _REACH = 4  # words on either side that make a place the same place

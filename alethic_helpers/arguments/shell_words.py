@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from alethic_helpers.parsing.flags import QUOTES
+from alethic_helpers.arguments.flags import QUOTES
 
 
 def typed_text(words: Sequence[str]) -> str:

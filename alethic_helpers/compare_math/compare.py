@@ -9,12 +9,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from alethic_helpers.checks.conclusion import lost_in_conclusion
-from alethic_helpers.checks.links import Display, RawLink, read_displays
-from alethic_helpers.checks.losses import lost_pieces
-from alethic_helpers.checks.markdown import find_displays
-from alethic_helpers.checks.pieces import Piece, read_pieces
-from alethic_helpers.checks.report import Link
+from alethic_helpers.checker.report import Link
+from alethic_helpers.compare_math.conclusion import lost_in_conclusion
+from alethic_helpers.compare_math.losses import lost_pieces
+from alethic_helpers.compare_math.pieces import Piece, read_pieces
+from alethic_helpers.notation.links import Display, RawLink, read_displays
+from alethic_helpers.notation.markdown import find_displays
 from alethic_helpers.textfiles import unix_lines
 
 

@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from alethic_helpers.checks.plain_text import UNREAD, as_plain
-from alethic_helpers.checks.plain_values import FUNCTIONS, GREEK, JOINT, values
+from alethic_helpers.compare_math.plain_text import UNREAD, as_plain
+from alethic_helpers.compare_math.plain_values import FUNCTIONS, GREEK, JOINT, values
 
 _LABEL = re.compile(r"(?im)^[ \t>#*_-]{0,12}(?:\d+[.、] ?)?(?:conclusion|结论|結論)[*_ \t]{0,6}[:：][*_\s]*")
 _RELATION = re.compile("([=≈~<>≤≥≠])")

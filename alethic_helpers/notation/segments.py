@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from alethic_helpers.checks.spellings import commands
-from alethic_helpers.checks.tokens import Token, depth_change, text_of
+from alethic_helpers.notation.spellings import commands
+from alethic_helpers.notation.tokens import Token, depth_change, text_of
 
 ORDERS = frozenset(("<", ">", "\\le", "\\ge", "\\ne", "\\ll", "\\gg"))
 RELATIONS = ORDERS | {"=", ":=", "=:"} | commands("equiv approx simeq to")

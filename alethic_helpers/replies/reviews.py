@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from alethic_helpers.models.verdict import Fidelity, FidelityName, Review, ReviewName
-from alethic_helpers.parsing.labels import Field, Report, is_nothing, is_template, plain, yes_or_no
-from alethic_helpers.parsing.verdicts import confidence_of, gives_a_verdict, is_only_praise, says_something
+from alethic_helpers.replies.labels import Field, Report, is_nothing, is_template, plain, yes_or_no
+from alethic_helpers.replies.verdicts import confidence_of, gives_a_verdict, is_only_praise, says_something
 
 _SPELLINGS = {
     "verdict": "verdict,final verdict,overall verdict,overall,decision,evaluation,assessment,"

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Union
 
-from alethic_helpers.checks import spellings as sp
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation import spellings as sp
 
 MAX_DEPTH = 100
 OPENERS = frozenset(("(", "[", "{", "\\{", "\\lfloor", "\\lceil"))

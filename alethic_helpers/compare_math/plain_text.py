@@ -6,11 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from alethic_helpers.checks.markdown import find_formulas
-from alethic_helpers.checks.plain_values import FUNCTIONS, GREEK, JOINT
-from alethic_helpers.checks.respell import plain_scripts, respell
-from alethic_helpers.checks.spellings import ACCENTS
-from alethic_helpers.checks.tokens import Token, text_of, tokenize
+from alethic_helpers.compare_math.plain_values import FUNCTIONS, GREEK, JOINT
+from alethic_helpers.compare_math.respell import plain_scripts, respell
+from alethic_helpers.notation.markdown import find_formulas
+from alethic_helpers.notation.spellings import ACCENTS
+from alethic_helpers.notation.tokens import Token, text_of, tokenize
 
 UNREAD = "?"
 _COMMANDS = {

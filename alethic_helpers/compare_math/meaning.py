@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from alethic_helpers.checks import spellings as sp
-from alethic_helpers.checks.segments import BARRIERS, RELATIONS
-from alethic_helpers.checks.tokens import CLOSERS, OPENERS, Token, depth_change, text_of, tokenize
+from alethic_helpers.notation import spellings as sp
+from alethic_helpers.notation.segments import BARRIERS, RELATIONS
+from alethic_helpers.notation.tokens import CLOSERS, OPENERS, Token, depth_change, text_of, tokenize
 
 Spelling = tuple[str, ...]
 

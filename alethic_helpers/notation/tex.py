@@ -12,8 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.parsing import tex_prose
-from alethic_helpers.parsing.places import marker
+from alethic_helpers.notation import tex_prose
+from alethic_helpers.notation.source_lines import marker
 
 MAX_DEPTH = 20
 MAX_CALLS = 50_000  # of macros, in one pass

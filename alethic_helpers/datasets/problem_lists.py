@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from alethic_helpers.datasets.records import Record, RecordReader
+from alethic_helpers.datasets.sheets import Row
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.parsing.records import Record, RecordReader
-from alethic_helpers.parsing.sheets import Row
 
 _NUMBER = r"\d+(?:\.\d+)*[a-z]?"
 # `Problem 2.1`, `**Exercise 3.**`, `第 4 题`

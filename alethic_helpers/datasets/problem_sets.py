@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from alethic_helpers.arguments.shell_words import quoted
+from alethic_helpers.datasets.records import Column, Record, RecordReader, plain
+from alethic_helpers.datasets.sheets import MAX_FILE
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.parsing.drafts import one_line
-from alethic_helpers.parsing.records import Column, Record, RecordReader, plain
-from alethic_helpers.parsing.sheets import MAX_FILE
-from alethic_helpers.parsing.words import quoted
+from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.textfiles import read_text
 
 PROBLEM = Column(
@@ -60,7 +60,7 @@ def _read(path: Path, column: str | None, wanted: Column, *more: Column) -> tupl
     advice = f" (--column {column!r} fits none, or several)" if column else ", or name it with --column"
     reader = RecordReader((wanted, *more, FLAGS, ID), f"The problem set ({path})", advice)
     if path.suffix.lower() in (".md", ".markdown"):
-        from alethic_helpers.parsing.problem_lists import markdown_records
+        from alethic_helpers.datasets.problem_lists import markdown_records
 
         records = reader.bounded(markdown_records(read_text(path, MAX_FILE, "The problem set"), reader))
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from alethic_helpers.checks.tokens import text_of
+from alethic_helpers.notation.tokens import text_of
 
 _PHRASES = {
     "iff": r"\iff|if and only if|exactly when|is equivalent to|equivalently|当且仅当|等价于",

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from alethic_helpers.checks.markdown import Formula, find_formulas
-from alethic_helpers.checks.meaning import Spelling, meaning
-from alethic_helpers.checks.respell import respell
-from alethic_helpers.checks.segments import BARRIERS, ORDERS, RELATIONS, segments, split_at
-from alethic_helpers.checks.senses import OPTIONAL, senses
-from alethic_helpers.checks.spellings import ACCENTS, LETTERS
-from alethic_helpers.checks.tokens import Token, depth_change, text_of, to_latex, tokenize
+from alethic_helpers.compare_math.connectives import OPTIONAL, senses
+from alethic_helpers.compare_math.meaning import Spelling, meaning
+from alethic_helpers.compare_math.respell import respell
+from alethic_helpers.notation.markdown import Formula, find_formulas
+from alethic_helpers.notation.segments import BARRIERS, ORDERS, RELATIONS, segments, split_at
+from alethic_helpers.notation.spellings import ACCENTS, LETTERS
+from alethic_helpers.notation.tokens import Token, depth_change, text_of, to_latex, tokenize
 
 Key = tuple[Spelling, str, Spelling]  # a bare expression has only the first
 

@@ -1,0 +1,1 @@
+"""What follows a slash command: flags, presets and the problem."""

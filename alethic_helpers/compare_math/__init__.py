@@ -1,0 +1,1 @@
+"""Whether a reformatted text still holds every formula of its original."""

@@ -1,0 +1,1 @@
+"""Reads problem sets and graded proofs from CSV, Excel, JSONL and Markdown."""

@@ -1,1 +1,0 @@
-"""Text in, values out. Nothing here touches a file."""

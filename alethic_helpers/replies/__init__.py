@@ -1,0 +1,1 @@
+"""Reads what the roles write: verdicts, reviews, drafts and plans."""
