@@ -1,0 +1,249 @@
+"""Parses a claims file, and ties its lines to the links that they point at."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from alethic_helpers.checker.claims.declarations import COMMA, BadLine, Declaration, described, named
+from alethic_helpers.checker.report import Premise, Problem
+from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation.links import Display, RawLink, plain_tag
+from alethic_helpers.notation.segments import split_at
+from alethic_helpers.notation.tokens import Token, tokenize
+
+ASSUMING = ("given", "suppose", "define")
+_MAX_LINE = 4000
+_DECLARATION = re.compile(r"(symbol|function|sequence|operator|vector|matrix|constant)s?\s+(.*)")
+_NAMING = re.compile(r"(for all|constant)\s+(.+)")
+_RANGE = re.compile(r"\s+in\s+(@?[\w.]+)(?:\s*[-–]\s*(@?[\w.]+))?\s*(?=:|$)")
+
+
+@dataclass(frozen=True)
+class Ground:
+    """Why one link should hold. Premises are keys: a link's index as a string, or `let NAME`."""
+
+    line: int
+    rule: str = "from"  # given, suppose, define, identity, from, skip; or broken
+    reason: str = ""
+    premises: tuple[str, ...] = ()
+    solves: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
+    approach: tuple[str, str, str] | None = None  # series or limit, the variable, the point
+    general: tuple[str, ...] = ()  # of `for all x, y`
+    constants: tuple[str, ...] = ()  # of `constant E`
+    whole_display: bool = False
+
+
+@dataclass
+class Claims:
+    declarations: list[Declaration] = field(default_factory=list)
+    lets: dict[str, Premise] = field(default_factory=dict)
+    let_displays: dict[str, range] = field(default_factory=dict)
+    steps: dict[str, Ground] = field(default_factory=dict)
+    conclusion: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def keyed_links(displays: list[Display]) -> dict[str, RawLink]:
+    return {str(index): link for index, link in enumerate(link for d in displays for link in d.links)}
+
+
+def parse_claims(text: str, displays: list[Display]) -> Claims:
+    return _Parser(displays).parse(text)
+
+
+class _Parser:
+    def __init__(self, displays: list[Display]) -> None:
+        self.displays = displays
+        self.links = keyed_links(displays)
+        self.claims = Claims()
+        self.keys: dict[str, list[str]] = {f"@{display.number}": [] for display in displays}
+        self.tagged: dict[str, list[int]] = {}
+        for display in displays:
+            for tag in display.tags:
+                self.tagged.setdefault(tag, []).append(display.number)
+                self.keys[tag] = []
+        for key, link in self.links.items():
+            for name in filter(None, (f"@{link.display}", link.tag)):
+                self.keys[name].append(key)
+
+    def parse(self, text: str) -> Claims:
+        lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
+        lines = [(n, re.sub(r"\s+#\s.*", "", line[: _MAX_LINE + 1]).replace("：", ":")) for n, line in lines]
+        # Lets and declarations come first, so that a step may name one that is written below it.
+        for number, line in sorted(lines, key=lambda item: not _DECLARATION.match(item[1]) and item[1][:4] != "let "):
+            if not line or line.startswith(("#", "```")):
+                continue
+            try:
+                self.line(number, line)
+            except (BadLine, AlethicError) as error:
+                self.claims.problems.append(Problem(number, str(error)))
+        return self.claims
+
+    def line(self, number: int, line: str) -> None:
+        head, colon, body = (part.strip() for part in line.partition(":"))
+        if len(line) > _MAX_LINE:
+            raise BadLine(f"the line is over {_MAX_LINE} characters long")
+        if match := _DECLARATION.fullmatch(line):
+            self.declaration(number, match[1], match[2])
+        elif not colon:
+            raise BadLine("expected a declaration, or `equation : reason`")
+        elif head.startswith("let "):
+            name, displays = self.without_range(head[4:].strip())
+            if f"let {name}" in self.claims.lets or name in self.keys:
+                raise BadLine(f"the name {name} is already taken")
+            self.claims.lets[f"let {name}"] = Premise(name, body.strip("$ "), number)
+            if displays:
+                self.claims.let_displays[f"let {name}"] = displays
+        elif head.lower() == "conclusion":
+            self.claims.conclusion += self.references(body)
+        else:
+            for target in re.split(r"\s*[,，]\s*", head):
+                self.step(number, target, body)
+
+    def without_range(self, text: str) -> tuple[str, range | None]:
+        match = _RANGE.search(text)
+        if not match:
+            return text, None
+        first, last = self.display_number(match[1]), self.display_number(match[2] or match[1])
+        return text[: match.start()] + text[match.end() :], range(first, last + 1)
+
+    def display_number(self, name: str) -> int:
+        if re.fullmatch(r"@\d{1,9}", name):
+            return int(name[1:])
+        if name not in self.tagged:
+            raise BadLine(f"no display has the tag {name}")
+        return self.tagged[name][0]
+
+    def declaration(self, number: int, sort: str, text: str) -> None:
+        text, displays = self.without_range(text)
+        head, _, body = text.partition(":")
+        names = split_at(tokenize(head.replace("$", "")), COMMA)[0]
+        if not all(names):
+            raise BadLine("a name is missing")
+        base = Declaration(number, sort, (), displays=displays)
+        try:
+            base = described(base, body.strip())
+            self.claims.declarations += [named(base, name) for name in names]
+        except BadLine:
+            for name in names:
+                stem = name[: name.index(Token("("))] if "(" in name[1:] else name
+                self.claims.declarations.append(replace(base, name=tuple(stem), broken=True))
+            raise
+
+    def references(self, text: str) -> list[str]:
+        names = [name for name in re.split(r"[,，、\s]+", text) if name not in ("", "and")]
+        if not names:
+            raise BadLine("it names no equation")
+        return list(dict.fromkeys(key for name in names for key in self.reference(name)))
+
+    def reference(self, text: str) -> list[str]:
+        if f"let {text}" in self.claims.lets:
+            return [f"let {text}"]
+        name, slash, position = text.partition("/")
+        name = plain_tag(name)
+        if name not in self.keys:
+            ends = re.split("[-–]", text)
+            if len(ends) == 2 and all(self.keys.get(end) for end in ends):
+                first, last = int(self.keys[ends[0]][0]), int(self.keys[ends[1]][-1])
+                return [str(index) for index in range(first, last + 1)]
+            hint = f"; write @{name} for display number {name}" if name.isdigit() else ""
+            raise BadLine(f"{name} is not a tag, a display or a let of this document{hint}")
+        if len(self.tagged.get(name, ())) > 1:
+            raise BadLine(f"several displays have the tag {name}; point at one with @")
+        keys = self.keys[name]
+        if not keys:
+            raise BadLine(f"{name} holds no relation sign, so it has no link")
+        if not slash:
+            return keys
+        if not re.fullmatch(r"[1-9]\d{0,5}", position):
+            raise BadLine(f"{text} does not name a link; write {name}/1 for the first")
+        found = keys[int(position) - 1 :][:1] or [
+            key for key in keys if self.links[key].number == int(position)
+        ]
+        if not found:
+            raise BadLine(f"{name} has {len(keys)} link(s), so there is no {text}")
+        return found
+
+    def step(self, number: int, target: str, body: str) -> None:
+        keys = self.reference(target)
+        whole = "/" not in target
+        try:
+            step = self.clauses(Ground(number, whole_display=whole), body)
+        except BadLine:
+            self.assign(keys, Ground(number, "broken", whole_display=whole))
+            raise
+        self.assign(keys, step)
+
+    def assign(self, keys: list[str], step: Ground) -> None:
+        for key in keys:
+            if key not in self.links:
+                raise BadLine("a let is a premise, and takes no reason")
+            old = self.claims.steps.get(key)
+            if old and step.whole_display and not old.whole_display:
+                continue
+            if old and old.whole_display == step.whole_display:
+                self.claims.steps[key] = replace(step, rule="broken")
+                raise BadLine(f"line {old.line} already gives a reason for {self.links[key].label}")
+            link = self.links[key]
+            # In `0 < x < 1` both bounds are the premise; in `a = b = c` the second link has to follow.
+            is_bound = link.role == "condition"
+            if (
+                step.whole_display
+                and not link.first_in_chain
+                and not is_bound
+                and (step.rule in ASSUMING or step.solves)
+            ):
+                self.claims.steps[key] = replace(step, rule="from", reason="", solves=())
+            else:
+                self.claims.steps[key] = step
+
+    def is_list_of_names(self, text: str) -> bool:
+        """Otherwise `for all` and `constant` are free words of a reason, as in `given ...; constant pressure`."""
+        declared = {declaration.name for declaration in self.claims.declarations}
+        return all(tuple(name) in declared for name in split_at(tokenize(text.replace("$", "")), COMMA)[0])
+
+    def names_premises(self, text: str) -> bool:
+        try:
+            return bool(self.references(text))
+        except BadLine:
+            return False
+
+    def clauses(self, step: Ground, body: str) -> Ground:
+        parts = [part.strip() for part in re.split(r"(?<!\\)[;；]", body) if part.strip()]
+        if not parts:
+            raise BadLine("it gives no reason")
+        for at, part in enumerate(parts):
+            word, rest = [*part.split(None, 1), ""][:2]
+            word = word.rstrip(":,")
+            if at == 0 and word in (*ASSUMING, "skip", "identity"):
+                step = replace(step, rule=word, reason=rest)
+            elif word == "where" and (
+                step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]|\b(?:even|odd)$", rest)
+            ):
+                step = replace(step, where=(*step.where, rest.replace("$", "")))
+            elif at and (match := _NAMING.fullmatch(part)) and self.is_list_of_names(match[2]):
+                listed = tuple(name.strip(" $") for name in match[2].split(","))
+                step = replace(step, general=listed) if match[1] == "for all" else replace(step, constants=listed)
+            elif step.rule == "skip" and word == "from" and self.names_premises(rest):
+                step = replace(step, premises=(*step.premises, *self.references(rest)))
+            elif step.rule in ("given", "suppose", "skip"):
+                step = replace(step, reason=f"{step.reason}; {part}")
+            elif word == "from":
+                step = replace(step, premises=(*step.premises, *self.references(rest)))
+            elif word == "solves":
+                step = replace(step, solves=(*step.solves, *self.references(rest)))
+            elif word in ("series", "limit") and not step.approach:
+                ends = re.split(r"->|→|\\to(?![a-z])|\\rightarrow", rest)
+                if len(ends) != 2:
+                    raise BadLine(f"write `{word} x -> 0`, with one variable and its point")
+                step = replace(step, approach=(word, ends[0].strip(), ends[1].strip()))
+            else:
+                raise BadLine(
+                    f"`{word}` is not a reason here; use given, define, identity, from, solves, series, limit, "
+                    "where, for all, constant, suppose or skip"
+                )
+        return step
+
+

@@ -1,0 +1,73 @@
+"""The listed laws. Each takes terms, and gives a condition and what then follows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from .terms import HALF, ONE, PI, TRUE, ZERO, Rejected, Term, number, opened
+
+
+def _less(a: Term, b: Term) -> Term:
+    return Term("lt", a, b)
+
+
+def _at_most(a: Term, b: Term) -> Term:
+    return Term("le", a, b)
+
+
+def _both(*relations: Term) -> Term:
+    return Term("and", *relations)
+
+
+def _is_real(*terms: Term) -> Term:
+    return _both(*(Term("eq", ZERO, Term("im", term)) for term in terms))
+
+
+def _increasing(order: Term, exponent: Term | None = None, op: str = "pow") -> tuple[Term, Term]:
+    """An increasing function keeps a `<` or a `<=`."""
+    if order.op not in ("lt", "le"):
+        raise Rejected("it is not an inequality")
+    low, high = order.args
+    if exponent:
+        return _both(order, _at_most(ZERO, low), _less(ZERO, exponent)), order.with_args(
+            low**exponent, high**exponent
+        )
+    domain = _less(ZERO, low) if op == "ln" else _is_real(low)
+    return _both(order, domain), order.with_args(Term(op, low), Term(op, high))
+
+
+def _last_term(total: Term) -> tuple[Term, Term]:
+    if total.op not in ("sum", "prod"):
+        raise Rejected("it is not a sum or a product")
+    body, low, high = total.args
+    shorter = total.with_args(body, low, high - ONE)
+    joined = Term("add" if total.op == "sum" else "mul", shorter, opened(total, high))
+    return _at_most(low, high), Term("eq", total, joined)
+
+
+def _inverse(op: str, u: Term, low: Term, high: Term) -> tuple[Term, Term]:
+    return _both(_at_most(low, u), _at_most(u, high)), Term("eq", Term(f"a{op}", Term(op, u)), u)
+
+
+_QUARTER_TURN = HALF * PI
+
+LAWS: dict[str, Callable[..., tuple[Term, Term]]] = {
+    "zero or not": lambda u: (TRUE, Term("or", Term("eq", ZERO, u), Term("ne", ZERO, u))),
+    "either sign": lambda u: (_is_real(u), Term("or", _at_most(ZERO, u), _less(u, ZERO))),
+    "power increases": _increasing,
+    "exp increases": lambda order: _increasing(order, op="exp"),
+    "ln increases": lambda order: _increasing(order, op="ln"),
+    "exp above tangent": lambda u: (_is_real(u), _at_most(ONE + u, Term("exp", u))),
+    "sin positive": lambda u: (_both(_less(ZERO, u), _less(u, PI)), _less(ZERO, Term("sin", u))),
+    "sin not negative": lambda u: (_both(_at_most(ZERO, u), _at_most(u, PI)), _at_most(ZERO, Term("sin", u))),
+    "sin bounded": lambda u: (
+        _is_real(u),
+        _both(_at_most(-ONE, Term("sin", u)), _at_most(Term("sin", u), ONE)),
+    ),
+    "asin of sin": lambda u: _inverse("sin", u, -_QUARTER_TURN, _QUARTER_TURN),
+    "acos of cos": lambda u: _inverse("cos", u, ZERO, PI),
+    "atan of tan": lambda u: _inverse("tan", u, -_QUARTER_TURN, _QUARTER_TURN),
+    "pi": lambda: (TRUE, _both(_less(number(Fraction(333, 106)), PI), _less(PI, number(Fraction(355, 113))))),
+    "last term": _last_term,
+}

@@ -1,0 +1,158 @@
+"""The value of an integral. A proper one is enclosed; an improper one needs two methods."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from flint import acb, arb, ctx, fmpq
+
+from alethic_helpers.checker.numeric.methods import Function, Method, agreed, settled, sharp, tolerance
+from alethic_helpers.checker.numeric.values import Diverges, Undecided, Undefined, Unsettled, Value, ball, precision, size, widened
+
+Integrand = Callable[[Value, bool], Value]  # the flag asks for a function that is analytic on the ball
+_NO_VALUE = acb(arb("nan"), arb("nan"))
+
+
+def _enclosure(integrand: Integrand, low: Value, high: Value, error: Any, calls: int) -> Value | None:
+    failures: list[BaseException] = []
+
+    def guarded(place: Value, analytic: bool) -> Value:
+        try:
+            return _NO_VALUE if failures else ball(integrand(place, analytic))
+        except Unsettled as failure:
+            failures.append(failure)
+        except (Undefined, Undecided):
+            pass
+        except BaseException as failure:  # FLINT would swallow it
+            failures.append(failure)
+        return _NO_VALUE
+
+    value = acb.integral(guarded, ball(low), ball(high), rel_tol=2.0**-1000, abs_tol=error, eval_limit=calls, depth_limit=200, use_heap=True)
+    if failures:
+        raise failures[0]
+    return value if value.is_finite() and value.rad() <= error * 2**14 else None
+
+
+def proper(integrand: Integrand, low: Value, high: Value) -> Value | None:
+    try:
+        places = [low + (high - low) * fmpq(at, 23) for at in (1, 5, 9, 12, 17, 22)]
+        scale = max(size(integrand(place, False)) for place in places) * size(high - low)
+        for end in (low, high):
+            if not ball(integrand(end, False)).is_finite():
+                return None
+    except Unsettled:
+        raise
+    except (Undefined, Undecided):
+        return None
+    return _enclosure(integrand, low, high, (scale if scale > 0 else arb(1)) * tolerance(), 4000)
+
+
+def _spread_out(integrand: Integrand, low: Value | None, high: Value | None) -> Integrand:
+    """The same integral over the whole line of u, where an end is None if it is infinite."""
+
+    def spread(u: Value, analytic: bool) -> Value:
+        grown = u.exp()
+        if low is None or high is None:
+            return integrand(high - grown if low is None else low + grown, analytic) * grown
+        near = 1 / (1 + (grown if u.real.mid() > 0 else (-u).exp()))  # the share of the range up to the nearer end
+        place = high - (high - low) * near if u.real.mid() > 0 else low + (high - low) * near
+        return integrand(place, analytic) * (high - low) * near * (1 - near)
+
+    return spread
+
+
+def _probe(spread: Integrand, u: float) -> Value:
+    return sharp(lambda place: spread(place, False), lambda: acb(u), int(abs(u) * 1.5), 4000)
+
+
+def _tail(spread: Integrand, side: int, error: Any) -> int:
+    """How far out the integrand has died away for good. If it keeps its sign and does not fall, it diverges."""
+    reaches = (8, 16, 32, 64, 128, 256, 512)
+    values = [_probe(spread, side * (reach + 0.37)) for reach in reaches]
+    last = values[-4:]
+    if all(size(b) >= size(a) * 0.999 for a, b in pairwise(last)) and all(value.imag.contains(0) for value in last):
+        for sign in (1, -1):
+            if all(value.real * sign > 0 for value in last):
+                raise Diverges(sign)
+    small = [bool(size(value) <= error) for value in values]
+    if not small[-1]:
+        raise Undecided
+    return next(reach for at, reach in enumerate(reaches) if all(small[at:]))
+
+
+def _trapezoid(spread: Integrand, reaches: tuple[int, int], goal: float) -> Value | None:
+    """The double-exponential rule."""
+    ends = [float(arb(reach / 2).asinh()) for reach in reaches]
+    total, estimates = acb(0), []
+    for level in range(1, 9):
+        step = 2.0**-level
+        for at in range(-int(ends[0] / step), int(ends[1] / step) + 1):
+            if level == 1 or at % 2:
+                sinh, cosh = arb(at * step + 2.0**-12).sinh_cosh()
+                total += ball(spread(acb(2 * sinh), False)) * 2 * cosh
+        estimates.append(total * step)
+        if level > 2 and (value := settled(estimates[-3:], goal**0.6)) is not None:
+            return value if level == 8 else _refined(estimates)
+    return settled(estimates[-3:])
+
+
+def _refined(estimates: list[Value]) -> Value:
+    """Each level about doubles the digits, so the last is far better than its step says."""
+    step, scale = size(estimates[-1] - estimates[-2]), size(estimates[-1])
+    share = (step / scale).sqrt().abs_upper() if scale > step else arb(1)
+    return widened(estimates[-1], step * share + scale * tolerance() * 64)
+
+
+def _damped(integrand: Function, low: Value, direction: int) -> Value | None:
+    """For a slowly dying wave: fade it out smoothly, at several lengths."""
+    far = [size(integrand(low + direction * acb(10) ** power * 1.37)) for power in (6, 12, 24)]
+    if not far[2] < far[0] * 1e-3:
+        return None
+
+    def faded(length: int) -> Value:
+        def part(place: Value) -> Value:
+            return integrand(low + direction * place) * ((place / length - 1) * 8).erfc() / 2
+
+        nodes = [arb.legendre_p_root(24, at, weight=True) for at in range(24)]
+        return sum((part(acb(node + 1 + 2 * at)) * weight for at in range(length) for node, weight in nodes), acb(0))
+
+    return settled([acb(0), faded(60), faded(120)], 1e-10)
+
+
+def improper(integrand: Integrand, low: Value | None, high: Value | None, can_enclose: bool, closed_form: Method) -> Value:
+    """At most one end is infinite."""
+    spread, goal = _spread_out(integrand, low, high), tolerance() if can_enclose else 1e-14
+    found: dict[str, Any] = {}
+
+    def extent() -> tuple[int, int]:
+        if "reaches" not in found:
+            found["scale"] = max(size(spread(acb(u + 0.21), False)) for u in (-40, -30, -22, -15, -9, -5, -2, -1, 0, 1, 2, 5, 9, 15, 22))
+            found["reaches"] = tuple(_tail(spread, side, found["scale"] * goal) for side in (-1, 1))
+        return found["reaches"]  # type: ignore[no-any-return]
+
+    def by_rule() -> Value | None:
+        reaches = extent()
+        with precision(ctx.prec + (int(1.5 * max(reaches)) if low is not None and high is not None else 0) // 2):
+            found["rule"] = _trapezoid(spread, reaches, goal)
+        return found["rule"]
+
+    def by_enclosure() -> Value | None:
+        """It sees every pole and every bump between the cut-off ends, so low accuracy is enough beside the rule."""
+        if "reaches" not in found or not can_enclose:
+            return None
+        scale = max(found["scale"], size(found["rule"]) if found.get("rule") is not None else 0)
+        error = scale * (tolerance() ** 0.4 if found.get("rule") is not None else tolerance())
+        left, right = found["reaches"]
+        right = max(right, 64) if low is None or high is None else right
+        with precision(ctx.prec + int(1.5 * max(found["reaches"]))):
+            value = _enclosure(spread, acb(-left), acb(right), error, 12_000)
+        return None if value is None else widened(value, error)
+
+    def by_fading() -> Value | None:
+        if (low is not None and high is not None) or not can_enclose or found.get("rule") is not None:
+            return None
+        return _damped(lambda place: integrand(place, False), high if low is None else low, -1 if low is None else 1)
+
+    return agreed([by_rule, by_enclosure, by_fading, closed_form])

@@ -1,0 +1,85 @@
+"""The value of a limit. A walk to extremely near the point must agree with an extrapolation from afar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import pairwise
+
+from flint import acb, arb, ctx, fmpq
+
+from alethic_helpers.checker.numeric.elementary import divide
+from alethic_helpers.checker.numeric.methods import Function, Method, agreed, extrapolated, settled, sharp
+from alethic_helpers.checker.numeric.values import Diverges, Undecided, Unsettled, Value, precision, size
+
+_WOBBLES = (fmpq(1), fmpq(1372, 997), fmpq(2713, 991))  # so that no period fits the walk
+
+
+def one_sided(near: Function, is_whole: bool, is_costly: bool, closed_form: Method) -> Value:
+    """`near` gives the function at a distance 1/n from the point, or at n if the point is infinite."""
+    most = 1200 if is_costly else 20_000
+
+    def at(place: Value) -> Value:
+        return sharp(near, lambda: place, 0 if is_costly else 2 * place.height_bits(), most)
+
+    def walk() -> Value | None:
+        powers = (4, 8, 16) if is_costly else (10, 20, 40, 80, 160)
+        wobbles = _WOBBLES[: 2 if is_costly else 3]
+        runs = [[at(fmpq(10**power + shift) if is_whole else wobble * 10**power) for power in powers] for shift, wobble in enumerate(wobbles)]
+        ends = [_end_of(run, 1e-4 if is_costly else 1e-9) for run in runs]
+        if all(isinstance(end, int) for end in ends):
+            raise Diverges(ends[0] if len(set(ends)) == 1 else 0)
+        if any(end is None or isinstance(end, int) for end in ends):
+            spread = [max(size(run[at] - runs[0][at]) for run in runs) for at in (0, -1)]
+            if spread[1] > spread[0] * 1e-3 and spread[1] > size(runs[0][-1]) * 1e-3:
+                raise Diverges
+            return None
+        if not all(end.overlaps(ends[0]) for end in ends):
+            raise Diverges
+        for power in () if is_costly or is_whole else (10**4, 10**7):
+            with suppress(Undecided):  # a logarithm may hold a power back for a very long way
+                value = acb(near(acb(10) ** power))
+                if value.is_finite() and not value.overlaps(ends[0]):
+                    return None
+        return ends[0]
+
+    def extrapolation() -> Value | None:
+        for counts in ([12 + 2 * k for k in range(14)], [2 ** (6 + k) for k in range(12)], [2 ** (30 + k) for k in range(10)])[not (is_whole and is_costly) :]:
+            with precision(max(ctx.prec, 256 if is_costly else 400)):
+                values, places = [at(fmpq(count * count)) for count in counts], [fmpq(1, count) for count in counts]
+                if (found := extrapolated(places, values)) is not None:
+                    return found
+                inverse = None if any(value.contains(0) for value in values) else extrapolated(places, [divide(1, v) for v in values])
+            if inverse is not None and inverse.contains(0):
+                raise Diverges(_sign(values[-1]))
+        return None
+
+    return agreed([walk, extrapolation, closed_form])
+
+
+def _sign(value: Value) -> int:
+    return 0 if not value.imag.contains(0) else 1 if value.real > 0 else -1 if value.real < 0 else 0
+
+
+def _end_of(run: list[Value], share: float) -> Value | int | None:
+    """Its limit, or the sign of the infinity that it grows to."""
+    if all(size(b) > size(a) * 1.5 and not b.contains(0) for a, b in pairwise(run)):
+        return _sign(run[-1])
+    return settled(run, share)
+
+
+def two_sided(sides: list[Callable[[], Value]]) -> Value:
+    results: list[Value | Diverges] = []
+    for side in sides:
+        try:
+            results.append(side())
+        except Diverges as error:
+            results.append(error)
+    first, last = results[0], results[-1]
+    if isinstance(first, Diverges) or isinstance(last, Diverges):
+        raise Diverges(first.sign if isinstance(first, Diverges) and isinstance(last, Diverges) and first.sign == last.sign else 0)
+    if not first.overlaps(last):
+        raise Diverges
+    if not first.rad() < arb("inf"):
+        raise Unsettled
+    return first

@@ -1,0 +1,1 @@
+"""Turns a link, its premises and its conditions into one statement."""

@@ -1,0 +1,169 @@
+"""Which plain symbols vary with which variables, and for which variables a premise holds at every value.
+
+After `s = \\sqrt{R^2 + z^2}`, a step that differentiates by z must read s as a function s(z). Such an equation is
+a *tie*. Reading a symbol as a function only ever makes a goal harder to prove.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from alethic_helpers.checker.claims.lines import ASSUMING
+from alethic_helpers.checker.findings import Finding
+from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.syntax.readings import Reading
+from alethic_helpers.checker.trees import find, names
+from alethic_helpers.notation.links import RawLink
+from alethic_helpers.notation.tokens import tokenize
+
+
+class Dependence:
+    def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
+        self.library, self.scope, self.found = library, library.scope, found
+        self.ties: dict[str, dict[str, frozenset[str]]] = {}  # for a symbol, each key that ties it, and to what
+        self.differentiated: dict[str, set[str]] = {}
+        self.constants: set[str] = set()
+        self._general: dict[tuple[str, str], bool] = {}
+        self._reach: dict[str, frozenset[str]] = {}
+        for key in (*library.claims.lets, *library.links):
+            step = library.claims.steps.get(key)
+            self.constants |= self.labels(step.constants, library.links[key].display) if step else set()
+            for reading in filter(None, map(library.readable, library.stated(key))):
+                for label, by in reading.notes.differentiated:
+                    self.differentiated.setdefault(label, set()).add(by)
+                if not step or step.rule in (*ASSUMING, "skip", "broken") or step.solves:
+                    for relation in reading.written:
+                        self._add_tie(key, relation)
+
+    def labels(self, written: Iterable[str], display: int) -> set[str]:
+        found = filter(None, (self.scope.find(tokenize(name), 0, display) for name in written))
+        return {label for one in found for label in self.scope.components(one) or [self.scope.label(one)]}
+
+    def _add_tie(self, key: str, relation: Term) -> None:
+        if relation.op in ("eq", "approx"):
+            left, right = relation.args
+            for head, other in ((left, right), (right, left))[: 1 + (left.op not in ("var", "call"))]:
+                if head.op == "var" and head.name not in other.free:
+                    self.ties.setdefault(head.name, {})[key] = other.free
+
+    def can_vary(self, label: str) -> bool:
+        declaration = self.scope.by_label.get(label)
+        return bool(declaration and not declaration.value and declaration.sort != "operator" and label not in self.constants)
+
+    def reach(self, label: str) -> frozenset[str]:
+        """All that a symbol varies with, through any number of ties."""
+        if label not in self._reach:
+            seen, waiting = set(), [label]
+            while waiting:
+                name = waiting.pop()
+                ties = self.ties.get(name, {}).values() if name == label or not self.scope.is_argument(name) else ()
+                new = self.differentiated.get(name, set()).union(*ties) - seen if self.can_vary(name) else set()
+                seen |= new
+                waiting += new
+            self._reach[label] = frozenset(seen - {label})
+        return self._reach[label]
+
+    def varying(self, readings: Sequence[Reading], moving: Iterable[str] = ()) -> dict[str, tuple[str, ...]]:
+        """The plain symbols of one statement to read as functions. `moving` are further variables."""
+        held = set(moving).union(*(reading.notes.variables for reading in readings))
+        variables = held.union(*(reading.notes.dummies | reading.notes.general for reading in readings))
+        if not variables:
+            return {}
+        plain = set().union(*(reading.notes.plain for reading in readings))
+        explicit = {label for reading in readings for label, _ in reading.notes.differentiated}
+        reach = {label: set(self.reach(label)) for label in plain}
+        for relation in (relation for reading in readings for relation in reading.written):
+            for label, others in self._own_ties(relation).items():
+                reach.setdefault(label, set()).update(others, *(reach.get(other, ()) for other in others))
+        found = {}
+        for label in sorted(plain):
+            own = sorted(name for name in reach[label] & variables if name != label and not self._are_siblings(label, name))
+            is_variable = label in held or (label in variables and self.scope.is_argument(label))
+            if own and self.can_vary(label) and (label in explicit or not is_variable):
+                found[label] = tuple(own)
+        found = {label: tuple(name for name in own if name not in found) for label, own in found.items()}
+        for label in sorted(found.keys() & held):
+            if len(found[label]) != 1:
+                raise Unsure("what_is_held", name=label)
+        return {label: own for label, own in found.items() if own}
+
+    def _own_ties(self, relation: Term) -> dict[str, frozenset[str]]:
+        """In `pV = nRT` or `x^2 + y^2 = 1`, what stands only on the left varies with all the rest."""
+        if relation.op != "eq" or find(("call", "diff", "int", "sum", "lim"), relation):
+            return {}
+        left, right = relation.args
+        if left.op == "var" and self.scope.is_argument(left.name):
+            return {}
+        return {name: relation.free - {name} for name in left.free - right.free if not self.scope.is_argument(name)}
+
+    def _are_siblings(self, first: str, second: str) -> bool:
+        declared = self.scope.by_label
+        pair = {declared[label].name for label in (first, second) if label in declared}
+        return len(pair) == 2 and any(pair <= set(d.arguments) for d in declared.values())
+
+    def is_general(self, key: str, link: RawLink, variable: str) -> bool:
+        """Whether a link that depends on the variable holds for all its values, and not only for one."""
+        library = self.library
+        step, finding = library.claims.steps.get(key), self.found.get(key)
+        if step and (step.rule == "suppose" or (step.approach and variable in self.labels([step.approach[1]], link.display))):
+            return False
+        if finding and step and step.rule in ("from", "identity"):
+            if not all(self._passes_on(other, variable) for other in finding.premises if other not in step.solves):
+                return False
+            if finding.holds and not step.solves:
+                return True
+        if step and variable in self.labels(step.general, link.display):
+            return True
+        reading = library.read(link)
+        if variable in reading.notes.general:
+            return reading.notes.shows_arguments or not self._forces_constant(reading, variable)
+        return all(self._is_tie(key, relation, variable) for relation in reading.written)
+
+    def _passes_on(self, key: str, variable: str) -> bool:
+        if (key, variable) not in self._general:
+            links = [link for link in self.library.links_of(key) if self.library.readable(link)]
+            finding = self.found.get(key)
+            self._general[key, variable] = all(
+                self.is_general(key, link, variable)
+                if self.depends(self.library.read(link), variable) and not self.is_range(self.library.read(link))
+                else not finding or not finding.holds or all(self._passes_on(other, variable) for other in finding.premises)
+                for link in links
+            )
+        return self._general[key, variable]
+
+    def depends(self, reading: Reading, variable: str) -> bool:
+        return any(name == variable or variable in self.reach(name) for name in reading.claim.free)
+
+    def is_range(self, reading: Reading) -> bool:
+        """`t > 0` limits an argument. What follows from it holds throughout that range."""
+        is_order = all(relation.op in ("lt", "le", "ne") for relation in reading.written)
+        return is_order and not reading.notes.general and any(map(self.scope.is_argument, reading.claim.free))
+
+    def _forces_constant(self, reading: Reading, variable: str) -> bool:
+        """`mg = bv` speaks of the moment when v has that value, unless it is written with v(t)."""
+        for relation in reading.written:
+            calls = find("call", relation)
+            if len(calls) != 1 or any(calls[0].orders) or relation.op != "eq" or find(("diff", "primitive"), relation):
+                return False
+            if relation.args[0] is calls[0] and (variable in relation.args[1].free or not names(relation.args[1])):
+                return False
+            if any(variable in self.reach(name) for name in relation.free):
+                return False
+        return True
+
+    def _is_tie(self, key: str, relation: Term, variable: str) -> bool:
+        """Only a symbol's first tie, or its definition, says how it varies. A later one may speak of one point."""
+        if relation.op not in ("eq", "approx"):
+            return False
+        if find(("diff", "primitive"), relation) and not find("call", relation):
+            return True
+        step = self.library.claims.steps.get(key)
+        for side in relation.args:
+            if side.op == "var" and key in self.ties.get(side.name, ()) and side.name != variable:
+                moving = [k for k, free in self.ties[side.name].items() if any(n == variable or variable in self.reach(n) for n in free)]
+                is_own = bool(step and (step.rule == "define" or step.solves))
+                return self.can_vary(side.name) and key in (moving if is_own else moving[:1])
+        own = self._own_ties(relation)
+        return variable in relation.free and any(name != variable and self.can_vary(name) and name not in self.ties for name in own)

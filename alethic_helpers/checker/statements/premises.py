@@ -1,0 +1,103 @@
+"""Gathers what a step may use: what it names, the definitions of its symbols, and its own display."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from alethic_helpers.checker.findings import Finding
+from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.trees import EVALUATED, find
+from alethic_helpers.notation.links import RawLink
+
+_EQUALS = ("=", "\\equiv", ":=", "=:")
+_MAX_DEFINITIONS = 60
+
+
+@dataclass(frozen=True)
+class Cited:
+    """One premise. It has several keys where it joins the ends of a chain, or the sides of an `or`."""
+
+    link: RawLink
+    keys: tuple[str, ...]
+
+
+class Premises:
+    def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
+        self.library, self.found = library, found
+
+    def cited(self, keys: Iterable[str], display: int) -> list[Cited]:
+        """One for each link, but a chain skips over a middle that is unreadable or costly."""
+        found: list[Cited] = []
+        for key in sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)):
+            for link in self.library.links_of(key, display):
+                last = found[-1] if found else None
+                if link.role == "condition" and link.restricted_by == () and not link.label and last and last.keys == (key,):
+                    continue  # a let's side condition goes with its formula
+                if last and link.others and last.link.others and last.link.display == link.display:
+                    found[-1] = Cited(last.link, (*last.keys, key))
+                elif last and self._can_bridge(last.link, link, key):
+                    found[-1] = Cited(self.library.bridge(last.link, link), (*last.keys, key))
+                else:
+                    found.append(Cited(link, (key,)))
+        return found
+
+    def _can_bridge(self, first: RawLink, second: RawLink, key: str) -> bool:
+        if first.right is not second.left or not (first.relation in _EQUALS or second.relation in _EQUALS):
+            return False
+        reading = self.library.readable(second)
+        if not reading:
+            return not self.library.readable(first)
+        finding = self.found.get(key)
+        is_idle = finding and (finding.status == "unchecked" or (finding.holds and not finding.premises))
+        return bool(is_idle and second.relation in _EQUALS and find(EVALUATED, reading.written[0].args[0]))
+
+    @cached_property
+    def _defining(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key, labels in self.library.definitions.items():
+            for label in labels:
+                found.setdefault(label, []).append(key)
+        return found
+
+    def definitions(self, key: str, links: Sequence[RawLink], left_out: Iterable[str] = ()) -> list[str]:
+        """The latest definition of each name in the links, and of each name in those, nearest first."""
+        library, display = self.library, self.library.links[key].display
+        waiting, found = sorted(library.names_in(links)), dict[str, None]()
+        for label in waiting:
+            keys = self._defining.get(label, [])
+            earlier = keys[: bisect_right(keys, display, key=lambda other: library.links[other].display)]
+            latest = next((k for k in reversed(earlier) if k != key and k not in left_out and self.is_usable(k)), "")
+            if latest and latest not in found and len(found) < _MAX_DEFINITIONS:
+                found[latest] = None
+                waiting += sorted(library.read(library.links[latest]).names)
+        return list(found)
+
+    def earlier_links(self, key: str) -> list[str]:
+        library = self.library
+        keys = library.in_display[library.links[key].display]
+        return [
+            other
+            for other in keys[: keys.index(key)][-12:]
+            if self.is_usable(other) and library.readable(library.links[other]) and library.links[other].role != "alternative"
+        ]
+
+    def hypotheses(self, key: str) -> tuple[str, ...]:
+        """In `A => B`, an A that is not itself established is a condition on B."""
+        link = self.library.links[key]
+        keys = self.library.in_display[link.display]
+        earlier = (self.library.links[k] for k in keys[: keys.index(key)] if k in self.found and not self.is_usable(k))
+        return tuple(one.formula for one in earlier if one.role == "antecedent" and one.chain != link.chain)
+
+    def ancestors(self, keys: Iterable[str], limit: int = 24) -> list[str]:
+        """The keys, and what they were derived from, nearest first."""
+        found = list(keys)
+        for key in found:
+            if key in self.found and self.found[key].holds and len(found) < limit:
+                found += [parent for parent in self.found[key].premises if parent not in found]
+        return found
+
+    def is_usable(self, key: str) -> bool:
+        return key in self.found and self.found[key].status not in ("refuted", "unchecked")
