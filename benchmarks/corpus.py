@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from alethic_helpers.checks.document import check_document
+from alethic_helpers.checker.document import check_document
 
 
 def score(folder: Path, is_verbose: bool) -> Counter[str]:

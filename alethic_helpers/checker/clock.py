@@ -9,15 +9,24 @@ from __future__ import annotations
 import ctypes
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
 _deadlines: list[float] = []
+_busy = threading.RLock()
 
 
 class _OutOfTime(BaseException):
     """Not an Exception, so that no library's broad handler swallows it."""
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """An import that is cut short leaves its library broken for good."""
+    with _busy:
+        yield
 
 
 def within(seconds: float, action: Callable[[], _Result]) -> _Result | None:
@@ -27,7 +36,7 @@ def within(seconds: float, action: Callable[[], _Result]) -> _Result | None:
 
     def watch() -> None:
         while not done.wait(max(deadline - time.process_time(), 0.05)):
-            with lock:
+            with _busy, lock:
                 if not done.is_set() and time.process_time() >= deadline:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_OutOfTime))
 

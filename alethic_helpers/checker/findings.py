@@ -4,14 +4,34 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.certificates import certificate, read_certificates, replay
+from alethic_helpers.checker.kernel.proofs import Statement, Step
+from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Reason
 from alethic_helpers.checker.report import Counterexample, Status
 
 
 @dataclass(frozen=True)
+class Approach:
+    """Where a series or a limit is taken."""
+
+    kind: str  # series or limit
+    variable: str
+    point: Term
+    side: int
+
+
+@dataclass(frozen=True)
 class Proved:
-    certificate: str  # a line of a certificate file, which the kernel has accepted as it stands
+    """It cannot be made unless the kernel accepts the proof, as it reads back from a certificate file."""
+
+    statement: Statement
+    steps: tuple[Step, ...]
+
+    def __post_init__(self) -> None:
+        (replayed,) = replay(read_certificates(certificate("", self.statement, self.steps)))
+        if replayed.fault:
+            raise Rejected(replayed.fault)
 
 
 @dataclass(frozen=True)
@@ -46,6 +66,10 @@ _STATUSES: dict[type, Status] = {
 }
 
 
+def holds(verdict: Verdict) -> bool:
+    return isinstance(verdict, Proved | Tested)
+
+
 @dataclass(frozen=True)
 class Finding:
     verdict: Verdict
@@ -53,7 +77,8 @@ class Finding:
     conditions: tuple[Term, ...] = ()  # beyond the declarations; a step that rests on it inherits them
     declared: tuple[Term, ...] = ()  # the conditions declared for its symbols
     where: tuple[str, ...] = ()  # those of its conditions that the author wrote, as LaTeX
-    statement: str = ""  # as a certificate line; it has a proof only if the link is proved
+    statement: Statement | None = None  # what was judged
+    regime: Approach | None = None  # where it holds, if it is approximate
     solves: bool = False  # it is, or rests on, a solution that may not be the only one
     fault: Reason | None = None  # the refuted link or the circle that it rests on
 
@@ -63,4 +88,4 @@ class Finding:
 
     @property
     def holds(self) -> bool:
-        return isinstance(self.verdict, Proved | Tested)
+        return holds(self.verdict)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
+Chain = Literal["proved", "tested", "broken", "unstated"]
 STATUSES: tuple[Status, ...] = ("proved", "tested", "assumed", "unchecked", "refuted")
 
 
@@ -41,6 +42,10 @@ class Link:
     fingerprint: str
     counterexample: Counterexample | None = None
     label: str = ""  # as a claims file would point at it: `3/2` or `@5/1`
+    premises: tuple[str, ...] = ()  # the labels of the links, and the names of the lets, that it rests on directly
+    conditions: tuple[str, ...] = ()  # as LaTeX: declared, written, inherited, or needed for it to be defined
+    statement: tuple[str, ...] = ()  # what was judged, as lines of LaTeX
+    is_doubted: bool = False  # unchecked, but a mismatch was seen
 
 
 @dataclass(frozen=True)
@@ -71,10 +76,20 @@ class Support:
 
 
 @dataclass(frozen=True)
+class Conclusion:
+    """The chain is every link that the conclusion rests on, back to what is taken on trust."""
+
+    chain: Chain = "unstated"
+    breaks: tuple[str, ...] = ()  # the labels of the links that break it
+
+
+@dataclass(frozen=True)
 class CheckReport:
     links: tuple[Link, ...]
     problems: tuple[Problem, ...] = ()
     rests_on: Support = Support()
+    conclusion: Conclusion = Conclusion()
+    certificates: tuple[str, ...] = ()  # the lines of a certificate file
 
     @property
     def counts(self) -> dict[Status, int]:

@@ -87,6 +87,10 @@ def conjuncts(term: Term) -> list[Term]:
     return [one for part in term.args for one in conjuncts(part)] if term.op == "and" else [term]
 
 
+def as_equations(term: Term) -> Term:
+    return rebuilt(term, lambda part: Term("eq", *part.args) if part.op == "approx" else part)
+
+
 def joined(op: str, terms: Iterable[Term]) -> Term:
     """An `and`, `or`, `add` or `mul`, unless there is only one term."""
     listed = list(terms)

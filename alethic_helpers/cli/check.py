@@ -31,7 +31,7 @@ def check(
     source: str, claims_path: str | None, link_seconds: float, document_seconds: float, as_json: bool
 ) -> int:
     """Check each displayed step of a Markdown document or a session, with no model. Exits 1 if one is refuted."""
-    from alethic_helpers.checks.document import check_document
+    from alethic_helpers.checker.document import check_document
     from alethic_helpers.reports.check_table import ProgressBar
 
     session = None

@@ -60,7 +60,7 @@ def _page_of_file(source: str) -> Page:
     if not (claims := claims_beside(source)):
         return Page(body=body, language=language)
 
-    from alethic_helpers.checks.document import check_document
+    from alethic_helpers.checker.document import check_document
     from alethic_helpers.driver.pages import marks
 
     report = check_document(body, read_text(claims, MAX_OUTPUT, "The claims file"))

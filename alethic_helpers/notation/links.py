@@ -37,6 +37,8 @@ MAX_LINKS = 5000
 _MAX_FORMULA = 100_000
 _LIST = "a list of values, or a formula whose end is not clear"
 _PLAIN_BREAKS = frozenset((",", "\\quad", "&"))
+_LAYOUT = frozenset(("&", "\\quad", "\\\\", "{", "}"))
+_JOINS = frozenset(("+", "-", "\\times", "\\cdot"))
 _PARITY = re.compile(r"\\text\{[^}]*\b(?:even|odd)\b")
 _EQUALITY_CASE = re.compile(r".*(?:\bequality\b|等号|取等)", re.I)
 
@@ -56,6 +58,7 @@ class RawLink:
     beside_congruence: bool = False  # an = in a chain that writes its congruences with \equiv
     explains: bool = False  # it comes after "where", "with" or "since"
     is_after_arrow: bool = False  # it comes after \Leftarrow
+    is_after_inline: bool = False  # its left side is the display's before, but an inline formula stands between
     restricted_by: tuple[str, ...] = ()  # for a formula of the claims file, its side conditions
     others: tuple[RawLink, ...] = ()  # set where it stands for all the alternatives of its display
     display: int = 0
@@ -85,6 +88,8 @@ class Display:
     links: list[RawLink] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)  # side conditions, as LaTeX
     tags: list[str] = field(default_factory=list)
+    goes_on: bool = False  # it begins in the middle of a formula, as with `+ 2x`
+    breaks_off: bool = False  # it ends in the middle of one
 
 
 def spelling(tokens: Sequence[Token]) -> tuple[str, ...]:
@@ -127,16 +132,22 @@ def _only_groups(tokens: Sequence[Token], start: int) -> bool:
 def read_displays(document: str) -> list[Display]:
     displays: list[Display] = []
     count = 0
-    for number, formula in enumerate(_bounded_displays(document), 1):
+    is_after_inline = False
+    for formula in _bounded_formulas(document):
+        if not formula.is_display:
+            is_after_inline = True
+            continue
         last = displays[-1].links[-1:] if displays else []
-        displays.append(_display(formula, number, last[0] if last and not last[0].role else None))
-        count += len(displays[-1].links)
+        displays.append(_display(formula, len(displays) + 1, last[0] if last and not last[0].role else None))
+        for link in displays[-1].links[:1]:
+            link.is_after_inline = is_after_inline and bool(last) and link.left is last[0].right
+        count, is_after_inline = count + len(displays[-1].links), False
         if count > MAX_LINKS:
             raise _too_many()
     return displays
 
 
-def _bounded_displays(document: str) -> Iterator[Formula]:
+def _bounded_formulas(document: str) -> Iterator[Formula]:
     """No derivation comes near these limits, and past them even listing the links would take minutes."""
     displays = total = 0
     for count, formula in enumerate(iter_formulas(with_decimal_points(document))):
@@ -148,8 +159,7 @@ def _bounded_displays(document: str) -> Iterator[Formula]:
             )
         if displays > 4 * MAX_LINKS or count > 20 * MAX_LINKS or total > 20 * _MAX_FORMULA:
             raise AlethicError("too_large", "The document has too many formulas. Check it in parts.")
-        if formula.is_display:
-            yield formula
+        yield formula
 
 
 def _too_many() -> AlethicError:
@@ -165,6 +175,9 @@ def _display(formula: Formula, number: int, carried: RawLink | None) -> Display:
         raise _too_many()
     display = split_display(tokens, carried)
     display.number = number
+    marks = [token for token in tokens if token not in _LAYOUT and not token.startswith("\\tag{")] or [""]
+    display.goes_on = marks[0] in _JOINS and (marks[0] != "-" or not display.links)
+    display.breaks_off = marks[-1] in _JOINS and marks[-2:-1] not in (["^"], ["_"])
     # A tag names the links of its row, and of the untagged rows above it.
     row_ends = [token.start for token in tokens if token == "\\\\"] + [len(formula.latex)]
     tags = [

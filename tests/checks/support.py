@@ -3,7 +3,7 @@
 A line is a declaration, or `formula :: reason`. Formulas are tagged 1, 2, ... in order.
 """
 
-from alethic_helpers.checks.document import check_document
+from alethic_helpers.checker.document import check_document
 
 HOLDS = ("proved", "tested")
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from alethic_helpers.checks.document import check_document
+from alethic_helpers.checker.document import check_document
 from alethic_helpers.compare_math.compare import Lost, Origin, carry_evidence, compare_math
 
 TABLE = Path(__file__).with_name("comparisons.txt").read_text(encoding="utf-8").splitlines()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from alethic_helpers.checks.document import check_document
+from alethic_helpers.checker.document import check_document
 from alethic_helpers.compare_math.compare import compare_math
 from alethic_helpers.notation.markdown import find_displays
 

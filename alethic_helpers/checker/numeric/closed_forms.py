@@ -9,7 +9,17 @@ from flint import acb, arb
 
 from alethic_helpers.checker.clock import within
 from alethic_helpers.checker.kernel.terms import BINDERS, Term
-from alethic_helpers.checker.numeric.values import Diverges, Undecided, Value, ball, fraction, is_exact, size, widened
+from alethic_helpers.checker.libraries import load
+from alethic_helpers.checker.numeric.values import (
+    Diverges,
+    Undecided,
+    Value,
+    ball,
+    fraction,
+    is_exact,
+    size,
+    widened,
+)
 from alethic_helpers.checker.trees import rational
 
 _SECONDS = 2.0
@@ -20,7 +30,7 @@ _NAMES |= {"e": "E", "i": "I", "inf": "oo"}
 
 
 def closed_form(term: Term, value_of: Callable[[Term], Value]) -> Value | None:
-    import sympy
+    sympy = load("sympy")
 
     def convert(part: Term, stack: tuple[Any, ...]) -> Any:
         op = part.op

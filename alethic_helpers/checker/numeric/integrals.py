@@ -9,7 +9,17 @@ from typing import Any
 from flint import acb, arb, ctx, fmpq
 
 from alethic_helpers.checker.numeric.methods import Function, Method, agreed, settled, sharp, tolerance
-from alethic_helpers.checker.numeric.values import Diverges, Undecided, Undefined, Unsettled, Value, ball, precision, size, widened
+from alethic_helpers.checker.numeric.values import (
+    Diverges,
+    Undecided,
+    Undefined,
+    Unsettled,
+    Value,
+    ball,
+    precision,
+    size,
+    widened,
+)
 
 Integrand = Callable[[Value, bool], Value]  # the flag asks for a function that is analytic on the ball
 _NO_VALUE = acb(arb("nan"), arb("nan"))

@@ -44,10 +44,12 @@ def one_sided(near: Function, is_whole: bool, is_costly: bool, closed_form: Meth
         return ends[0]
 
     def extrapolation() -> Value | None:
+        first = None  # the function's size, against which the steps must shrink
         for counts in ([12 + 2 * k for k in range(14)], [2 ** (6 + k) for k in range(12)], [2 ** (30 + k) for k in range(10)])[not (is_whole and is_costly) :]:
             with precision(max(ctx.prec, 256 if is_costly else 400)):
                 values, places = [at(fmpq(count * count)) for count in counts], [fmpq(1, count) for count in counts]
-                if (found := extrapolated(places, values)) is not None:
+                first = values[0] if first is None else first
+                if (found := extrapolated(places, values, first)) is not None:
                     return found
                 inverse = None if any(value.contains(0) for value in values) else extrapolated(places, [divide(1, v) for v in values])
             if inverse is not None and inverse.contains(0):

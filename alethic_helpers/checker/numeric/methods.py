@@ -7,7 +7,17 @@ from itertools import pairwise
 
 from flint import ctx
 
-from alethic_helpers.checker.numeric.values import Diverges, Undecided, Undefined, Unsettled, Value, ball, precision, size, widened
+from alethic_helpers.checker.numeric.values import (
+    Diverges,
+    Undecided,
+    Undefined,
+    Unsettled,
+    Value,
+    ball,
+    precision,
+    size,
+    widened,
+)
 
 Function = Callable[[Value], Value]
 Method = Callable[[], Value | None]  # an estimate with its error, or None; it may raise Diverges
@@ -74,5 +84,5 @@ def neville(places: Sequence[Value], values: Sequence[Value]) -> Value:
     return row[0]
 
 
-def extrapolated(places: Sequence[Value], values: Sequence[Value]) -> Value | None:
-    return settled([values[0], *(neville(places[skip:], values[skip:]) for skip in (4, 2, 0))])
+def extrapolated(places: Sequence[Value], values: Sequence[Value], first: Value = None) -> Value | None:
+    return settled([values[0] if first is None else first, *(neville(places[skip:], values[skip:]) for skip in (4, 2, 0))])

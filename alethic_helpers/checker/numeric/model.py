@@ -15,13 +15,36 @@ from alethic_helpers.checker.kernel import signs as sg
 from alethic_helpers.checker.kernel.definitions import differentiated
 from alethic_helpers.checker.kernel.polynomials import Ring, as_term
 from alethic_helpers.checker.kernel.proofs import Statement
-from alethic_helpers.checker.kernel.terms import BINDERS, IMAGINARY, ONE, TRUE, ZERO, Rejected, Term, bind, gap, number, opened, substitute, unused, variable
+from alethic_helpers.checker.kernel.terms import (
+    BINDERS,
+    IMAGINARY,
+    ONE,
+    TRUE,
+    Rejected,
+    Term,
+    bind,
+    gap,
+    number,
+    opened,
+    substitute,
+    unused,
+    variable,
+)
 from alethic_helpers.checker.numeric.formal import Formal, transformed
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.search.instances import Instance, calls_in, instantiate, tidy
 from alethic_helpers.checker.search.pivots import cleared, pivots
 from alethic_helpers.checker.search.prover import Prover, Tactic
-from alethic_helpers.checker.trees import EVALUATED, conjuncts, find, joined, names, of_kind, rational, replaced
+from alethic_helpers.checker.trees import (
+    EVALUATED,
+    conjuncts,
+    find,
+    joined,
+    names,
+    of_kind,
+    rational,
+    replaced,
+)
 
 
 @dataclass
@@ -35,7 +58,6 @@ class Model:
     generic: frozenset[str] = frozenset()  # the variables of those, which they cannot fix
     samples: dict[str, Term] = field(default_factory=dict)
     loose_end: Reason | None = None  # why a point that meets the facts may still not meet the premises
-    hides_integrals: bool = False  # those of the premises are unknowns, so a failure shows nothing
 
 
 class _Builder:
@@ -104,7 +126,7 @@ class _Builder:
         hidden = {one: variable(f"#total {at}") for at, one in enumerate(totals)}
         model.sorts |= {name.name: "complex" if find("i", one) else "real" for one, name in hidden.items()}
         model.goal, *model.facts = (replaced(_worked_out(term), hidden) for term in (model.goal, *model.facts))
-        model.hides_integrals = bool(hidden)
+        model.loose_end = reason("integral_in_premise") if hidden else None
 
     def use_samples(self) -> None:
         model = self.model
@@ -162,7 +184,10 @@ class _Builder:
         instantiate(self.generals, terms, accept)
         model.identities = [one for one in self.generals if not find("call", one.args[2])]
         model.generic = frozenset().union(*(one.args[0].free for one in self.generals))
-        model.loose_end = model.loose_end or _scattered(laws, calls_in(model.goal, *model.facts), model)
+        bounds = [one for one in self.generals if any(any(call.orders) for call in find("call", one.args[2]))]
+        model.loose_end = model.loose_end or _scattered([*laws, *bounds], calls_in(model.goal, *model.facts), model)
+        if any(one.args[2].op != "eq" for one in model.identities):
+            model.loose_end = reason("general_inequality")
 
 
 def _scattered(laws: Iterable[Term], calls: list[Term], model: Model) -> Reason | None:

@@ -9,13 +9,13 @@ from itertools import islice, product
 
 from alethic_helpers.checker.kernel import signs as sg
 from alethic_helpers.checker.kernel.context import Context
-from alethic_helpers.checker.kernel.polynomials import Polynomial, Ring, as_atom, as_constant, as_term
-from alethic_helpers.checker.kernel.terms import ONE, ZERO, Rejected, Term, gap, number, variable
+from alethic_helpers.checker.kernel.polynomials import Polynomial, Ring, as_constant, as_term
+from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, gap, number
 from alethic_helpers.checker.numeric.formal import Formal
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.search.factoring import irreducibles
 from alethic_helpers.checker.search.pivots import Pivot, atoms_of, by_powers, cleared, is_exposed, pivots
-from alethic_helpers.checker.trees import conjuncts, contains, find
+from alethic_helpers.checker.trees import find
 
 _MAX_PLANS = 16
 _WORK = 150_000

@@ -27,7 +27,6 @@ class Space:
         self.budget = Budget(_WORK)
         self.terms = (model.goal, *model.facts)
         self.is_costly = any(one.op != "sum" or find("inf", one) for one in find(EVALUATED - {"prod"}, *self.terms))
-        self.tolerated: set[Term] = set()  # facts that need not hold exactly
         self.has_unsettled_fact = False
         self._seeds = count()
         self._bounds: dict[Term, list[tuple[Term, bool]]] = {}
@@ -94,13 +93,16 @@ class Space:
     def point(self, plan: Plan, spread: int = 0, chosen: Mapping[Hashable, Choice] | None = None) -> Point:
         return Point(plan, self.kind_of, partial(self._draw, spread), self.budget, {**(chosen or {}), **self.given}, next(self._seeds))
 
+    def meets(self, point: Point, fact: Term) -> bool:
+        return point.evaluator.truth(fact) is True
+
     def faults(self, point: Point) -> int:
         """How many facts fail there."""
         found = 0
         for fact in self.model.facts:
             try:
                 if not (found and self.is_costly and find(EVALUATED, fact)):
-                    found += point.evaluator.truth(fact) is not True and fact not in self.tolerated
+                    found += not self.meets(point, fact)
             except Unsettled:
                 self.has_unsettled_fact = True
                 found += 1
@@ -110,7 +112,7 @@ class Space:
 
     def _holds_throughout(self, point: Point, general: Term) -> bool:
         variables, guards, relation = general.args
-        for shift in (Fraction(7, 8), Fraction(9, 8), Fraction(3)):
+        for shift in (Fraction(7, 8), Fraction(9, 8), Fraction(3), Fraction(-5, 4), Fraction(37)):
             with suppress(Undefined, Undecided):
                 places = {
                     name.name: name + ONE if self.kind_of(name) == "integer" else (name + number(Fraction(at + 1, 16))) * number(shift)

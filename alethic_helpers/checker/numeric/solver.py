@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.libraries import load
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.points import Choice
 from alethic_helpers.checker.trees import EVALUATED, find, rational
@@ -85,8 +86,7 @@ def ask(model: Model, goal: Term) -> Answer:
     kinds = [*(model.sorts[name] for term in terms for name in term.free), *(model.kinds[one.name] for one in find("call", *terms))]
     if any("complex" in kind for kind in kinds) or find({"i", *EVALUATED}, *terms):
         return Answer()
-    import z3
-
+    z3 = load("z3")
     text, solver = _Text(model), z3.Solver()
     solver.set("rlimit", _WORK)
     try:

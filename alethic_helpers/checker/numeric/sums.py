@@ -7,8 +7,25 @@ from itertools import accumulate, pairwise
 
 from flint import acb, arb, ctx, fmpq
 
-from alethic_helpers.checker.numeric.methods import Function, Method, agreed, extrapolated, settled, sharp, tolerance
-from alethic_helpers.checker.numeric.values import Diverges, Undecided, Unsettled, Value, ball, precision, size, widened
+from alethic_helpers.checker.numeric.methods import (
+    Function,
+    Method,
+    agreed,
+    extrapolated,
+    settled,
+    sharp,
+    tolerance,
+)
+from alethic_helpers.checker.numeric.values import (
+    Diverges,
+    Undecided,
+    Unsettled,
+    Value,
+    ball,
+    precision,
+    size,
+    widened,
+)
 
 _COUNT = 480
 _FAR = (3, 4, 6, 9, 14, 25, 50, 100)  # powers of ten

@@ -7,14 +7,23 @@ from contextlib import suppress
 
 from alethic_helpers.checker.findings import Refuted, Tested, Unchecked, Verdict
 from alethic_helpers.checker.kernel.terms import INFINITY, Term
-from alethic_helpers.checker.latex import latex, shown as shown_name
+from alethic_helpers.checker.latex import latex
+from alethic_helpers.checker.latex import shown as shown_name
 from alethic_helpers.checker.numeric import solver
 from alethic_helpers.checker.numeric.descent import descents
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.plans import Plan, Root
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.sampling import Space
-from alethic_helpers.checker.numeric.values import Diverges, Undecided, Undefined, Unsettled, precision, shown, shown_apart
+from alethic_helpers.checker.numeric.values import (
+    Diverges,
+    Undecided,
+    Undefined,
+    Unsettled,
+    precision,
+    shown,
+    shown_apart,
+)
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.report import Counterexample
 from alethic_helpers.checker.trees import find, relations
@@ -51,6 +60,11 @@ def witness(point: Point, model: Model, relation: Term) -> Counterexample:
     return Counterexample("values", values_at(point, model), *texts)
 
 
+def certain(verdict: Verdict, model: Model) -> Verdict:
+    """A point that may not meet the premises is no witness."""
+    return Unchecked(model.loose_end, True) if isinstance(verdict, Refuted) and model.loose_end else verdict
+
+
 class Trial:
     def __init__(self, model: Model) -> None:
         self.model, self.space = model, Space(model)
@@ -58,6 +72,9 @@ class Trial:
         self.bits = COSTLY_BITS if self.space.is_costly and has_variables else BITS
         self.seen: list[Point] = []
         self.unsure: Unchecked | None = None
+
+    def witness(self, point: Point, relation: Term) -> Counterexample:
+        return witness(point, self.model, relation)
 
     def _truth(self, point: Point, relation: Term) -> bool | None:
         try:
@@ -84,7 +101,7 @@ class Trial:
                     holds = self._truth(again, goal)
                     if holds is False:
                         failing = next(one for one in relations(goal) if self._truth(again, one) is False)
-                        return Refuted(witness(again, self.model, failing))
+                        return Refuted(self.witness(again, failing))
         except Unsettled as error:
             if is_ordinary or self._seems_false(point, error):
                 self.unsure = Unchecked(reason("one_method"), True) if self._seems_false(point, error) else self.unsure or Unchecked(reason("unsettled"))
@@ -115,7 +132,13 @@ class Trial:
 
     def run(self) -> Verdict:
         with precision(self.bits):
-            return self._run()
+            return certain(self._run(), self.model)
+
+    def glance(self) -> Verdict | None:
+        """A refutation, if the ordinary points give one."""
+        with precision(self.bits):
+            found = self._search(self.space.ordinary(), True)
+        return found and certain(found, self.model)
 
     def _run(self) -> Verdict:
         model, space = self.model, self.space

@@ -9,7 +9,13 @@ from fractions import Fraction
 from flint import fmpq, fmpq_mat
 
 from alethic_helpers.checker.kernel import signs as sg
-from alethic_helpers.checker.kernel.polynomials import Factors, Polynomial, as_constant, as_term, has_operators
+from alethic_helpers.checker.kernel.polynomials import (
+    Factors,
+    Polynomial,
+    as_constant,
+    as_term,
+    has_operators,
+)
 from alethic_helpers.checker.kernel.terms import ONE, Term, gap, number
 from alethic_helpers.checker.search.pivots import cleared
 from alethic_helpers.checker.search.prover import Prover

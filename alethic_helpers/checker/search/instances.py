@@ -10,7 +10,16 @@ from alethic_helpers.checker.kernel.context import Context
 from alethic_helpers.checker.kernel.definitions import differentiated
 from alethic_helpers.checker.kernel.polynomials import Ring, as_term
 from alethic_helpers.checker.kernel.proofs import instance_of
-from alethic_helpers.checker.kernel.terms import BINDERS, ONE, ZERO, Rejected, Term, number, opened, substitute
+from alethic_helpers.checker.kernel.terms import (
+    BINDERS,
+    ONE,
+    ZERO,
+    Rejected,
+    Term,
+    number,
+    opened,
+    substitute,
+)
 from alethic_helpers.checker.search.pivots import atoms_of, by_powers, is_exposed
 from alethic_helpers.checker.trees import find, rational
 

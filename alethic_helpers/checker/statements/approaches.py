@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from alethic_helpers.checker.findings import Approach
 from alethic_helpers.checker.kernel.terms import INFINITY, ZERO, Term
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.library import Library
-from alethic_helpers.checker.statements.question import Approach
 from alethic_helpers.checker.syntax.approach import read_approach
 from alethic_helpers.checker.syntax.cursor import Setting
 from alethic_helpers.checker.syntax.reader import Reader

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from alethic_helpers.checker.findings import Finding
+from alethic_helpers.checker.findings import Approach, Finding
 from alethic_helpers.checker.kernel.context import Context
 from alethic_helpers.checker.kernel.polynomials import Ring
 from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, substitute, variable
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
+from alethic_helpers.checker.statements.acting import Acting
 from alethic_helpers.checker.statements.dependence import Dependence
 from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.library import Turned
 from alethic_helpers.checker.statements.premises import Cited
-from alethic_helpers.checker.statements.question import Approach, Question, stated
+from alethic_helpers.checker.statements.question import Question, stated
 from alethic_helpers.checker.syntax.cursor import Varying
 from alethic_helpers.checker.syntax.readings import Reading
 from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.checker.trees import (
-    DOTS,
     EVALUATED,
     conjuncts,
     domain,
@@ -29,10 +29,8 @@ from alethic_helpers.checker.trees import (
     of_kind,
     rebuilt,
     replaced,
-    summands,
 )
 from alethic_helpers.notation.links import RawLink
-
 
 
 @dataclass(frozen=True)
@@ -41,17 +39,20 @@ class Request:
     cited: tuple[Cited, ...] = ()
     conditions: tuple[Term, ...] = ()
     approach: Approach | None = None
+    also: tuple[RawLink, ...] = ()  # further goals
     aliases: tuple[tuple[str, str], ...] = ()  # in the goal, each first label stands for the second
     # These are only for asking whether a refutation could be a misreading. Nothing is proved under them.
     turned: Turned = frozenset()
     steady: frozenset[str] = frozenset()  # symbols to take as constants after all
-    is_generous: bool = False  # every premise holds for all values
+    general: frozenset[str] = frozenset()  # further variables, for all values of which the premises hold
+    is_generous: bool = False  # every premise holds for all values, and declared values go in
 
 
 class Builder:
     def __init__(self, dependence: Dependence, found: Mapping[str, Finding]) -> None:
         self.dependence, self.found = dependence, found
         self.library, self.scope = dependence.library, dependence.scope
+        self.acting = Acting(self.library)
 
     def limits(self, cited: Cited) -> list[Term]:
         """The conditions that a premise holds under."""
@@ -62,33 +63,37 @@ class Builder:
 
     def build(self, request: Request) -> Question:
         library, approach = self.library, request.approach
-        links = [request.goal, *(cited.link for cited in request.cited)]
+        links = [request.goal, *request.also, *(cited.link for cited in request.cited)]
         stated_for = {label for cited in request.cited for label in self._stated_for(cited)}
         moving = [approach.variable] if approach else []
         varying = self.dependence.varying([library.read(link) for link in links], [*moving, *stated_for])
         varying = {label: own for label, own in varying.items() if label not in request.steady}
-        first, *readings = (library.read(link, varying, request.turned) for link in links)
-        if first.notes.flat:
-            raise Unsure(first.notes.flat)
-        goal = _renamed(first.claim, dict(request.aliases))
-        variables = {*moving, *stated_for, *(name for own in varying.values() for name in own)}
-        variables = variables.union(*(r.notes.general | r.notes.variables for r in (first, *readings)))
+        every = [library.read(link, varying, request.turned) for link in links]
+        wanted, readings = every[: 1 + len(request.also)], every[1 + len(request.also) :]
+        if flat := next(filter(None, (reading.notes.flat for reading in wanted)), None):
+            raise Unsure(flat)
+        goal = _renamed(joined("and", (reading.claim for reading in wanted)), dict(request.aliases))
+        variables = {*moving, *stated_for, *request.general, *(name for own in varying.values() for name in own)}
+        variables = variables.union(*(r.notes.general | r.notes.variables for r in every))
         premises: dict[Term, Cited] = {}
         inherited: list[Term] = []
         for cited, reading in zip(request.cited, readings, strict=True):
             if reading.notes.flat:
                 raise Unsure("premise_unreadable", label=library.label(cited.keys[0]), why=reading.notes.flat)
-            made, limits = self._premise(cited, reading, variables, varying, request.is_generous)
+            made, limits = self._premise(cited, reading, variables, varying, request)
             premises |= dict.fromkeys(made, cited)
             inherited += limits
         needed = domain(goal, self.scope.is_real(goal))
         own = [part for condition in request.conditions for part in self._with_domain(_lifted(condition, varying))]
         present = names(goal, *premises, *own)
+        idle = [one for one in inherited if names(one).isdisjoint(present)]
         inherited = [one for one in inherited if not names(one).isdisjoint(present)]
+        ranges = [reading.claim for reading in readings if self.dependence.is_range(reading)]
         declared = self.declared([goal, *premises, *own, *inherited], varying, goal.free.union(*(
             term.free for term in (*premises, *own, *inherited) if term.op != "all")))
         inherited, needed = (self.open_conditions(part, declared) for part in (inherited, needed))
         always = set(domain(goal, False))
+        carried = [*(one for one in idle if names(one)), *inherited, *self.open_conditions([*own, *ranges], declared), *needed]
         derived = [term for term, cited in premises.items() if (f := self.found.get(cited.keys[-1])) and f.status != "assumed"]
         return Question(
             stated(self.scope, [*declared, *inherited, *own, *needed], list(premises), goal),
@@ -99,9 +104,15 @@ class Builder:
             tuple(one for one in declared if one.op != "all"),
             frozenset(derived),
             frozenset(varying),
-            {term: library.label(cited.keys[0]) for term, cited in premises.items()},
-            self._doubt([first, *readings]),
+            {term: regime for term, cited in premises.items() if (regime := self.regime(cited))},
+            tuple(dict.fromkeys(unlifted(one, frozenset(varying)) for one in carried)),
+            request.is_generous,
+            next(filter(None, map(self.acting.operand, links)), ""),
+            self._doubt(every),
         )
+
+    def regime(self, cited: Cited) -> Approach | None:
+        return next((found.regime for key in cited.keys if (found := self.found.get(key)) and found.regime), None)
 
     def _stated_for(self, cited: Cited) -> set[str]:
         steps = filter(None, map(self.library.claims.steps.get, cited.keys))
@@ -111,18 +122,22 @@ class Builder:
         return [*domain(relation, self.scope.is_real(relation)), *conjuncts(relation)]
 
     def _premise(
-        self, cited: Cited, reading: Reading, variables: set[str], varying: Varying, is_generous: bool
+        self, cited: Cited, reading: Reading, variables: set[str], varying: Varying, request: Request
     ) -> tuple[list[Term], list[Term]]:
         """The terms that state it, and the conditions that it hands on to the statement."""
-        claim, steps = reading.claim, [step for key in cited.keys if (step := self.library.claims.steps.get(key))]
-        if find(("order", "dots", "to"), claim) or any(step.approach for step in steps if not find("lim", claim)):
-            claim = _approximate(claim)
+        claim, regime = reading.claim, self.regime(cited)
+        if find(("order", "dots", "to"), claim) or (regime and not find("lim", claim)):
+            claim = rebuilt(claim, lambda part: Term("approx", *part.args) if part.op in ("eq", "to") else part)
+        # An expansion holds all along the way to its point, so a step that goes the same way may use it there.
+        along = {regime.variable} if regime and request.approach and regime.variable == request.approach.variable else set()
         general = sorted(
             name
             for name in (claim.free & variables)
-            if is_generous or all(self.dependence.is_general(key, cited.link, name) for key in cited.keys)
+            if request.is_generous
+            or name in request.general | along
+            or all(self.dependence.is_general(key, cited.link, name) for key in cited.keys)
         )
-        if self.dependence.is_range(reading) and not self._stated_for(cited):
+        if self.dependence.is_range(reading) and not self._stated_for(cited) and not request.general:
             general = []
         limits = [_lifted(one, varying) for one in self.limits(cited)]
         made, handed_on = [], [one for one in limits if one.free.isdisjoint(general)]
@@ -239,14 +254,3 @@ def _renamed(term: Term, aliases: Mapping[str, str]) -> Term:
         return Term(part.op, *part.args, name=aliases[part.name], orders=part.orders) if is_alias else part
 
     return rebuilt(term, rename) if aliases else term
-
-
-def _approximate(claim: Term) -> Term:
-    """Without the unwritten rest of a series, its equations hold only approximately."""
-
-    def change(part: Term) -> Term:
-        if part.op == "add":
-            return joined("add", (one for one in summands(part) if not find("order", one) and one not in (DOTS, -DOTS)))
-        return Term("approx", *part.args) if part.op in ("eq", "to") else part
-
-    return rebuilt(claim, change)

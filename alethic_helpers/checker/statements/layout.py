@@ -19,6 +19,8 @@ def apply_layout(library: Library) -> None:
         _add_hypotheses(library, display)
         if display.links and following and following.goes_on:
             library.give_up(display.links[-1], reason("split_formula"))
+        if following and following.links and (following.goes_on or display.breaks_off) and display.links:
+            library.give_up(following.links[0], reason("split_formula"))
 
 
 def side_conditions(library: Library, link: RawLink) -> tuple[str, ...]:

@@ -55,9 +55,9 @@ class Library:
             raise Unsure(found)
         return found
 
-    def readable(self, link: RawLink) -> Reading | None:
+    def readable(self, link: RawLink, turned: Turned = frozenset()) -> Reading | None:
         try:
-            return self.read(link)
+            return self.read(link, turned=turned)
         except Unsure:
             return None
 

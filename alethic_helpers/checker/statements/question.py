@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from alethic_helpers.checker.findings import Approach
 from alethic_helpers.checker.kernel.proofs import Statement
 from alethic_helpers.checker.kernel.terms import Term
 from alethic_helpers.checker.reasons import Reason
@@ -12,16 +14,8 @@ from alethic_helpers.checker.trees import find
 
 
 @dataclass(frozen=True)
-class Approach:
-    kind: str  # series or limit
-    variable: str
-    point: Term
-    side: int
-
-
-@dataclass(frozen=True)
 class Question:
-    statement: Statement  # with its units, and with `approx` for each approximate premise
+    statement: Statement  # as written: with its units, and its approximate relations
     scope: Scope
     approach: Approach | None = None
     needed: tuple[Term, ...] = ()  # the conditions under which the goal is defined
@@ -29,7 +23,10 @@ class Question:
     declared: tuple[Term, ...] = ()
     results: frozenset[Term] = frozenset()  # the premises that are derived, so that their numbers may be rounded
     lifted: frozenset[str] = frozenset()  # plain symbols that are read as functions
-    labels: dict[Term, str] = field(default_factory=dict)  # of the premises
+    regimes: dict[Term, Approach] = field(default_factory=dict)  # of the approximate premises that have one
+    carried: tuple[Term, ...] = ()  # what a step that rests on this one inherits
+    uses_values: bool = False  # declared values go in, although the link is not about numbers
+    acted_on: str = ""  # a name that an operator in it may act on
     doubt: Reason | None = None  # why a witness would not show that the link is false
 
     @property
@@ -37,7 +34,28 @@ class Question:
         return (self.statement.goal, *self.statement.premises, *self.statement.conditions)
 
     def with_goal(self, goal: Term) -> Question:
-        return replace(self, statement=replace(self.statement, goal=goal))
+        return self.restated(goal=goal)
+
+    def restated(
+        self,
+        goal: Term | None = None,
+        premises: Iterable[Term] | None = None,
+        conditions: Iterable[Term] | None = None,
+    ) -> Question:
+        old = self.statement
+        kept = list(old.conditions if conditions is None else conditions)
+        given = list(old.premises if premises is None else premises)
+        return replace(self, statement=stated(self.scope, kept, given, goal or old.goal))
+
+    def mapped(self, change: Callable[[Term], Term]) -> Question:
+        old = self.statement
+        return replace(
+            self.restated(change(old.goal), map(change, old.premises), map(change, old.conditions)),
+            needed=tuple(map(change, self.needed)),
+            real_only=tuple(map(change, self.real_only)),
+            results=frozenset(map(change, self.results)),
+            regimes={change(term): regime for term, regime in self.regimes.items()},
+        )
 
 
 def stated(scope: Scope, conditions: list[Term], premises: list[Term], goal: Term) -> Statement:

@@ -36,6 +36,8 @@ def read_link(link: RawLink, setting: Setting) -> Reading:
         raise Unsure("unclear_extent", why=link.unreadable)
     if not link.left or not link.right:
         raise Unsure("empty_side")
+    if link.is_after_inline:
+        setting.notes.doubt = reason("left_side_unclear")
     try:
         written = _claim(link, setting)
         claim = _differentiated(written, setting.notes) if setting.notes.indefinite else written

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from alethic_helpers.checker.kernel.terms import ONE, PI, Term, number
+from alethic_helpers.checker.libraries import load
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.trees import find, joined, rebuilt
 
@@ -32,16 +33,13 @@ _TURNS = re.compile(r"rp[ms]|rev\w*|cycles?|turns?|r")
 
 @cache
 def _registry() -> Any:
-    import pint
-
-    return pint.UnitRegistry()
+    return load("pint").UnitRegistry()
 
 
 @cache
 def _lookup(name: str) -> tuple[Term | None, Dimension]:
     """Its size in SI, which a scale with an offset does not have, and its dimension."""
-    import pint
-
+    pint = load("pint")
     if match := _GAUSS.fullmatch(name):
         size, dimension = _lookup(f"{match[1] or ''}{'tesla' if len(match[1] or '') > 1 else 'T'}")
         return size and size / number(10000), dimension

@@ -7,7 +7,17 @@ from fractions import Fraction
 
 from alethic_helpers.checker.kernel.polynomials import Factors, as_term
 from alethic_helpers.checker.kernel.proofs import antiderivative_of
-from alethic_helpers.checker.kernel.terms import ONE, ZERO, Rejected, Term, bind, number, opened, substitute, variable
+from alethic_helpers.checker.kernel.terms import (
+    ONE,
+    ZERO,
+    Rejected,
+    Term,
+    bind,
+    number,
+    opened,
+    substitute,
+    variable,
+)
 from alethic_helpers.checker.search.elimination import eliminate
 from alethic_helpers.checker.search.factoring import factorise, product_term
 from alethic_helpers.checker.search.prover import Prover

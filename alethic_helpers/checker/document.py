@@ -1,0 +1,66 @@
+"""The checker's one entry. This process loads no mathematics: a worker does that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from alethic_helpers.checker.report import CheckReport, Link, Problem
+from alethic_helpers.notation.links import RawLink, read_displays
+from alethic_helpers.textfiles import MAX_OUTPUT, too_large, unix_lines
+
+NO_CLAIMS = (
+    "There is no claims file, so nothing was checked. Write one that declares each symbol, such as "
+    "`symbol m : positive [kg]`, and gives each equation a reason, such as `1 : given Newton's second law` "
+    "or `2 : from 1`."
+)
+NO_LINKS = "The document has no displayed equation. Only LaTeX in $$...$$, \\[...\\] or an equation environment is checked."
+
+
+def check_document(
+    document: str,
+    claims: str | None,
+    *,
+    link_seconds: float = 10,
+    document_seconds: float = 90,
+    progress: Callable[[int, int], None] | None = None,
+) -> CheckReport:
+    """`progress` is called with the number of links that are done, and the number in all."""
+    document, text = _bounded(document, "The document"), _bounded(claims or "", "The claims file")
+    displays = read_displays(document)
+    listed = [link for display in displays for link in display.links]
+    if not listed:
+        return CheckReport((), (Problem(None, NO_LINKS),))
+    if not text.strip():
+        return CheckReport(tuple(map(_unchecked, listed)), (Problem(None, NO_CLAIMS),))
+
+    # Not needed merely to list the links, which must stay as quick as any other step of a session.
+    from alethic_helpers.checker.claims.lines import keyed_links, parse_claims
+    from alethic_helpers.checker.claims.order import plan
+    from alethic_helpers.checker.process.supervisor import supervise
+    from alethic_helpers.checker.process.worker import Job
+    from alethic_helpers.checker.reporting import report
+
+    links = keyed_links(displays)
+    parsed = parse_claims(text, displays)
+    keys, settled = plan(links, parsed)
+    done = len(settled)
+
+    def on_link() -> None:
+        nonlocal done
+        done += 1
+        if progress:
+            progress(done, len(links))
+
+    found, problems = supervise(Job(document, text, keys, settled, link_seconds), document_seconds, on_link)
+    return report(links, parsed, found, problems)
+
+
+def _bounded(text: str, what: str) -> str:
+    if len(text) > MAX_OUTPUT or len(text.encode(errors="replace")) > MAX_OUTPUT:
+        raise too_large(what, MAX_OUTPUT)
+    return unix_lines(text.removeprefix("\ufeff"))
+
+
+def _unchecked(link: RawLink) -> Link:
+    place = (link.display, link.tag, link.number, link.line)
+    return Link(*place, "unchecked", "no claims file", link.formula, link.fingerprint, label=link.label)

@@ -1,0 +1,82 @@
+"""Builds the question for a request and has it decided, once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from alethic_helpers.checker.findings import Finding, Unchecked, Verdict, holds
+from alethic_helpers.checker.judge.deciding import decide
+from alethic_helpers.checker.kernel.terms import Rejected, Term
+from alethic_helpers.checker.reasons import Reason, Unsure, reason
+from alethic_helpers.checker.statements.building import Builder, Request
+from alethic_helpers.checker.statements.dependence import Dependence
+from alethic_helpers.checker.statements.layout import side_conditions
+from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.statements.premises import Cited, Premises
+from alethic_helpers.checker.statements.question import Question
+
+
+@dataclass(frozen=True)
+class Answer:
+    request: Request
+    question: Question | None  # None if it could not be built
+    verdict: Verdict
+
+    @property
+    def holds(self) -> bool:
+        return holds(self.verdict)
+
+
+class Asker:
+    def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
+        self.library, self.found = library, found
+        self.dependence = Dependence(library, found)
+        self.builder = Builder(self.dependence, found)
+        self.premises = Premises(library, found)
+        self._verdicts: list[tuple[Question, Verdict]] = []
+
+    def forget(self) -> None:
+        self._verdicts.clear()
+
+    def ask(self, request: Request) -> Answer:
+        try:
+            question = self.builder.build(request)
+        except Unsure as error:
+            return Answer(request, None, Unchecked(error.reason))
+        except (Rejected, RecursionError):
+            return Answer(request, None, Unchecked(reason("too_large")))
+        verdict = next((verdict for asked, verdict in self._verdicts if asked == question), None) or decide(question)
+        self._verdicts.append((question, verdict))
+        return Answer(request, question, verdict)
+
+    def usable(self, keys: Iterable[str], display: int) -> tuple[tuple[Cited, ...], Reason | None]:
+        """The premises that can be read, and what is wrong with the first that cannot."""
+        found, fault = [], None
+        for cited in self.premises.cited(keys, display):
+            try:
+                self._check(cited)
+                found.append(cited)
+            except Unsure as error:
+                fault = fault or reason("premise_unreadable", label=self.library.label(cited.keys[0]), why=error.reason)
+        return tuple(found), fault
+
+    def _check(self, cited: Cited) -> None:
+        library, link = self.library, cited.link
+        reading = library.read(link)
+        self.builder.limits(cited)
+        finding, step = self.found.get(cited.keys[0]), library.claims.steps.get(cited.keys[0])
+        if link.label and reading.notes.general and not (finding and finding.holds) and link.relation not in ("\\approx", "\\to"):
+            # A formula for a function holds only within its conditions, so those must be known.
+            if self.conditions((*side_conditions(library, link), *(step.where if step else ())), link.display)[1]:
+                raise Unsure("condition_unreadable")
+
+    def conditions(self, written: Iterable[str], display: int) -> tuple[tuple[Term, ...], Reason | None]:
+        """Those that can be read, and what is wrong with the first that cannot."""
+        found, fault = [], None
+        for latex in written:
+            try:
+                found += self.library.conditions(latex, display)
+            except Unsure as error:
+                fault = fault or reason("side_condition", condition=latex, why=error.reason)
+        return tuple(found), fault

@@ -1,0 +1,129 @@
+"""An `identity`, or a step `from` others. It is tried with what it names, and then with what it need not name."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from alethic_helpers.checker.findings import Approach, Refuted, Unchecked
+from alethic_helpers.checker.judge.asking import Answer, Asker
+from alethic_helpers.checker.judge.deciding import is_possible
+from alethic_helpers.checker.judge.excuses import excused
+from alethic_helpers.checker.kernel.terms import TRUE
+from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.statements.approaches import approach_of
+from alethic_helpers.checker.statements.building import Request
+from alethic_helpers.checker.statements.layout import side_conditions
+from alethic_helpers.checker.statements.premises import Cited
+from alethic_helpers.checker.syntax.units import in_si
+from alethic_helpers.checker.trees import as_equations, find
+
+_NO_POINT = ("no_point", "undefined_everywhere", "degenerate")
+
+
+def consequence(key: str, asker: Asker) -> Answer:
+    library, premises = asker.library, asker.premises
+    link, step = library.links[key], library.claims.steps[key]
+    where, fault = asker.conditions(step.where, link.display)
+    if fault:
+        raise Unsure(fault)
+    beside, fault = asker.conditions((*side_conditions(library, link), *premises.hypotheses(key)), link.display)
+
+    def request(keys: list[str], with_definitions: bool) -> Request:
+        nonlocal fault
+        cited, unreadable = asker.usable(keys, link.display)
+        if with_definitions:
+            defining = premises.definitions(key, [link, *(one.link for one in cited)])
+            cited, unreadable = asker.usable([*keys, *defining], link.display)
+        fault = fault or unreadable
+        return Request(library.with_alternatives(link), cited, where, approach_of(library, key) or _regime(key, cited, asker))
+
+    named = list(step.premises)
+    widest = request([*named, *premises.earlier_links(key)], True)
+    ladder = [request(named, False), request(named, True)]
+    ladder += [replace(one, conditions=where + beside) for one in (ladder[1], widest)]
+    answers: list[Answer] = []
+    for rung in dict.fromkeys(ladder):
+        answers.append(answer := asker.ask(rung))
+        if answer.holds:
+            return _checked(answer, ladder[1], asker)
+        if isinstance(answer.verdict, Refuted) and not answer.verdict.witness.point and not beside:
+            break  # no premise can mend wrong arithmetic
+    last = answers[-1]
+    if isinstance(last.verdict, Unchecked) and (other := _another_way(key, answers, asker)):
+        return other
+    refuted = next((one for one in reversed(answers) if isinstance(one.verdict, Refuted)), None)
+    if refuted and refuted is not last and not _adds_nothing(last.request, refuted.request, asker):
+        refuted = None
+    if fault and not (refuted and isinstance(refuted.verdict, Refuted) and not refuted.verdict.witness.point):
+        return replace(last, verdict=Unchecked(fault))
+    return excused(key, refuted, asker) if refuted else last
+
+
+def _regime(key: str, cited: tuple[Cited, ...], asker: Asker) -> Approach | None:
+    """An approximate step that rests on an expansion, and has its variable, is taken at the same point."""
+    claim = asker.library.read(asker.library.links[key]).claim
+    regimes = [regime for one in cited if (regime := asker.builder.regime(one)) and regime.variable in claim.free]
+    return replace(regimes[0], kind="series") if regimes and find(("approx", "order", "dots"), claim) else None
+
+
+def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
+    """It holds as a statement. It must also mean something, given what its symbols are defined as."""
+    question, request = answer.question, answer.request
+    assert question
+    if question.needed and set(with_definitions.cited) - set(request.cited):
+        wider = asker.builder.build(replace(with_definitions, conditions=request.conditions)).mapped(in_si)
+        bare = wider.restated(TRUE, conditions=(one for one in wider.statement.conditions if one not in wider.needed))
+        is_plain = not find(("approx", "ll", "order", "dots"), *bare.terms) and "operator" not in wider.statement.variables.values()
+        if is_plain and not is_possible(wider) and is_possible(bare):
+            return replace(answer, verdict=Unchecked(reason("undefined_everywhere"), True))
+    if not request.goal.others:
+        return answer
+    alone = asker.ask(replace(request, goal=asker.library.links[_key_of(request, asker)]))
+    if alone.holds or not alone.question:
+        return alone
+    # People write "or" for "that is": this alternative must be a real possibility, and no other the whole truth.
+    case = alone.question.mapped(in_si)
+    is_open = is_possible(case.restated(premises=[*map(as_equations, (*case.statement.premises, case.statement.goal))]))
+    if not is_open or any(asker.ask(replace(request, goal=other)).holds for other in request.goal.others):
+        return replace(answer, verdict=Unchecked(reason("excluded_alternative"), True))
+    return answer
+
+
+def _key_of(request: Request, asker: Asker) -> str:
+    return asker.library.in_display[request.goal.display][request.goal.number - 1]
+
+
+def _another_way(key: str, answers: list[Answer], asker: Asker) -> Answer | None:
+    """With no premises, or with those that its premises came from, where the named ones are too hard to solve."""
+    first, step = answers[0], asker.library.claims.steps[key]
+    has_no_point = any(isinstance(one.verdict, Unchecked) and one.verdict.reason.code in _NO_POINT for one in answers)
+    if first.request.cited:
+        alone = asker.ask(replace(first.request, cited=()))
+        if alone.holds and alone.question and not (has_no_point and alone.question.needed):
+            return _checked(alone, alone.request, asker)
+        if isinstance(alone.verdict, Refuted) and not alone.verdict.witness.point and not has_no_point:
+            return excused(key, alone, asker)
+    earlier = asker.premises.ancestors(step.premises)
+    if len(earlier) > len(step.premises):
+        cited = asker.usable(earlier, first.request.goal.display)[0]
+        defining = asker.premises.definitions(key, [first.request.goal, *(one.link for one in cited)])
+        wider = asker.ask(replace(first.request, cited=asker.usable([*earlier, *defining], first.request.goal.display)[0]))
+        if wider.holds:
+            return _checked(wider, wider.request, asker)
+        if isinstance(wider.verdict, Refuted) and not asker.usable(earlier, first.request.goal.display)[1]:
+            return excused(key, wider, asker)
+    return None
+
+
+def _adds_nothing(larger: Request, smaller: Request, asker: Asker) -> bool:
+    """Whether each further premise follows from the others, only gives a name to something, or is about other things."""
+    library, known = asker.library, {key for one in smaller.cited for key in one.keys}
+    names = library.names_in([smaller.goal, *(one.link for one in smaller.cited)])
+    extra = [one for one in larger.cited if not known.issuperset(one.keys)]
+    for cited in extra:
+        finding, head = asker.found.get(cited.keys[0]), library.read(cited.link).written[0].args[0]
+        is_implied = finding and finding.holds and known.issuperset(finding.premises)
+        is_new = head.op in ("var", "call") and head.name not in names | library.names_in(o.link for o in extra if o is not cited)
+        if not (is_implied or is_new or names.isdisjoint(library.names_in([cited.link]))):
+            return False
+    return larger.conditions == smaller.conditions

@@ -1,0 +1,118 @@
+"""Puts a question to each theory in turn. What is left at the end goes to the kernel, or to the search for a witness."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from alethic_helpers.checker.findings import Proved, Refuted, Unchecked, Verdict, holds
+from alethic_helpers.checker.kernel.terms import TRUE, ZERO, Rejected, Term
+from alethic_helpers.checker.latex import latex, shown
+from alethic_helpers.checker.numeric.model import Model, model_of
+from alethic_helpers.checker.numeric.points import Point
+from alethic_helpers.checker.numeric.sampling import Space
+from alethic_helpers.checker.numeric.trial import BITS, Trial
+from alethic_helpers.checker.numeric.values import Undecided, Undefined, may_be_zero, precision
+from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.search.strategy import search
+from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.theories.registry import OPENINGS, TACTICS, THEORIES
+from alethic_helpers.checker.theories.theory import Bench, Theory
+from alethic_helpers.checker.trees import EVALUATED, domain, find, relations
+from alethic_helpers.errors import AlethicError
+
+_SEARCH_WORK = 150_000
+
+
+def decide(question: Question, theories: Sequence[Theory] = THEORIES) -> Verdict:
+    try:
+        for at, theory in enumerate(theories):
+            if theory.examine:
+                return theory.examine(question, Bench(partial(decide, theories=theories[at + 1 :]), TACTICS))
+        verdict = _settle(question)
+        return (_outside_the_reals(question) or verdict) if holds(verdict) else verdict
+    except Unsure as error:
+        return Unchecked(error.reason)
+    except (Rejected, RecursionError):
+        return Unchecked(reason("too_large"))
+
+
+def _settle(question: Question) -> Verdict:
+    statement = question.statement
+    if find(EVALUATED, statement.goal, *statement.premises):  # computing them is slower than a search
+        if proof := _proof(question):
+            return proof if is_possible(question) else Unchecked(reason("no_point"))
+        return Trial(model_of(statement, TACTICS)).run()
+    model = model_of(statement, TACTICS)
+    trial = Trial(model)
+    with precision(BITS):
+        point = trial.space.first()
+        seems_false = point and _fails(point, model.goal)
+        if point and not seems_false and (name := _degenerate(trial.space, point)):
+            return Unchecked(reason("degenerate", name=name), True)
+    verdict = trial.run() if seems_false or not point else None
+    if isinstance(verdict, Refuted) or (verdict and not point and not trial.seen):
+        return verdict
+    return _proof(question) or verdict or trial.run()
+
+
+def _proof(question: Question) -> Proved | None:
+    steps = search(question.statement, TACTICS, OPENINGS, _SEARCH_WORK)
+    with suppress(Rejected, AlethicError):  # the second, if the certificate would be nested too deeply to read
+        return None if steps is None else Proved(question.statement, tuple(steps))
+    return None
+
+
+def _fails(point: Point, goal: Term) -> bool:
+    try:
+        return point.evaluator.truth(goal) is False
+    except (Undefined, Undecided):
+        return False
+
+
+def is_possible(question: Question) -> bool:
+    """Whether some point meets its premises and conditions."""
+    statement = replace(question.statement, goal=TRUE)
+    for may_hide_integrals in (False, True):
+        with suppress(Unsure), precision(128):
+            model = model_of(statement, TACTICS, may_hide_integrals)
+            space = Space(model)
+            if space.first():
+                return True
+            is_open = any(find(EVALUATED, fact) and fact.free for fact in model.facts) or space.has_unsettled_fact
+            if not is_open and not model.samples:
+                return False
+    return False
+
+
+def _degenerate(space: Space, point: Point) -> str:
+    """A symbol that the premises only happen to force to zero, so that the goal reads 0 = 0."""
+    model: Model = space.model
+    goal = model.goal
+    if goal.op != "eq" or ZERO in goal.args or any(fact.op == "eq" and ZERO in fact.args and fact.size == 3 for fact in model.facts):
+        return ""
+    with suppress(Undefined, Undecided):
+        if all(may_be_zero(point.value(side)) for side in goal.args):
+            points = list(space.ordinary())
+            for name in find("var", goal):
+                if name in point.plan.solved and all(may_be_zero(one.value(name)) for one in points):
+                    return shown(name.name)
+    return ""
+
+
+def _outside_the_reals(question: Question) -> Unchecked | None:
+    """`ln x^2 = 2 ln x` holds where both sides are real, but its left side is real in more places."""
+    statement = question.statement
+    kept = [one for one in statement.conditions if one not in question.real_only]
+    for relation in relations(statement.goal) if question.real_only else ():
+        for side in relation.args if relation.op == "eq" else ():
+            own = [one for one in question.real_only if one in domain(side, True)]
+            if len(own) < len(question.real_only):
+                wider = question.restated(conditions=[*kept, *own])
+                with suppress(Unsure):
+                    if isinstance(Trial(model_of(wider.statement, TACTICS)).glance(), Refuted):
+                        missing = next(one for one in question.real_only if one not in own)
+                        return Unchecked(reason("real_only", condition=latex(missing)), True)
+    return None

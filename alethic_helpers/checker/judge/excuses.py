@@ -1,0 +1,152 @@
+"""Before a link is called false: could the fault lie in how it was read, or in what its line leaves out?
+
+An excuse only ever turns `refuted` into `unchecked`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from alethic_helpers.checker.findings import Refuted, Unchecked
+from alethic_helpers.checker.judge.asking import Answer, Asker
+from alethic_helpers.checker.judge.omissions import omitted
+from alethic_helpers.checker.kernel.terms import ZERO, gap, variable
+from alethic_helpers.checker.latex import shown
+from alethic_helpers.checker.reasons import Reason, reason
+from alethic_helpers.checker.report import Counterexample
+from alethic_helpers.checker.statements.building import Request
+from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.syntax.slopes import slope
+from alethic_helpers.checker.syntax.usage import head_of
+from alethic_helpers.checker.trees import find, is_name, names, relations, same, summands
+
+
+@dataclass(frozen=True)
+class _Case:
+    key: str
+    request: Request
+    question: Question
+    witness: Counterexample
+    asker: Asker
+
+    def holds_with(self, **changes: object) -> bool:
+        return self.asker.ask(replace(self.request, **changes)).holds  # type: ignore[arg-type]
+
+
+def excused(key: str, answer: Answer, asker: Asker) -> Answer:
+    if not isinstance(answer.verdict, Refuted) or not answer.question:
+        return answer
+    if answer.question.doubt:
+        return replace(answer, verdict=Unchecked(answer.question.doubt, True))
+    case = _Case(key, answer.request, answer.question, answer.verdict.witness, asker)
+    why = next(filter(None, (excuse(case) for excuse in _EXCUSES)), None)
+    return replace(answer, verdict=Unchecked(why, True)) if why else answer
+
+
+def _is_a_condition(case: _Case) -> Reason | None:
+    link, step = case.asker.library.links[case.key], case.asker.library.claims.steps[case.key]
+    is_hypothesis = link.role == "condition" or (link.role == "antecedent" and not step.premises)
+    return reason("reads_as_condition", label=link.label) if step.whole_display and is_hypothesis else None
+
+
+def _second_reading(case: _Case) -> Reason | None:
+    links = (case.request.goal, *(cited.link for cited in case.request.cited))
+    choices = {one: is_remote for link in links for one, is_remote in case.asker.library.read(link).notes.choices.items()}
+    likely = sorted(choices, key=choices.__getitem__)[:5]
+    for turned in dict.fromkeys([*combinations(likely, 1), *combinations(likely[:4], 2), tuple(likely)]):
+        if turned and case.holds_with(turned=frozenset(turned)):
+            return reason("two_readings", what=turned[0][0])
+    return None
+
+
+def _unreadable_definition(case: _Case) -> Reason | None:
+    library = case.asker.library
+    own = library.read(case.request.goal).names - library.names_in(cited.link for cited in case.request.cited)
+    for key, step in library.claims.steps.items():
+        link = library.links[key]
+        if step.rule == "define" and link.display <= case.request.goal.display:
+            head = head_of(link, library.scope)
+            if head in own and not library.readable(link):
+                return reason("definition_unreadable", name=head, label=link.label)
+            if head and any(rival in own for rival in library.scope.rivals(head)):
+                return reason("two_declarations", name=head)
+    return None
+
+
+def _taken_more_widely(case: _Case) -> Reason | None:
+    lifted = sorted(case.question.lifted)
+    for steady in dict.fromkeys([*combinations(lifted[:4], 1), tuple(lifted)]):
+        if steady and case.holds_with(steady=frozenset(steady)):
+            return reason("needs_constant", names=", ".join(map(shown, steady)))
+    return reason("taken_widely") if case.witness.point and case.holds_with(is_generous=True) else None
+
+
+def _for_all_values(case: _Case) -> Reason | None:
+    """As in matching coefficients. A factor that is cancelled although it may be zero is no such case."""
+    statement, values = case.question.statement, dict(case.witness.point)
+    idle = [
+        name
+        for name in sorted(frozenset().union(*(one.free for one in statement.premises)) - statement.goal.free)
+        if statement.variables[name] == "real" and values.get(shown(name), "0") != "0" and not case.question.scope.value(name)
+    ]
+    idle = [name for name in idle if sum(name in one.free for one in statement.premises) == 1 and not _is_solved_for(name, case)]
+    for name in idle[:3]:
+        answer = case.asker.ask(replace(case.request, general=frozenset([name])))
+        if answer.holds or (isinstance(answer.verdict, Unchecked) and answer.verdict.reason.code == "general_inequality"):
+            return reason("needs_for_all", name=name)
+    return None
+
+
+def _is_solved_for(name: str, case: _Case) -> bool:
+    return any(variable(name) in one.args for one in case.question.statement.premises)
+
+
+def _new_constant(case: _Case) -> Reason | None:
+    """A constant of integration may stand for two values, as in going from ln y = kt + C to y = C e^{kt}."""
+    goal, library = relations(case.question.statement.goal)[0], case.asker.library
+    if goal.op != "eq":
+        return None
+    left, right = goal.args
+    for law in (one for premise in case.question.statement.premises for one in relations(premise) if one.op == "eq"):
+        if find("ln", law.args[0]) and right.op == "mul" and find("exp", right):
+            for constant in (one for one in summands(law.args[1]) if one.op == "var" and one in right.args):
+                return reason("new_constant", name=constant.name)
+    for constant in (one for one in summands(left) if one.op == "var" and one in summands(right)):
+        for link in library.links.values():
+            reading = library.readable(link) if link.display <= case.request.goal.display else None
+            if reading and reading.notes.indefinite and constant.name in reading.names:
+                if same(slope(gap(goal), variable(min(reading.notes.indefinite))), ZERO):
+                    return reason("new_constant", name=constant.name)
+    return None
+
+
+def _new_name(case: _Case) -> Reason | None:
+    step, statement, scope = case.asker.library.claims.steps[case.key], case.question.statement, case.question.scope
+    goal = case.asker.library.read(case.request.goal).written[0]
+    if not step.premises or step.solves or goal.op not in ("eq", "approx"):
+        return None
+    fresh, head = names(goal) - names(*statement.premises), goal.args[0]
+    if is_name(head) and head.name in fresh and not scope.value(head.name):
+        return omitted(case.key, case.request, case.asker) or reason("not_mentioned", name=head.name)
+    is_whole = all(scope.sort(name) == "integer" for name in names(goal)) and not find(("call", "sum", "prod"), goal)
+    if len(fresh) == 1 and is_whole and len(goal.free) > 1 and fresh.isdisjoint(head.free):
+        return reason("for_some", name=min(fresh))  # as the k of n = 2k + 1
+    return None
+
+
+def _omission(case: _Case) -> Reason | None:
+    return omitted(case.key, case.request, case.asker) if case.witness.point else None
+
+
+_EXCUSES: tuple[Callable[[_Case], Reason | None], ...] = (
+    _is_a_condition,
+    _unreadable_definition,
+    _new_constant,
+    _second_reading,
+    _new_name,
+    _omission,
+    _taken_more_widely,
+    _for_all_values,
+)

@@ -1,0 +1,54 @@
+"""Looks for the earlier equations with which a step would hold, although its line does not name them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from alethic_helpers.checker.judge.asking import Asker
+from alethic_helpers.checker.reasons import Reason, reason
+from alethic_helpers.checker.statements.building import Request
+
+_LOOK_BACK = 80
+_SINGLES = 10
+_TOGETHER = 14
+
+
+def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
+    library, display = asker.library, request.goal.display
+    used = [other for cited in request.cited for other in cited.keys]
+    present = library.names_in([request.goal, *(cited.link for cited in request.cited)])
+    names = {other: library.names_in(library.links_of(other, display)) for other in _candidates(key, used, asker)}
+    near = sorted((other for other in names if names[other] & present), key=lambda other: len(names[other] - present))
+
+    def holds_with(group: list[str]) -> bool:
+        cited = asker.usable(group, display)[0]
+        defining = asker.premises.definitions(key, [one.link for one in cited], [*used, *library.claims.steps[key].solves])
+        more = asker.usable([*group, *defining], display)[0]
+        return bool(cited) and asker.ask(replace(request, cited=(*request.cited, *more))).holds
+
+    inside = [other for other in near if names[other] <= present]
+    # Two equations that share a further name may together say something about the step's own.
+    linked = [one for one in near if all(any(name in names[o] for o in names if o != one) for name in names[one] - present)]
+    reached = [one for one in names if one in linked or any(names[one] & (names[o] - present) for o in linked)]
+    trusted = [one for one in reached if one not in asker.found or not asker.found[one].holds]
+    groups = [[other] for other in near[:_SINGLES]] + [group[:_TOGETHER] for group in (inside, linked, trusted, reached) if group[1:]]
+    for group in map(list, dict.fromkeys(map(tuple, groups))):
+        if holds_with(group):
+            for other in reversed(group[:]) if group[1:] else ():
+                rest = [one for one in group if one != other]
+                group = rest if holds_with(rest) else group
+            labels = ", ".join(library.label(other) for other in sorted(group, key=lambda one: (len(one), one)))
+            return reason("omits", labels=labels)
+    return None
+
+
+def _candidates(key: str, used: list[str], asker: Asker) -> list[str]:
+    """Nearest first. What follows from the named premises adds nothing, and nor does what rests on a slip."""
+    library, found = asker.library, []
+    solved = library.claims.steps[key].solves
+    for other in (*map(str, range(int(key) - 1, max(-1, int(key) - _LOOK_BACK), -1)), *library.claims.lets):
+        finding = asker.found.get(other)
+        is_idle = finding and (finding.status == "refuted" or finding.fault or (finding.holds and set(finding.premises) <= set(used) and not finding.solves))
+        if other not in used and other not in solved and not is_idle:
+            found.append(other)
+    return found

@@ -1,0 +1,114 @@
+"""Gives one link its finding, by the rule that the claims name for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import combinations
+
+from alethic_helpers.checker.claims.lines import ASSUMING
+from alethic_helpers.checker.findings import Approach, Assumed, Finding, Proved, Refuted, Unchecked, Verdict
+from alethic_helpers.checker.judge.asking import Answer, Asker
+from alethic_helpers.checker.judge.consequences import consequence
+from alethic_helpers.checker.judge.solutions import solution
+from alethic_helpers.checker.kernel.terms import Rejected, Term
+from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.statements.approaches import approach_of
+from alethic_helpers.checker.statements.building import Request, unlifted
+from alethic_helpers.checker.statements.layout import side_conditions
+from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.syntax.dimensions import clash
+from alethic_helpers.checker.trees import find
+from alethic_helpers.notation.links import RawLink
+
+
+class Judge:
+    def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
+        self.library, self.found = library, found
+        self.asker = Asker(library, found)
+
+    def finding(self, key: str) -> Finding:
+        link, step = self.library.links[key], self.library.claims.steps[key]
+        self.asker.forget()
+        try:
+            if step.rule == "skip":
+                return self.unconfirmed(key, Unchecked(reason("skip", words=step.reason)))
+            if mismatch := self._dimensions(link):
+                return self.unconfirmed(key, mismatch)
+            if step.rule in ASSUMING:
+                return self.unconfirmed(key, Assumed(step.rule, step.reason))
+            self.library.read(link)
+            answer = solution(key, self.asker) if step.solves else consequence(key, self.asker)
+        except Unsure as error:
+            return self.unconfirmed(key, Unchecked(error.reason))
+        return self._confirmed(key, answer) if answer.holds else self.unconfirmed(key, answer.verdict, answer)
+
+    def _dimensions(self, link: RawLink) -> Refuted | None:
+        library = self.library
+        reading = library.readable(link)
+        found = reading and next(filter(None, (clash(one, library.scope) for one in reading.written)), None)
+        if not reading or not found or reading.notes.doubt:
+            return None
+        choices = list(reading.notes.choices)[:5]
+        for turned in (one for count in (1, 2, 3) for one in combinations(choices, count)):
+            other = library.readable(link, frozenset(turned))
+            if other and not any(clash(one, library.scope) for one in other.written):
+                raise Unsure("two_readings", what=turned[0][0])
+        return Refuted(found)
+
+    def _confirmed(self, key: str, answer: Answer) -> Finding:
+        question, step, request = answer.question, self.library.claims.steps[key], answer.request
+        assert question
+        cited = [other for one in request.cited for other in one.keys if not self._is_peer(other, key)]
+        keys = tuple(dict.fromkeys((*step.solves, *cited)))
+        return Finding(
+            answer.verdict,
+            keys,
+            question.carried,
+            tuple(unlifted(one, question.lifted) for one in question.declared),
+            tuple(dict.fromkeys((*self._written(key, request.conditions), *self._inherited(keys)))),
+            answer.verdict.statement if isinstance(answer.verdict, Proved) else question.statement,
+            request.approach if not find("lim", question.statement.goal) else None,
+            bool(step.solves) or any(self.found[other].solves for other in keys if other in self.found),
+        )
+
+    def _is_peer(self, other: str, key: str) -> bool:
+        steps = self.library.claims.steps
+        return bool(steps[key].solves) and other in steps and steps[other].solves == steps[key].solves and other not in steps[key].premises
+
+    def unconfirmed(self, key: str, verdict: Verdict, answer: Answer | None = None) -> Finding:
+        """Later steps may still build on it, within its conditions and those of what it names."""
+        library, asker = self.library, self.asker
+        link, step = library.links[key], library.claims.steps[key]
+        named = () if isinstance(verdict, Assumed) else tuple(dict.fromkeys((*step.solves, *step.premises)))
+        own = asker.conditions((*step.where, *side_conditions(library, link)), link.display)[0]
+        question, regime = answer.question if answer else None, self._regime(key, answer)
+        if not answer and step.rule != "skip" and library.readable(link):
+            with suppress(Unsure, Rejected):
+                question = asker.builder.build(Request(link, asker.usable(named, link.display)[0], own))
+        inherited = [one for other in named if other in self.found for one in self.found[other].conditions]
+        return Finding(
+            verdict,
+            named,
+            tuple(dict.fromkeys((*inherited, *own, *(question.carried if question else ())))),
+            tuple(unlifted(one, question.lifted) for one in question.declared) if question else (),
+            tuple(dict.fromkeys((*self._written(key, own), *self._inherited(named)))),
+            question.statement if question else None,
+            regime,
+            bool(named) and (bool(step.solves) or any(self.found[other].solves for other in named if other in self.found)),
+        )
+
+    def _regime(self, key: str, answer: Answer | None) -> Approach | None:
+        with suppress(Unsure):
+            if not find("lim", self.library.read(self.library.links[key]).claim):
+                return answer.request.approach if answer else approach_of(self.library, key)
+        return None
+
+    def _written(self, key: str, used: tuple[Term, ...]) -> list[str]:
+        """Its conditions in the author's own words."""
+        link, step = self.library.links[key], self.library.claims.steps[key]
+        written = (*step.where, *side_conditions(self.library, link), *self.asker.premises.hypotheses(key))
+        return [latex for latex in written if set(self.asker.conditions([latex], link.display)[0]) & set(used)]
+
+    def _inherited(self, keys: Iterable[str]) -> list[str]:
+        return [latex for key in keys if key in self.found for latex in self.found[key].where]

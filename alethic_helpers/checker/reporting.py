@@ -1,0 +1,106 @@
+"""Turns the findings into a report: words, labels, certificates, and the conclusion's chain."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from alethic_helpers.checker.certificates import certificate
+from alethic_helpers.checker.claims.lines import ASSUMING, Claims
+from alethic_helpers.checker.findings import Assumed, Finding, Proved, Refuted, Tested, Unchecked
+from alethic_helpers.checker.latex import latex, statement_lines
+from alethic_helpers.checker.reasons import reason
+from alethic_helpers.checker.report import CheckReport, Conclusion, Counterexample, Link, Problem, Support
+from alethic_helpers.notation.links import RawLink
+
+
+def report(links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Finding], problems: Sequence[Problem]) -> CheckReport:
+    written, printed = " ".join(link.formula for link in links.values()), cache(latex)
+    results, certificates = {}, []
+    for key, link in links.items():
+        finding, verdict = found[key], found[key].verdict
+        witness = _public(verdict.witness, written) if isinstance(verdict, Refuted) else None
+        results[key] = Link(
+            link.display,
+            link.tag,
+            link.number,
+            link.line,
+            finding.status,
+            str(witness) if witness else _detail(finding, bool(key in claims.steps and claims.steps[key].solves)),
+            link.formula,
+            link.fingerprint,
+            witness,
+            link.label,
+            tuple(links[other].label if other in links else other.removeprefix("let ") for other in _premises(key, claims, found)),
+            tuple(dict.fromkeys(map(printed, (*finding.declared, *finding.conditions)))),
+            tuple(statement_lines(finding.statement)) if finding.statement else (),
+            isinstance(verdict, Unchecked) and verdict.is_doubted,
+        )
+        if finding.statement:
+            certificates.append(certificate(link.label, finding.statement, verdict.steps if isinstance(verdict, Proved) else None))
+    reached = _chain(claims, found)
+    support = Support(
+        stated=bool(claims.conclusion),
+        links=tuple(link for key, link in results.items() if key in reached and not found[key].holds),
+        lets=tuple(let for key, let in claims.lets.items() if key in reached),
+        uses_solves=any(found[key].solves for key in reached if key in found),
+    )
+    ordered = tuple(sorted([*claims.problems, *problems], key=lambda problem: problem.line or 0))
+    return CheckReport(tuple(results.values()), ordered, support, _conclusion(claims, results, reached, links), tuple(certificates))
+
+
+def _detail(finding: Finding, solves: bool) -> str:
+    verdict = finding.verdict
+    if isinstance(verdict, Assumed):
+        return f"{verdict.rule} {verdict.words}".strip()
+    if isinstance(verdict, Unchecked):
+        return str(verdict.reason)
+    how = reason("a_solution") if solves else verdict.how if isinstance(verdict, Tested) else ""
+    notes = [str(how), *(f"where {one}" for one in finding.where)]
+    return "; ".join(filter(None, notes + [str(reason("rests_on_solution"))] * (finding.solves and not solves)))
+
+
+def _public(witness: Counterexample, written: str) -> Counterexample:
+    """A name that only the claims file has could carry its words to a reader who must not see them."""
+
+    def is_public(name: str) -> bool:
+        words = re.findall(r"[^\W\d_]{2,}|[^\x00-\x7f]", re.sub(r"\binf\b|undefined|\\(?:cdot|frac|sqrt)", "", name))
+        return all(word in written for word in words)
+
+    left, right = (side if witness.kind == "dimensions" or is_public(side) else "another operator" for side in (witness.left, witness.right))
+    return replace(witness, point=tuple(pair for pair in witness.point if is_public(pair[0])), left=left, right=right)
+
+
+def _premises(key: str, claims: Claims, found: Mapping[str, Finding]) -> tuple[str, ...]:
+    finding, step = found[key], claims.steps.get(key)
+    is_named = step and step.rule not in ASSUMING and not finding.holds
+    return tuple(dict.fromkeys((*step.solves, *step.premises))) if step and is_named else finding.premises
+
+
+def _chain(claims: Claims, found: Mapping[str, Finding]) -> set[str]:
+    reached, waiting = set(), list(claims.conclusion)
+    while waiting:
+        key = waiting.pop()
+        if key not in reached:
+            reached.add(key)
+            waiting += _premises(key, claims, found) if key in found else ()
+    return reached
+
+
+def _conclusion(claims: Claims, results: Mapping[str, Link], reached: set[str], links: Mapping[str, RawLink]) -> Conclusion:
+    if not claims.conclusion:
+        return Conclusion()
+    stated = [key for key in claims.conclusion if key not in links or links[key].role != "condition"] or claims.conclusion
+    assumed = {key for key in stated if key in results and results[key].status == "assumed" and not _only_names(key, stated, claims, links)}
+    breaks = [link.label for key, link in results.items() if key in assumed or (key in reached and link.status in ("unchecked", "refuted"))]
+    breaks += [let.name for key, let in claims.lets.items() if key in stated]
+    is_tested = any(link.status == "tested" for key, link in results.items() if key in reached)
+    return Conclusion("broken" if breaks else "tested" if is_tested else "proved", tuple(breaks))
+
+
+def _only_names(key: str, stated: Sequence[str], claims: Claims, links: Mapping[str, RawLink]) -> bool:
+    """In `E := T + V = kA^2/2`, the conclusion is the second link."""
+    following = str(int(key) + 1)
+    return claims.steps[key].rule == "define" and following in stated and links[following].left is links[key].right

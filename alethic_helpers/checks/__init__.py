@@ -1,1 +1,0 @@
-"""Checks the displayed steps of a document with no model. docs/checker.md has a map of the modules."""
