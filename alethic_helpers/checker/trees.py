@@ -19,6 +19,7 @@ from alethic_helpers.checker.kernel.terms import BINDERS, ONE, ZERO, Rejected, T
 
 DOTS = Term("dots")
 EVALUATED = frozenset(("int", "sum", "prod", "lim"))  # these need more than arithmetic to get a value
+KINKS = frozenset(("abs", "sign", "floor", "ceil", "cases", "max", "min", "arg"))
 _SIGNS = {"positive": ("lt", 0), "nonnegative": ("le", 0), "negative": ("lt", 1), "nonzero": ("ne", 1)}
 _DIVIDES_BY = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin", "coth": "sinh", "csch": "sinh"}
 

@@ -15,6 +15,7 @@ from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.statements.premises import Cited, Premises
 from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.notation.links import RawLink
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,10 @@ class Asker:
         self._verdicts.append((question, verdict))
         return Answer(request, question, verdict)
 
-    def usable(self, keys: Iterable[str], display: int) -> tuple[tuple[Cited, ...], Reason | None]:
+    def usable(self, keys: Iterable[str], goal: RawLink) -> tuple[tuple[Cited, ...], Reason | None]:
         """The premises that can be read, and what is wrong with the first that cannot."""
         found, fault = [], None
-        for cited in self.premises.cited(keys, display):
+        for cited in self.premises.cited(keys, goal):
             try:
                 self._check(cited)
                 found.append(cited)

@@ -30,14 +30,14 @@ def consequence(key: str, asker: Asker) -> Answer:
 
     def request(keys: list[str], with_definitions: bool) -> Request:
         nonlocal fault
-        cited, unreadable = asker.usable(keys, link.display)
+        cited, unreadable = asker.usable(keys, link)
         if with_definitions:
             defining = premises.definitions(key, [link, *(one.link for one in cited)])
-            cited, unreadable = asker.usable([*keys, *defining], link.display)
+            cited, unreadable = asker.usable([*keys, *defining], link)
         fault = fault or unreadable
         return Request(library.with_alternatives(link), cited, where, approach_of(library, key) or _regime(key, cited, asker))
 
-    named = list(step.premises)
+    named, is_arithmetic = list(step.premises), not library.read(link).names
     widest = request([*named, *premises.earlier_links(key)], True)
     ladder = [request(named, False), request(named, True)]
     ladder += [replace(one, conditions=where + beside) for one in (ladder[1], widest)]
@@ -46,7 +46,7 @@ def consequence(key: str, asker: Asker) -> Answer:
         answers.append(answer := asker.ask(rung))
         if answer.holds:
             return _checked(answer, ladder[1], asker)
-        if isinstance(answer.verdict, Refuted) and not answer.verdict.witness.point and not beside:
+        if isinstance(answer.verdict, Refuted) and is_arithmetic:
             break  # no premise can mend wrong arithmetic
     last = answers[-1]
     if isinstance(last.verdict, Unchecked) and (other := _another_way(key, answers, asker)):
@@ -54,7 +54,7 @@ def consequence(key: str, asker: Asker) -> Answer:
     refuted = next((one for one in reversed(answers) if isinstance(one.verdict, Refuted)), None)
     if refuted and refuted is not last and not _adds_nothing(last.request, refuted.request, asker):
         refuted = None
-    if fault and not (refuted and isinstance(refuted.verdict, Refuted) and not refuted.verdict.witness.point):
+    if fault and not (refuted and is_arithmetic):
         return replace(last, verdict=Unchecked(fault))
     return excused(key, refuted, asker) if refuted else last
 
@@ -78,7 +78,7 @@ def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
             return replace(answer, verdict=Unchecked(reason("undefined_everywhere"), True))
     if not request.goal.others:
         return answer
-    alone = asker.ask(replace(request, goal=asker.library.links[_key_of(request, asker)]))
+    alone = asker.ask(replace(request, goal=asker.library.links[asker.library.key_of(request.goal)]))
     if alone.holds or not alone.question:
         return alone
     # People write "or" for "that is": this alternative must be a real possibility, and no other the whole truth.
@@ -89,10 +89,6 @@ def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
     return answer
 
 
-def _key_of(request: Request, asker: Asker) -> str:
-    return asker.library.in_display[request.goal.display][request.goal.number - 1]
-
-
 def _another_way(key: str, answers: list[Answer], asker: Asker) -> Answer | None:
     """With no premises, or with those that its premises came from, where the named ones are too hard to solve."""
     first, step = answers[0], asker.library.claims.steps[key]
@@ -101,16 +97,16 @@ def _another_way(key: str, answers: list[Answer], asker: Asker) -> Answer | None
         alone = asker.ask(replace(first.request, cited=()))
         if alone.holds and alone.question and not (has_no_point and alone.question.needed):
             return _checked(alone, alone.request, asker)
-        if isinstance(alone.verdict, Refuted) and not alone.verdict.witness.point and not has_no_point:
+        if isinstance(alone.verdict, Refuted) and not asker.library.read(first.request.goal).names and not has_no_point:
             return excused(key, alone, asker)
     earlier = asker.premises.ancestors(step.premises)
     if len(earlier) > len(step.premises):
-        cited = asker.usable(earlier, first.request.goal.display)[0]
+        cited = asker.usable(earlier, first.request.goal)[0]
         defining = asker.premises.definitions(key, [first.request.goal, *(one.link for one in cited)])
-        wider = asker.ask(replace(first.request, cited=asker.usable([*earlier, *defining], first.request.goal.display)[0]))
+        wider = asker.ask(replace(first.request, cited=asker.usable([*earlier, *defining], first.request.goal)[0]))
         if wider.holds:
             return _checked(wider, wider.request, asker)
-        if isinstance(wider.verdict, Refuted) and not asker.usable(earlier, first.request.goal.display)[1]:
+        if isinstance(wider.verdict, Refuted) and not asker.usable(earlier, first.request.goal)[1]:
             return excused(key, wider, asker)
     return None
 

@@ -20,7 +20,7 @@ from alethic_helpers.checker.search.strategy import search
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.registry import OPENINGS, TACTICS, THEORIES
 from alethic_helpers.checker.theories.theory import Bench, Theory
-from alethic_helpers.checker.trees import EVALUATED, domain, find, relations
+from alethic_helpers.checker.trees import EVALUATED, KINKS, domain, find, names, relations
 from alethic_helpers.errors import AlethicError
 
 _SEARCH_WORK = 150_000
@@ -43,12 +43,12 @@ def _settle(question: Question) -> Verdict:
     statement = question.statement
     if find(EVALUATED, statement.goal, *statement.premises):  # computing them is slower than a search
         if proof := _proof(question):
-            return proof if is_possible(question) else Unchecked(reason("no_point"))
+            return _unless_singular(question) or proof if is_possible(question) else Unchecked(reason("no_point"))
         return Trial(model_of(statement, TACTICS)).run()
     model = model_of(statement, TACTICS)
     trial = Trial(model)
     with precision(BITS):
-        point = trial.space.first()
+        point = trial.point()
         seems_false = point and _fails(point, model.goal)
         if point and not seems_false and (name := _degenerate(trial.space, point)):
             return Unchecked(reason("degenerate", name=name), True)
@@ -56,6 +56,16 @@ def _settle(question: Question) -> Verdict:
     if isinstance(verdict, Refuted) or (verdict and not point and not trial.seen):
         return verdict
     return _proof(question) or verdict or trial.run()
+
+
+def _unless_singular(question: Question) -> Verdict | None:
+    """The kernel takes each function for smooth. One that a premise gives by a formula, such as 1/x, may not be."""
+    statement = question.statement
+    given = names(*(one for one in statement.premises if one.op == "all" and domain(one.args[2], True) + find({"root", "pow", *KINKS}, one)))
+    if any(call.loose and call.name in given for call in find("call", statement.goal)):
+        verdict = Trial(model_of(statement, TACTICS)).run()
+        return None if holds(verdict) else verdict
+    return None
 
 
 def _proof(question: Question) -> Proved | None:
@@ -78,8 +88,9 @@ def is_possible(question: Question) -> bool:
     for may_hide_integrals in (False, True):
         with suppress(Unsure), precision(128):
             model = model_of(statement, TACTICS, may_hide_integrals)
-            space = Space(model)
-            if space.first():
+            trial = Trial(model)
+            space = trial.space
+            if trial.point():
                 return True
             is_open = any(find(EVALUATED, fact) and fact.free for fact in model.facts) or space.has_unsettled_fact
             if not is_open and not model.samples:

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from alethic_helpers.checker.findings import Refuted, Unchecked
+from alethic_helpers.checker.findings import Refuted, Unchecked, holds
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.omissions import omitted
-from alethic_helpers.checker.kernel.terms import ZERO, gap, variable
-from alethic_helpers.checker.latex import shown
+from alethic_helpers.checker.kernel.terms import HALF, PI, ZERO, Term, gap, variable
+from alethic_helpers.checker.latex import latex, shown
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.report import Counterexample
 from alethic_helpers.checker.statements.building import Request
@@ -21,6 +21,8 @@ from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.slopes import slope
 from alethic_helpers.checker.syntax.usage import head_of
 from alethic_helpers.checker.trees import find, is_name, names, relations, same, summands
+
+_LOOSE_ENDS = ("range_of_premise", "function_at_several_points", "function_under_integral", "one_of_many")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ def excused(key: str, answer: Answer, asker: Asker) -> Answer:
 def _is_a_condition(case: _Case) -> Reason | None:
     link, step = case.asker.library.links[case.key], case.asker.library.claims.steps[case.key]
     is_hypothesis = link.role == "condition" or (link.role == "antecedent" and not step.premises)
+    if any("for some" in latex for latex in case.asker.library.displays[link.display - 1].conditions):
+        return reason("for_some_value")
     return reason("reads_as_condition", label=link.label) if step.whole_display and is_hypothesis else None
 
 
@@ -80,7 +84,20 @@ def _taken_more_widely(case: _Case) -> Reason | None:
     for steady in dict.fromkeys([*combinations(lifted[:4], 1), tuple(lifted)]):
         if steady and case.holds_with(steady=frozenset(steady)):
             return reason("needs_constant", names=", ".join(map(shown, steady)))
-    return reason("taken_widely") if case.witness.point and case.holds_with(is_generous=True) else None
+    wider = case.asker.ask(replace(case.request, is_generous=True)).verdict if names(case.question.statement.goal) else None
+    is_open = isinstance(wider, Unchecked) and wider.reason.code in _LOOSE_ENDS
+    return reason("taken_widely") if wider and (holds(wider) or is_open) else None
+
+
+def _principal_angle(case: _Case) -> Reason | None:
+    """From tan x = m, people go to x = arctan m, and mean an angle in its usual range."""
+    statement = case.question.statement
+    bounded = {name for one in statement.conditions if find("pi", one) for name in one.free}
+    angles = dict.fromkeys(one.args[0] for one in find(("sin", "cos", "tan"), *statement.premises) if not one.loose)
+    for angle in angles if find(("asin", "acos", "atan"), statement.goal) else ():
+        if angle.free.isdisjoint(bounded) and case.holds_with(conditions=(*case.request.conditions, Term("lt", ZERO, angle), Term("lt", angle, HALF * PI))):
+            return reason("principal_angle", name=latex(angle))
+    return None
 
 
 def _for_all_values(case: _Case) -> Reason | None:
@@ -131,13 +148,14 @@ def _new_name(case: _Case) -> Reason | None:
     if is_name(head) and head.name in fresh and not scope.value(head.name):
         return omitted(case.key, case.request, case.asker) or reason("not_mentioned", name=head.name)
     is_whole = all(scope.sort(name) == "integer" for name in names(goal)) and not find(("call", "sum", "prod"), goal)
-    if len(fresh) == 1 and is_whole and len(goal.free) > 1 and fresh.isdisjoint(head.free):
+    is_periodic = find(("sin", "cos", "tan", "i"), *statement.premises) and find("pi", goal)
+    if len(fresh) == 1 and scope.sort(min(fresh)) == "integer" and (is_whole or is_periodic) and len(goal.free) > 1 and fresh.isdisjoint(head.free):
         return reason("for_some", name=min(fresh))  # as the k of n = 2k + 1
     return None
 
 
 def _omission(case: _Case) -> Reason | None:
-    return omitted(case.key, case.request, case.asker) if case.witness.point else None
+    return omitted(case.key, case.request, case.asker) if names(case.question.statement.goal) else None
 
 
 _EXCUSES: tuple[Callable[[_Case], Reason | None], ...] = (
@@ -146,6 +164,7 @@ _EXCUSES: tuple[Callable[[_Case], Reason | None], ...] = (
     _new_constant,
     _second_reading,
     _new_name,
+    _principal_angle,
     _omission,
     _taken_more_widely,
     _for_all_values,

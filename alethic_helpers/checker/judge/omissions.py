@@ -21,9 +21,9 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
     near = sorted((other for other in names if names[other] & present), key=lambda other: len(names[other] - present))
 
     def holds_with(group: list[str]) -> bool:
-        cited = asker.usable(group, display)[0]
+        cited = asker.usable(group, request.goal)[0]
         defining = asker.premises.definitions(key, [one.link for one in cited], [*used, *library.claims.steps[key].solves])
-        more = asker.usable([*group, *defining], display)[0]
+        more = asker.usable([*group, *defining], request.goal)[0]
         return bool(cited) and asker.ask(replace(request, cited=(*request.cited, *more))).holds
 
     inside = [other for other in near if names[other] <= present]

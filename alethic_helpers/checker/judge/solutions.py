@@ -21,7 +21,7 @@ Aliases = tuple[tuple[str, str], ...]
 def solution(key: str, asker: Asker) -> Answer:
     library = asker.library
     link, step = library.links[key], library.claims.steps[key]
-    targets, fault = asker.usable(step.solves, link.display)
+    targets, fault = asker.usable(step.solves, link)
     where, unreadable = asker.conditions(step.where, link.display)
     if fault := fault or unreadable:
         raise Unsure(fault)
@@ -29,9 +29,9 @@ def solution(key: str, asker: Asker) -> Answer:
     wanted = library.names_in(one.link for one in targets)
     peers = _peers(key, wanted, library)
     named = [other for other in step.premises if other not in step.solves]
-    links = [one.link for one in (*targets, *peers, *asker.usable(named, link.display)[0])]
+    links = [one.link for one in (*targets, *peers, *asker.usable(named, link)[0])]
     defining = asker.premises.definitions(key, links, step.solves)
-    cited, fault = asker.usable([*named, *defining], link.display)
+    cited, fault = asker.usable([*named, *defining], link)
     mentioned = wanted | library.names_in(one.link for one in cited if one.keys[0] in named)
     choices, heads = _aliases(link, [peer.link for peer in peers], wanted, mentioned, library), set(_heads(link, library))
     if heads and not any(choices) and heads.isdisjoint(wanted | library.names_in(one.link for one in cited)):

@@ -85,7 +85,7 @@ class Judge:
         question, regime = answer.question if answer else None, self._regime(key, answer)
         if not answer and step.rule != "skip" and library.readable(link):
             with suppress(Unsure, Rejected):
-                question = asker.builder.build(Request(link, asker.usable(named, link.display)[0], own))
+                question = asker.builder.build(Request(link, asker.usable(named, link)[0], own))
         inherited = [one for other in named if other in self.found for one in self.found[other].conditions]
         return Finding(
             verdict,

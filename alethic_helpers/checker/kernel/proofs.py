@@ -151,9 +151,11 @@ def instance_of(
 
     needed = list(guards.args)
     for guard in (guard for guard in guards.args if any(name.name in guard.free for name in by)):
+        if guard.op not in ("lt", "le", "ne"):
+            raise Rejected("it does not hold on an interval")
         moves = [slope(gap(guard), name) * speed for name, speed in zip(by, direction, strict=True)]
         inwards = Term("or", Term("lt", *guard.args), Term("lt", ZERO, Term("add", *moves)))
-        needed += [Term("defined", Term("add", *moves)), {"le": inwards, "lt": guard, "ne": guard}[guard.op]]
+        needed += [Term("defined", Term("add", *moves)), inwards if guard.op == "le" else guard]
     if by and relation.op != "eq":
         raise Rejected("only an equation can be differentiated")
     for name in by:

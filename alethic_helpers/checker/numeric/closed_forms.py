@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import acb, arb
@@ -12,7 +16,6 @@ from alethic_helpers.checker.kernel.terms import BINDERS, Term
 from alethic_helpers.checker.libraries import load
 from alethic_helpers.checker.numeric.values import (
     Diverges,
-    Undecided,
     Value,
     ball,
     fraction,
@@ -20,7 +23,7 @@ from alethic_helpers.checker.numeric.values import (
     size,
     widened,
 )
-from alethic_helpers.checker.trees import rational
+from alethic_helpers.checker.trees import find, rational
 
 _SECONDS = 2.0
 _DIGITS = 40
@@ -30,16 +33,50 @@ _NAMES |= {"e": "E", "i": "I", "inf": "oo"}
 
 
 def closed_form(term: Term, value_of: Callable[[Term], Value]) -> Value | None:
+    """It is worked out once for each choice of signs, and of the small whole numbers in it."""
+    if term.loose or any(call.loose for call in find("call", term)):
+        return None
+    os.environ["SYMPY_GROUND_TYPES"] = "python"  # a long call into FLINT could not be interrupted
     sympy = load("sympy")
+    stand_ins, values = [], {}
+    for at, name in enumerate(find(("var", "call"), term)):
+        value = value_of(name)
+        real, imaginary = (value, 0) if is_exact(value) else (acb(value.real), acb(value.imag))
+        exact = sympy.Rational(fraction(real)) + (sympy.I * sympy.Rational(fraction(imaginary)) if imaginary else 0)
+        symbol = sympy.Symbol(f"x{at}", positive=exact.is_positive or None, negative=exact.is_negative or None)
+        stand_ins.append((name, exact if exact.is_Integer and abs(exact) < 50 else symbol))
+        values[symbol] = exact
+    formula = _formula(term, tuple(stand_ins))
+    result = None if formula is None else _attempt(lambda: formula.subs(values))
+    if result is None:
+        return None
+    if result in (sympy.oo, -sympy.oo) or isinstance(result, sympy.AccumBounds):
+        raise Diverges(1 if result == sympy.oo else -1 if result == -sympy.oo else 0)
+    if result.has(sympy.Integral, sympy.Sum, sympy.Product, sympy.Limit, sympy.AccumBounds, sympy.oo, sympy.zoo):
+        return None
+    parts = _attempt(lambda: result.evalf(_DIGITS + 10).as_real_imag())
+    if not parts or not all(part.is_Number and part.is_finite for part in parts):
+        return None
+    value = ball(acb(*(arb(str(part)) for part in parts)))
+    return widened(value, size(value) * 10.0**-_DIGITS)
+
+
+def _attempt(action: Callable[[], Any]) -> Any:
+    with suppress(Exception):  # SymPy raises many kinds
+        return within(_SECONDS, action)
+    return None
+
+
+@lru_cache(256)
+def _formula(term: Term, stand_ins: tuple[tuple[Term, Any], ...]) -> Any:
+    sympy, known = load("sympy"), dict(stand_ins)
 
     def convert(part: Term, stack: tuple[Any, ...]) -> Any:
         op = part.op
         if op == "bound":
             return stack[int(part.name)]
         if op in ("var", "call", "num"):
-            value = value_of(part)
-            real, imaginary = (value, 0) if is_exact(value) else (acb(value.real), acb(value.imag))
-            return sympy.Rational(fraction(real)) + (sympy.I * sympy.Rational(fraction(imaginary)) if imaginary else 0)
+            return sympy.Rational(Fraction(part.name)) if op == "num" else known[part]
         if op in BINDERS:
             return binder(part, stack)
         args = [convert(arg, stack) for arg in part.args[: 1 if op == "provided" else None]]
@@ -60,25 +97,4 @@ def closed_form(term: Term, value_of: Callable[[Term], Value]) -> Value | None:
             return sympy.limit(body, dummy, ends[0], "-" if rational(part.args[2]) == -1 else "+")
         return {"int": sympy.integrate, "sum": sympy.summation, "prod": sympy.product}[part.op](body, (dummy, *ends))
 
-    def compute() -> Any:
-        try:
-            result = convert(term, ())
-            if result.has(sympy.Integral, sympy.Sum, sympy.Product, sympy.Limit):
-                return None
-            return result if result.has(sympy.AccumBounds, sympy.oo, -sympy.oo, sympy.zoo) else result.evalf(_DIGITS + 10).as_real_imag()
-        except Undecided:
-            raise
-        except Exception:  # SymPy raises many kinds
-            return None
-
-    result = None if term.loose else within(_SECONDS, compute)
-    if result is None:
-        return None
-    if not isinstance(result, tuple):
-        if result in (sympy.oo, -sympy.oo) or isinstance(result, sympy.AccumBounds):
-            raise Diverges(1 if result == sympy.oo else -1 if result == -sympy.oo else 0)
-        return None
-    if not all(part.is_Number and part.is_finite for part in result):
-        return None
-    value = ball(acb(*(arb(str(part)) for part in result)))
-    return widened(value, size(value) * 10.0**-_DIGITS)
+    return _attempt(lambda: convert(term, ()))

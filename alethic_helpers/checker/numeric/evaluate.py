@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from flint import acb, arb, ctx, fmpq
 
-from alethic_helpers.checker.kernel.terms import INFINITY, Term, number
+from alethic_helpers.checker.kernel.terms import INFINITY, TWO, Term, number
 from alethic_helpers.checker.numeric import elementary, integrals, limits, sums
 from alethic_helpers.checker.numeric.closed_forms import closed_form
 from alethic_helpers.checker.numeric.methods import agreed, neville, tolerance
@@ -30,7 +30,7 @@ from alethic_helpers.checker.numeric.values import (
     whole,
     widened,
 )
-from alethic_helpers.checker.trees import EVALUATED, find, rational
+from alethic_helpers.checker.trees import EVALUATED, KINKS, find, rational
 
 Stack = tuple[Value, ...]  # the values of the bound variables, innermost first
 _MAX_TERMS = 20_000
@@ -88,6 +88,8 @@ class Evaluator:
             return _numeral(term.name)
         if op in _SPECIAL:
             return _SPECIAL[op](self, term, stack)
+        if op == "pow" and args[0].op == "abs" and args[1] is TWO:  # it has no kink
+            return self.value(args[0].args[0] * Term("conj", *args[0].args), stack)
         values = [self.value(arg, stack) for arg in args]
         if op in ("var", "call"):
             return self.lookup(term, values)
@@ -167,7 +169,9 @@ class Evaluator:
         if not isinstance(low, int) and not isinstance(high, int):
             if is_zero(real(high) - real(low)):
                 return fmpq(0)
-            found = integrals.proper(integrand, low, high) if can_enclose else None
+            has_kinks = bool(find(KINKS, term))
+            self.is_estimated |= has_kinks  # it is enclosed, but less tightly
+            found = integrals.proper(integrand, low, high, has_kinks) if can_enclose else None
             return improper(term, low, high) if found is None else found
         if (low == 1 and isinstance(low, int)) or (high == -1 and isinstance(high, int)):
             if term.args[1] is term.args[2]:
@@ -182,7 +186,7 @@ class Evaluator:
         try:
             return self.value(halves[0], stack) + self.value(halves[1], stack)
         except Diverges:
-            raise Diverges from None
+            raise Diverges(None) from None
 
     def _repeated(self, term: Term, stack: Stack) -> Value:
         low, high = (self._end(end, stack) for end in term.args[1:])
@@ -212,7 +216,7 @@ class Evaluator:
             return ball(value).log() if term.op == "prod" else value
 
         if term.op == "sum":
-            return sums.infinite_sum(entry, partial(closed_form, term, self.value))
+            return sums.infinite_sum(entry, partial(closed_form, term, self.value), bool(find(("int", "lim", "inf"), term.args[0])))
         try:
             return sums.infinite_sum(entry, lambda: None).exp()
         except Diverges:
@@ -279,7 +283,10 @@ class Evaluator:
             return op == "mod"
         if {INFINITY, _MINUS_INFINITY} & set(relation.args):
             return self._against_infinity(relation, stack)
-        left, right = self.sides(relation, stack)
+        try:
+            left, right = self.sides(relation, stack)
+        except Diverges:
+            return self._against_infinity(relation, stack)
         difference = right - left
         if op in ("lt", "le") and not all(ball(side).imag.contains(0) for side in (left, right)):
             raise Undefined
@@ -301,17 +308,33 @@ class Evaluator:
         return max(found)
 
     def _against_infinity(self, relation: Term, stack: Stack) -> bool | None:
-        def rank(side: Term) -> int:
+        """A side is infinite, or has no value. That refutes an equation only where the other side has one."""
+
+        def rank(side: Term) -> int | Diverges:
             try:
                 end = self._end(side, stack)
             except Diverges as error:
-                if not error.sign:
-                    raise
-                return error.sign
+                # Inside a larger formula an infinite part may be meant, as in 1/∞ = 0.
+                if side.op not in EVALUATED and not _has_term(side):
+                    raise Unsettled from None
+                return error.sign if error.sign and side.op in EVALUATED else Diverges(error.sign if side.op in EVALUATED else None)
             return end if isinstance(end, int) else 0
 
         left, right = map(rank, relation.args)
-        return {"eq": left == right, "ne": left != right, "lt": left < right, "le": left <= right}.get(relation.op)
+        if isinstance(left, int) and isinstance(right, int):
+            if left == right != 0 and not {INFINITY, _MINUS_INFINITY} & set(relation.args):
+                raise Unsettled
+            return {"eq": left == right, "ne": left != right, "lt": left < right, "le": left <= right}.get(relation.op)
+        lacking, other = (left, right) if isinstance(left, Diverges) else (right, left)
+        if isinstance(other, int) and isinstance(lacking, Diverges) and (lacking.sign == 0 or (relation.op == "eq" and not other)):
+            raise lacking
+        raise Unsettled
+
+
+def _has_term(side: Term) -> bool:
+    """Whether all its integrals, sums and limits are only added up, or multiplied by something."""
+    kept = side.args if side.op in ("add", "mul", "neg") else side.args[:1] if side.op == "div" else ()
+    return side.op in EVALUATED or (all(map(_has_term, kept)) and not find(EVALUATED, *side.args[len(kept) :]))
 
 
 def _constant(op: str) -> Value:

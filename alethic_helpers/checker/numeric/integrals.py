@@ -39,13 +39,13 @@ def _enclosure(integrand: Integrand, low: Value, high: Value, error: Any, calls:
             failures.append(failure)
         return _NO_VALUE
 
-    value = acb.integral(guarded, ball(low), ball(high), rel_tol=2.0**-1000, abs_tol=error, eval_limit=calls, depth_limit=200, use_heap=True)
+    value = acb.integral(guarded, ball(low), ball(high), rel_tol=2.0 ** -min(ctx.prec, 1000), abs_tol=error, eval_limit=calls, depth_limit=400)
     if failures:
         raise failures[0]
     return value if value.is_finite() and value.rad() <= error * 2**14 else None
 
 
-def proper(integrand: Integrand, low: Value, high: Value) -> Value | None:
+def proper(integrand: Integrand, low: Value, high: Value, has_kinks: bool) -> Value | None:
     try:
         places = [low + (high - low) * fmpq(at, 23) for at in (1, 5, 9, 12, 17, 22)]
         scale = max(size(integrand(place, False)) for place in places) * size(high - low)
@@ -56,7 +56,12 @@ def proper(integrand: Integrand, low: Value, high: Value) -> Value | None:
         raise
     except (Undefined, Undecided):
         return None
-    return _enclosure(integrand, low, high, (scale if scale > 0 else arb(1)) * tolerance(), 4000)
+    scale = scale if scale > 0 else arb(1)
+    found = _enclosure(integrand, low, high, scale * tolerance(), 4000)
+    if found is None and has_kinks:  # each costs some calls for each digit
+        with precision(64):
+            found = _enclosure(integrand, low, high, scale * 2.0**-53, 40_000)
+    return found
 
 
 def _spread_out(integrand: Integrand, low: Value | None, high: Value | None) -> Integrand:
@@ -121,14 +126,34 @@ def _damped(integrand: Function, low: Value, direction: int) -> Value | None:
     if not far[2] < far[0] * 1e-3:
         return None
 
+    def changes_sign(step: float) -> bool:
+        return len({bool(ball(integrand(low + direction * acb(step * (at + 0.3)))).real > 0) for at in range(20, 29)}) > 1
+
+    unit = next((40 * 2.0**power for power in range(-40, 40) if changes_sign(2.0**power)), 1)  # about half a period
+
     def faded(length: int) -> Value:
         def part(place: Value) -> Value:
-            return integrand(low + direction * place) * ((place / length - 1) * 8).erfc() / 2
+            return unit * integrand(low + direction * place * unit) * ((place / length - 1) * 8).erfc() / 2
 
         nodes = [arb.legendre_p_root(24, at, weight=True) for at in range(24)]
         return sum((part(acb(node + 1 + 2 * at)) * weight for at in range(length) for node, weight in nodes), acb(0))
 
     return settled([acb(0), faded(60), faded(120)], 1e-10)
+
+
+def _never_settles(integrand: Integrand, low: Value, direction: int) -> None:
+    """Cauchy's test: however far out, a stretch of one length still adds as much."""
+    sizes, signs = [], set()
+    for power in (3, 9, 27):
+        with precision(200):
+            starts = [low + direction * (10**power + fmpq(at * 7, 5)) for at in range(3)]
+            parts = [_enclosure(integrand, start, start + fmpq(3, 7), arb(1e-30), 300) for start in starts]
+        if any(part is None for part in parts):
+            return
+        sizes.append(max(part.abs_lower() for part in parts))
+        signs |= {1 if part.real > 0 else -1 for part in parts}
+    if sizes[0] > 0 and all(one > sizes[0] / 20 for one in sizes):
+        raise Diverges(min(signs) if len(signs) == 1 else 0)
 
 
 def improper(integrand: Integrand, low: Value | None, high: Value | None, can_enclose: bool, closed_form: Method) -> Value:
@@ -144,7 +169,7 @@ def improper(integrand: Integrand, low: Value | None, high: Value | None, can_en
 
     def by_rule() -> Value | None:
         reaches = extent()
-        with precision(ctx.prec + (int(1.5 * max(reaches)) if low is not None and high is not None else 0) // 2):
+        with precision(ctx.prec + int(1.5 * (max(reaches) if low is not None and high is not None else reaches[0]))):
             found["rule"] = _trapezoid(spread, reaches, goal)
         return found["rule"]
 
@@ -163,6 +188,7 @@ def improper(integrand: Integrand, low: Value | None, high: Value | None, can_en
     def by_fading() -> Value | None:
         if (low is not None and high is not None) or not can_enclose or found.get("rule") is not None:
             return None
+        _never_settles(integrand, high if low is None else low, -1 if low is None else 1)
         return _damped(lambda place: integrand(place, False), high if low is None else low, -1 if low is None else 1)
 
     return agreed([by_rule, by_enclosure, by_fading, closed_form])

@@ -42,16 +42,16 @@ def agreed(methods: Iterable[Method]) -> Value:
             continue
         for earlier in results:
             if isinstance(result, Diverges) and isinstance(earlier, Diverges):
-                raise Diverges(result.sign if result.sign == earlier.sign else 0)
+                raise Diverges(result.sign if result.sign == earlier.sign else None)
             if not isinstance(result, Diverges) and not isinstance(earlier, Diverges) and earlier.overlaps(result):
                 return min(earlier, result, key=lambda value: value.rad())
         results.append(result if isinstance(result, Diverges) else ball(result))
     raise Unsettled(next((result for result in results if not isinstance(result, Diverges)), None))
 
 
-def sharp(function: Function, place: Callable[[], Value], bits: int = 0, most: int = 20_000) -> Value:
+def sharp(function: Function, place: Callable[[], Value], bits: int = 0, most: int = 20_000, wanted: int = 150) -> Value:
     """Its value at an exact place, with as much precision as it takes."""
-    wanted, bits = min(ctx.prec // 2, 150), ctx.prec + bits
+    wanted, bits = min(ctx.prec // 2, wanted), ctx.prec + bits
     while True:
         try:
             with precision(bits):
@@ -71,7 +71,7 @@ def settled(values: Sequence[Value], share: float = 1e-9) -> Value | None:
     """The last of a run of estimates, if the steps between them have shrunk to nothing."""
     steps = [size(ball(b) - ball(a)) for a, b in pairwise(values)]
     scale = max(size(values[-1]), steps[0])
-    if not steps[-1] <= scale * share or not (steps[-1] <= steps[-2] or steps[-1] <= scale * 1e-30):
+    if not steps[-1] <= scale * share or not (steps[-1] <= steps[-2] or steps[-1] <= scale * 1e-30 or ball(values[-1]).overlaps(ball(values[-2]))):
         return None
     return widened(values[-1], 4 * steps[-1])
 

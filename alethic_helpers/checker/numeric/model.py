@@ -100,7 +100,7 @@ class _Builder:
         return None
 
     def _put(self, head: Term, body: Term, guards: Term = TRUE) -> None:
-        model, extra = self.model, []
+        model, extra = self.model, list[Term]()
 
         def change(part: Term) -> Term:
             if part.op != "call" or part.name != head.name:
@@ -136,7 +136,7 @@ class _Builder:
             terms = (model.goal, *model.facts)
             count = len(next(call for call in find("call", *terms, *self.generals) if call.name == name).args)
             places = [variable(f"#place {at}") for at in range(count)]
-            is_endless = any(find("inf", *one.args[1:]) and name in names(one) for one in find(EVALUATED, *terms))
+            is_endless = any(find("inf", *one.args[1:]) and name in names(one) for one in find(("int", "sum"), *terms))
             model.samples[name] = self._sample(name, places, is_endless)
             self._put(Term("call", *places, name=name, orders=(0,) * count), model.samples[name])
 
@@ -151,6 +151,14 @@ class _Builder:
             value = -(value * value + ONE) if "negative" in kind else value * value + ONE
         return value * Term("exp", -joined("add", (place * place for place in places))) if is_endless else value
 
+    def _is_linear_recurrence(self, law: Term) -> bool:
+        """It can be run backwards from any value, so the earlier terms limit nothing."""
+        with suppress(Rejected):
+            rows = self.formal().normal(gap(law.args[2]))
+            is_linear = all([(atom.op, power) for atom, power in factors if find("call", atom)] in ([], [("call", 1)]) for factors, _ in rows)
+            return is_linear and len(calls_in(law.args[2])) > 1 and all(self.model.sorts[name] == "integer" for name in law.args[0].free)
+        return False
+
     def ground(self) -> None:
         model = self.model
         model.goal, *model.facts = map(_worked_out, (model.goal, *model.facts))
@@ -158,7 +166,8 @@ class _Builder:
         if not self.generals:
             return
         laws = [one for one in self.generals if one.args[2].op == "eq" and find("call", one.args[2])]
-        free = model.goal.free.union(*(fact.free for fact in model.facts))
+        terms = [model.goal, *model.facts]
+        free = frozenset().union(*(term.free for term in terms))
         for general in self.generals:  # a variable that only they have must lie in their range
             own = general.args[0].free - free
             model.facts += [guard for guard in general.args[1].args if guard.free & own and guard.op != "eq"]
@@ -171,14 +180,13 @@ class _Builder:
             if any(model.sorts[name] == "integer" and not prover.context.is_integer(value) for name, value in places.items()):
                 return False
             if not all(guard in model.facts or prover.show(guard) for guard in guards.args) or (instance.by and find("eq", guards)):
-                if guards.free and instance.general in laws:
+                if guards.free and instance.general in laws and not self._is_linear_recurrence(instance.general):
                     model.loose_end = reason("range_of_premise")
                 return False
             model.facts.append(fact)
             model.instances.add(fact)
             return True
 
-        terms = [model.goal, *model.facts]
         if len(laws) > len({call.name for call in find("call", *laws)}):  # their derivatives may say more
             terms += [_worked_out(Instance(law, law.args[0].args, (name,)).stated()[1]) for law in laws for name in law.args[0].args if model.sorts[name.name] == "real"]
         instantiate(self.generals, terms, accept)

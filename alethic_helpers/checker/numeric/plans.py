@@ -15,7 +15,7 @@ from alethic_helpers.checker.numeric.formal import Formal
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.search.factoring import irreducibles
 from alethic_helpers.checker.search.pivots import Pivot, atoms_of, by_powers, cleared, is_exposed, pivots
-from alethic_helpers.checker.trees import find
+from alethic_helpers.checker.trees import contains, find
 
 _MAX_PLANS = 16
 _WORK = 150_000
@@ -108,7 +108,9 @@ class _Planner:
         if atom.op in ("var", "call"):
             return self.is_unknown(atom, source) and (pivot.exponent in (1, 2) or pivot.exponent < 1 or context.has_signs(atom, sg.NONNEGATIVE))
         is_invertible = atom.op == "group" or (atom.op == "ln" and pivot.exponent == 1) or (atom.op == "exp" and context.has_signs(atom.args[0], sg.REAL))
-        return is_invertible and any(self.is_unknown(one, source) for one in find(("var", "call"), atom))
+        others = atoms_of(pivot.rest) + atoms_of(pivot.coefficient)
+        own = [one for one in find(("var", "call"), atom) if atom.op == "group" or not any(contains(other, one) for other in others)]
+        return is_invertible and any(self.is_unknown(one, source) for one in own)
 
     def _cost(self, pivot: Pivot, source: Term) -> tuple[int, ...]:
         atom = pivot.atom

@@ -17,16 +17,16 @@ from alethic_helpers.checker.numeric.values import Undecided, Undefined, Unsettl
 from alethic_helpers.checker.trees import EVALUATED, domain, find, relations
 
 _KINKS = ("abs", "sign", "floor", "ceil", "sqrt", "ln", "arg")
-_WORK = 1_500_000
+_WORK = 300_000
 
 
 class Space:
     def __init__(self, model: Model, given: Mapping[Hashable, Choice] | None = None) -> None:
         self.model, self.given = model, dict(given or {})
         self.fixed = frozenset(name.name for name in self.given if isinstance(name, Term))
-        self.budget = Budget(_WORK)
         self.terms = (model.goal, *model.facts)
         self.is_costly = any(one.op != "sum" or find("inf", one) for one in find(EVALUATED - {"prod"}, *self.terms))
+        self.budget = Budget(_WORK * (4 if find(EVALUATED, *self.terms) else 1))
         self.has_unsettled_fact = False
         self._seeds = count()
         self._bounds: dict[Term, list[tuple[Term, bool]]] = {}
@@ -179,9 +179,10 @@ class Space:
             (low, high), is_whole = self.range_of(start, name), self.kind_of(name) == "integer"
             if self.is_costly:
                 values = [Fraction(0), Fraction(1), Fraction(-13, 10), *(mark * Fraction(137, 100) for mark in (5, *self.landmarks[:1])), Fraction(37)]
-                values += [low + (high - low) * share for share in (Fraction(1, 9), Fraction(8, 9))] if low is not None and high is not None else []
+                values += map(Fraction, (2, 3, 4, *self.landmarks[:3]) if is_whole else ())
+                values += [low + (high - low) * share for share in (Fraction(1, 9), Fraction(8, 9), Fraction(1, 50), Fraction(49, 50))] if low is not None and high is not None else []
             else:
-                marks = [1, *self.landmarks, 1000, 10**8, Fraction(1, 1000), Fraction(1, 10**8)]
+                marks = [1, *self.landmarks, 1000, 10**8, Fraction(1, 1000), Fraction(1, 10**8), *[10**60] * bool(find("ln", self.model.goal))]
                 values = [sign * mark * nudge for mark in marks for nudge in (Fraction(1), Fraction(137, 100)) for sign in (1, -1)]
                 values += [Fraction(0), *map(Fraction, range(-3, 46) if is_whole else ())]
                 reach = high - low if low is not None and high is not None else 1

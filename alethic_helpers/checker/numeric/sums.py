@@ -31,12 +31,12 @@ _COUNT = 480
 _FAR = (3, 4, 6, 9, 14, 25, 50, 100)  # powers of ten
 
 
-def _far_terms(term: Function) -> list[list[Value]]:
+def _far_terms(term: Function, is_costly: bool) -> list[list[Value]]:
     """A few neighbours at each far place. The terms of a series that converges must vanish there."""
     found = []
-    for power in _FAR:
+    for power in _FAR[:3] if is_costly else _FAR:
         try:
-            found.append([sharp(term, lambda: fmpq(10**power + at), 4 * power, 1500) for at in range(3)])  # noqa: B023
+            found.append([sharp(term, lambda: fmpq(10**power + at), 4 * power, 1500, 30) for at in range(3 - is_costly)])  # noqa: B023
         except Undecided:
             break
     return found
@@ -108,7 +108,7 @@ def _faded(listed: list[Value]) -> Value | None:
     return None if found is None else widened(found, size(found) * 1e-24)
 
 
-def infinite_sum(term: Function, closed_form: Method) -> Value:
+def infinite_sum(term: Function, closed_form: Method, is_costly: bool = False) -> Value:
     """Of term(0), term(1), and so on."""
     known: list[Value] = []
 
@@ -129,7 +129,9 @@ def infinite_sum(term: Function, closed_form: Method) -> Value:
         return None
 
     terms(8)
-    _check_convergence(far := _far_terms(term))
+    _check_convergence(far := _far_terms(term, is_costly))
+    if is_costly:  # each term is an integral or a sum itself
+        return agreed([lambda: _levin(terms(33)), closed_form, lambda: _epsilon(partial(33)), lambda: by_powers(2, 16)])
     if direct := _direct(terms):
         error = max(direct[0].rad(), max(map(size, known)) * tolerance())
         if not all(size(value) <= error for group in far for value in group):
@@ -137,7 +139,7 @@ def infinite_sum(term: Function, closed_form: Method) -> Value:
         if _tail_is_nothing(term, direct[1], error):
             return widened(direct[0], 64 * error)
     methods: list[Method] = [lambda: direct and direct[0], lambda: _epsilon(partial(60))]
-    return agreed([*methods, lambda: by_powers(12, 24), lambda: _faded(terms(_COUNT)), lambda: _levin(terms(64)), closed_form])
+    return agreed([*methods, lambda: by_powers(12, 24), lambda: _faded(terms(_COUNT)), lambda: _levin(terms(64)), lambda: _epsilon(partial(180)), closed_form])
 
 
 def _levin(listed: list[Value]) -> Value | None:

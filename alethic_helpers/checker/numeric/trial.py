@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from alethic_helpers.checker.findings import Refuted, Tested, Unchecked, Verdict
-from alethic_helpers.checker.kernel.terms import INFINITY, Term
+from alethic_helpers.checker.kernel.terms import FALSE, INFINITY, Term
 from alethic_helpers.checker.latex import latex
 from alethic_helpers.checker.latex import shown as shown_name
 from alethic_helpers.checker.numeric import solver
@@ -20,13 +20,16 @@ from alethic_helpers.checker.numeric.values import (
     Undecided,
     Undefined,
     Unsettled,
+    may_be_zero,
     precision,
     shown,
     shown_apart,
+    size,
+    widened,
 )
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.report import Counterexample
-from alethic_helpers.checker.trees import find, relations
+from alethic_helpers.checker.trees import EVALUATED, find, relations
 
 BITS = 256
 COSTLY_BITS = 128
@@ -52,7 +55,7 @@ def witness(point: Point, model: Model, relation: Term) -> Counterexample:
             texts.append("inf" if side is INFINITY else "-inf")
         except Diverges as error:
             values.append(None)
-            texts.append({1: "inf", -1: "-inf", 0: "undefined"}[error.sign])
+            texts.append({1: "inf", -1: "-inf"}.get(error.sign or 0, "undefined") if side.op in EVALUATED else "undefined")
     if all(value is not None for value in values):
         texts = list(shown_apart(*values))
     else:
@@ -120,7 +123,7 @@ class Trial:
         for side, other in (goal.args, goal.args[::-1]) if goal.op == "eq" and error.seen is not None else ():
             with suppress(Undefined, Undecided):
                 if side.op in ("int", "sum", "lim"):
-                    return not error.seen.contains(point.value(other)) and not error.seen.overlaps(point.value(other) + 0 * error.seen)
+                    return not may_be_zero(widened(error.seen, size(error.seen) * 1e-9) - point.value(other))
         return False
 
     def _search(self, points: Iterable[Point], is_ordinary: bool) -> Refuted | None:
@@ -129,6 +132,10 @@ class Trial:
     def _from_solver(self, answer: solver.Answer) -> Iterator[Point]:
         for plan in (Plan(), *self.space.plans) if answer.values is not None else ():
             yield from filter(None, [self.space.find(plan, 0, answer.values, tries=6)])
+
+    def point(self) -> Point | None:
+        """Any that meets the facts."""
+        return self.space.first() or next(self._from_solver(solver.ask(self.model, FALSE)), None)
 
     def run(self) -> Verdict:
         with precision(self.bits):
@@ -152,6 +159,8 @@ class Trial:
         answer = solver.ask(model, model.goal) if orders or has_kinks or not is_plain or not self.seen else solver.Answer()
         if refuted := self._search(self._from_solver(answer), False):
             return refuted
+        if not self.seen and (refuted := self._search(filter(None, [self.point()]), False)):
+            return refuted
         if answer.is_impossible and (self.seen or space.first()) and not model.samples:
             return Tested(reason("by_solver")) if self.seen else Unchecked(reason("undefined_everywhere"))
         if refuted := self._search(space.unusual(list(self.seen)), False):
@@ -165,7 +174,10 @@ class Trial:
             return self.unsure
         if not self.seen:
             return Unchecked(reason("unsettled" if space.has_unsettled_fact else "undefined_everywhere" if space.first() else "no_point"))
-        if not all(plan.is_complete for plan in space.plans) or space.budget.left < 0:
+        reached = {id(point.plan) for point in self.seen}
+        # Newton's method misses a double root, so a branch in which it found nothing may not be empty.
+        is_missed = any(isinstance(how, Root) and not how.coefficients for plan in space.plans if id(plan) not in reached for how in plan.solved.values())
+        if is_missed or not all(plan.is_complete for plan in space.plans) or space.budget.left < 0:
             return Unchecked(reason("search_incomplete"))
         if orders and model.samples:
             return Unchecked(reason("order_of_functions"))

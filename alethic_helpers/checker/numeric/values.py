@@ -17,9 +17,12 @@ class Undefined(Exception):
 
 
 class Diverges(Undefined):
-    """An integral, a sum or a limit is shown not to exist. `sign` is that of the infinity that it tends to, if any."""
+    """An integral, a sum or a limit is shown not to exist.
 
-    def __init__(self, sign: int = 0) -> None:
+    `sign` is that of the infinity that it tends to; 0 if it tends to none; None if that is not known.
+    """
+
+    def __init__(self, sign: int | None = 0) -> None:
         super().__init__(sign)
         self.sign = sign
 

@@ -125,24 +125,32 @@ def instantiate(generals: Sequence[Term], terms: Sequence[Term], accept: Callabl
     tried: set[Instance] = set()
     seen = {call for call, _ in waiting}
 
-    def offer(instance: Instance, depth: int) -> None:
+    def offer(instance: Instance, depth: int) -> bool:
         if instance in tried or len(tried) >= _MAX_INSTANCES:
-            return
+            return False
         tried.add(instance)
-        calls = calls_in(instance.stated()[1])
-        if max((sum(call.orders) for call in calls), default=0) <= highest + 2 * (depth < _ROUNDS) and accept(instance):
-            waiting.extend((call, depth + 1) for call in calls if call not in seen)
-            seen.update(calls)
+        try:
+            calls = calls_in(instance.stated()[1])
+        except Rejected:
+            return False
+        if max((sum(call.orders) for call in calls), default=0) > highest + 2 * (depth < _ROUNDS) or not accept(instance):
+            return False
+        waiting.extend((call, depth + 1) for call in calls if call not in seen)
+        seen.update(calls)
+        return True
 
     free = frozenset().union(*(term.free for term in terms if term.op != "all"))
+    has_calls = bool(waiting)
     for general in generals:
         variables, _, relation = general.args
-        if not patterns[general]:  # equal coefficients: its value and its derivatives at one point
-            point = variables.args if variables.free & free else (ZERO,) * len(variables.args)
-            for values in dict.fromkeys((variables.args, point)):
-                for count in range(1 + min(4, len(relation.free - variables.free)) * (relation.op == "eq")):
-                    for name in variables.args[: 1 if not count else 3]:
-                        offer(Instance(general, values, (name,) * count), 0)
+        is_apart = not has_calls and not (relation.args and relation.args[0].op == "call" and not any(relation.args[0].orders))
+        if not patterns[general] or is_apart:  # equal coefficients: its value and its derivatives at one point
+            zeros = (ZERO,) * len(variables.args)
+            values = zeros if not variables.free & free and offer(Instance(general, zeros), 0) else variables.args
+            most = 1 if patterns[general] else min(4, len(relation.free - variables.free))
+            for count in range(1 + most * (relation.op == "eq")):
+                for name in variables.args[: 1 if not count else 3]:
+                    offer(Instance(general, values, (name,) * count), 0)
         elif variables.free <= free or find(("int", "sum", "lim"), relation):
             offer(Instance(general, variables.args), 0)
     for call, depth in waiting:

@@ -104,7 +104,7 @@ class Prover:
             return all(self.show(part) and self.state(part) for part in relation.args)
         if relation.op == "or":
             return any(self.show(part) and self.state(part) for part in relation.args) and self._settle_or(relation)
-        if not self.supplying(lambda: self.context.holds(relation)):
+        if relation.op in ("mod", "nmod") or not self.supplying(lambda: self.context.holds(relation)):
             return False
         return self.holds(relation) or any(self.attempt(lambda: tactic(self, relation)) for tactic in self.tactics)  # noqa: B023
 

@@ -66,7 +66,14 @@ class Builder:
         links = [request.goal, *request.also, *(cited.link for cited in request.cited)]
         stated_for = {label for cited in request.cited for label in self._stated_for(cited)}
         moving = [approach.variable] if approach else []
-        varying = self.dependence.varying([library.read(link) for link in links], [*moving, *stated_for])
+        tied = {  # what tends to something, as x tends to a point, varies with x
+            relation.args[0].name: approach.variable
+            for cited in request.cited
+            if approach and (regime := self.regime(cited)) and regime.variable == approach.variable
+            for relation in library.read(cited.link).written
+            if relation.args[0].op == "var"
+        }
+        varying = self.dependence.varying([library.read(link) for link in links], [*moving, *stated_for], tied)
         varying = {label: own for label, own in varying.items() if label not in request.steady}
         every = [library.read(link, varying, request.turned) for link in links]
         wanted, readings = every[: 1 + len(request.also)], every[1 + len(request.also) :]
@@ -83,6 +90,9 @@ class Builder:
             made, limits = self._premise(cited, reading, variables, varying, request)
             premises |= dict.fromkeys(made, cited)
             inherited += limits
+        for call in find("call", *([goal] if approach else find("lim", goal))):
+            if call.name in varying and not any(one.op == "all" and call.name in names(one) for one in premises):
+                raise Unsure("varies_unknown", name=call.name, by=varying[call.name][0])
         needed = domain(goal, self.scope.is_real(goal))
         own = [part for condition in request.conditions for part in self._with_domain(_lifted(condition, varying))]
         present = names(goal, *premises, *own)
@@ -128,14 +138,15 @@ class Builder:
         claim, regime = reading.claim, self.regime(cited)
         if find(("order", "dots", "to"), claim) or (regime and not find("lim", claim)):
             claim = rebuilt(claim, lambda part: Term("approx", *part.args) if part.op in ("eq", "to") else part)
-        # An expansion holds all along the way to its point, so a step that goes the same way may use it there.
-        along = {regime.variable} if regime and request.approach and regime.variable == request.approach.variable else set()
+        # A series or a limit is taken of the formulas that it names. An expansion is of use in no other step.
+        is_formula = find("call", claim) and not any(self.library.claims.steps[k].rule == "suppose" for k in cited.keys if k.isdigit() and k in self.library.claims.steps)
+        along = {request.approach.variable} if request.approach and (is_formula or regime) else set()
         general = sorted(
             name
             for name in (claim.free & variables)
-            if request.is_generous
-            or name in request.general | along
-            or all(self.dependence.is_general(key, cited.link, name) for key in cited.keys)
+            if name in along
+            or not (regime and name == regime.variable)
+            and (request.is_generous or name in request.general or all(self.dependence.is_general(key, self.library.links.get(key, cited.link) if cited.keys[1:] and not cited.link.others and self.library.readable(self.library.links.get(key, cited.link)) else cited.link, name) for key in cited.keys))
         )
         if self.dependence.is_range(reading) and not self._stated_for(cited) and not request.general:
             general = []

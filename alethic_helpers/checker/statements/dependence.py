@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from alethic_helpers.checker.claims.lines import ASSUMING
 from alethic_helpers.checker.findings import Finding
-from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.kernel.terms import ZERO, Term
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.syntax.readings import Reading
-from alethic_helpers.checker.trees import find, names
+from alethic_helpers.checker.trees import find, names, replaced
 from alethic_helpers.notation.links import RawLink
 from alethic_helpers.notation.tokens import tokenize
 
@@ -24,6 +24,7 @@ class Dependence:
         self.library, self.scope, self.found = library, library.scope, found
         self.ties: dict[str, dict[str, frozenset[str]]] = {}  # for a symbol, each key that ties it, and to what
         self.differentiated: dict[str, set[str]] = {}
+        self.implicit: set[str] = set()  # the keys that give a function's argument in terms of other symbols
         self.constants: set[str] = set()
         self._general: dict[tuple[str, str], bool] = {}
         self._reach: dict[str, frozenset[str]] = {}
@@ -47,6 +48,12 @@ class Dependence:
             for head, other in ((left, right), (right, left))[: 1 + (left.op not in ("var", "call"))]:
                 if head.op == "var" and head.name not in other.free:
                     self.ties.setdefault(head.name, {})[key] = other.free
+                    # After V = 4 pi r^3 / 3, the r of U(V) = a r^2 moves with V. But x = L only names a place.
+                    if self.scope.is_argument(head.name) and other.op != "var" and not find("call", other):
+                        places = frozenset(filter(self.scope.is_argument, relation.free))
+                        for name in other.free - places:
+                            self.ties.setdefault(name, {})[key] = places
+                            self.implicit.add(key)
 
     def can_vary(self, label: str) -> bool:
         declaration = self.scope.by_label.get(label)
@@ -55,7 +62,7 @@ class Dependence:
     def reach(self, label: str) -> frozenset[str]:
         """All that a symbol varies with, through any number of ties."""
         if label not in self._reach:
-            seen, waiting = set(), [label]
+            seen, waiting = set[str](), [label]
             while waiting:
                 name = waiting.pop()
                 ties = self.ties.get(name, {}).values() if name == label or not self.scope.is_argument(name) else ()
@@ -65,8 +72,8 @@ class Dependence:
             self._reach[label] = frozenset(seen - {label})
         return self._reach[label]
 
-    def varying(self, readings: Sequence[Reading], moving: Iterable[str] = ()) -> dict[str, tuple[str, ...]]:
-        """The plain symbols of one statement to read as functions. `moving` are further variables."""
+    def varying(self, readings: Sequence[Reading], moving: Iterable[str], tied: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+        """The plain symbols of one statement to read as functions. `moving` are further variables, `tied` further ties."""
         held = set(moving).union(*(reading.notes.variables for reading in readings))
         variables = held.union(*(reading.notes.dummies | reading.notes.general for reading in readings))
         if not variables:
@@ -74,6 +81,8 @@ class Dependence:
         plain = set().union(*(reading.notes.plain for reading in readings))
         explicit = {label for reading in readings for label, _ in reading.notes.differentiated}
         reach = {label: set(self.reach(label)) for label in plain}
+        for label, variable in tied.items():
+            reach.setdefault(label, set()).add(variable)
         for relation in (relation for reading in readings for relation in reading.written):
             for label, others in self._own_ties(relation).items():
                 reach.setdefault(label, set()).update(others, *(reach.get(other, ()) for other in others))
@@ -112,8 +121,10 @@ class Dependence:
         if finding and step and step.rule in ("from", "identity"):
             if not all(self._passes_on(other, variable) for other in finding.premises if other not in step.solves):
                 return False
-            if finding.holds and not step.solves:
+            if (finding.holds or not link.first_in_chain) and not step.solves:
                 return True
+        if step and step.rule == "skip" and not link.first_in_chain and link.relation == "=":
+            return True  # it only works out the side before it
         if step and variable in self.labels(step.general, link.display):
             return True
         reading = library.read(link)
@@ -149,7 +160,7 @@ class Dependence:
                 return False
             if relation.args[0] is calls[0] and (variable in relation.args[1].free or not names(relation.args[1])):
                 return False
-            if any(variable in self.reach(name) for name in relation.free):
+            if any(name == variable or variable in self.reach(name) for name in replaced(relation, {calls[0]: ZERO}).free):
                 return False
         return True
 
@@ -160,6 +171,8 @@ class Dependence:
         if find(("diff", "primitive"), relation) and not find("call", relation):
             return True
         step = self.library.claims.steps.get(key)
+        if key in self.implicit and variable in relation.free and self.scope.is_argument(variable):
+            return any(self.can_vary(name) and not self.scope.is_argument(name) for name in relation.free)
         for side in relation.args:
             if side.op == "var" and key in self.ties.get(side.name, ()) and side.name != variable:
                 moving = [k for k, free in self.ties[side.name].items() if any(n == variable or variable in self.reach(n) for n in free)]

@@ -68,6 +68,9 @@ class Library:
         """Before it is first read."""
         self._faults[link] = why
 
+    def key_of(self, link: RawLink) -> str:
+        return self.in_display[link.display][link.number - 1] if link.label else ""
+
     def label(self, key: str) -> str:
         return self.links[key].label if key in self.links else key.removeprefix("let ")
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from alethic_helpers.checker.findings import Finding
+from alethic_helpers.checker.kernel.terms import Term, without_hints
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.trees import EVALUATED, find
 from alethic_helpers.notation.links import RawLink
@@ -28,31 +30,39 @@ class Premises:
     def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
         self.library, self.found = library, found
 
-    def cited(self, keys: Iterable[str], display: int) -> list[Cited]:
-        """One for each link, but a chain skips over a middle that is unreadable or costly."""
+    def cited(self, keys: Iterable[str], goal: RawLink) -> list[Cited]:
+        """One for each link, but a chain skips over a middle that is unreadable, or that nothing else speaks of."""
         found: list[Cited] = []
-        for key in sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)):
+        keys, display = sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)), goal.display
+        links = [goal, *(link for key in keys for link in self.library.links_of(key, display))]
+        readings = filter(None, map(self.library.readable, links))
+        totals = Counter(without_hints(one) for reading in readings for one in find(EVALUATED, *reading.written))
+        for key in keys:
             for link in self.library.links_of(key, display):
                 last = found[-1] if found else None
                 if link.role == "condition" and link.restricted_by == () and not link.label and last and last.keys == (key,):
                     continue  # a let's side condition goes with its formula
                 if last and link.others and last.link.others and last.link.display == link.display:
                     found[-1] = Cited(last.link, (*last.keys, key))
-                elif last and self._can_bridge(last.link, link, key):
+                elif last and self._can_bridge(last.link, link, key, goal, totals):
                     found[-1] = Cited(self.library.bridge(last.link, link), (*last.keys, key))
                 else:
                     found.append(Cited(link, (key,)))
         return found
 
-    def _can_bridge(self, first: RawLink, second: RawLink, key: str) -> bool:
+    def _can_bridge(self, first: RawLink, second: RawLink, key: str, goal: RawLink, totals: Counter[Term]) -> bool:
         if first.right is not second.left or not (first.relation in _EQUALS or second.relation in _EQUALS):
             return False
         reading = self.library.readable(second)
         if not reading:
             return not self.library.readable(first)
-        finding = self.found.get(key)
-        is_idle = finding and (finding.status == "unchecked" or (finding.holds and not finding.premises))
-        return bool(is_idle and second.relation in _EQUALS and find(EVALUATED, reading.written[0].args[0]))
+        if second.relation not in _EQUALS or key not in self.found or self.found[key].status == "assumed":
+            return False
+        step = self.library.claims.steps.get(self.library.key_of(goal))
+        if step and step.approach and first.left == goal.left:
+            return True
+        own = find(EVALUATED, reading.written[0].args[0])
+        return bool(own) and all(totals[without_hints(one)] <= 2 for one in own)
 
     @cached_property
     def _defining(self) -> dict[str, list[str]]:
@@ -72,8 +82,17 @@ class Premises:
             latest = next((k for k in reversed(earlier) if k != key and k not in left_out and self.is_usable(k)), "")
             if latest and latest not in found and len(found) < _MAX_DEFINITIONS:
                 found[latest] = None
+                while self._is_worked_out(latest, key):
+                    found[latest := str(int(latest) + 1)] = None
                 waiting += sorted(library.read(library.links[latest]).names)
         return list(found)
+
+    def _is_worked_out(self, key: str, user: str) -> bool:
+        """Whether its right side is an integral or a sum, and the next link of its chain confirms a value for that."""
+        following, link = str(int(key) + 1), self.library.links[key]
+        is_confirmed = following != user and following in self.found and self.found[following].holds
+        is_next = is_confirmed and self.library.links[following].left is link.right and self.library.links[following].relation == "="
+        return is_next and bool(find(EVALUATED, self.library.read(link).written[0].args[1]))
 
     def earlier_links(self, key: str) -> list[str]:
         library = self.library

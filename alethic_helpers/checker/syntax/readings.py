@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,6 +59,8 @@ def _claim(link: RawLink, setting: Setting) -> Term:
     second = _relation(link, lower, setting)
     if any(sum(token in ("\\pm", "\\mp") for token in side) > 1 for side in (link.left, link.right)):
         setting.notes.doubt = reason("independent_signs")
+    if re.search(r"\d\\pm[\d.]+(?!\d*\\(?:sqrt|pi|frac)|\d*[a-z])", "".join(link.right)) and "." in link.right:
+        setting.notes.doubt = reason("plus_or_minus")
     # Where both sides have the sign, the signs go together: two statements in one.
     return Term("and" if upper[0] != lower[0] and upper[1] != lower[1] else "or", first, second)
 

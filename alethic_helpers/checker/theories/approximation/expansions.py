@@ -36,6 +36,7 @@ from alethic_helpers.checker.trees import (
     joined,
     rebuilt,
     same,
+    summands,
 )
 
 _ENDLESS = (INFINITY, -INFINITY)
@@ -53,7 +54,7 @@ def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
         return Unchecked(reason("error_matters"))
     if isinstance(verdict, Refuted) and step.lost_premise:
         return Unchecked(reason("other_regime"))
-    if approach.kind == "limit" and isinstance(verdict, Refuted) and step.same_limit():
+    if isinstance(verdict, Refuted) and (approach.kind == "limit" or find("order", goal)) and step.same_limit():
         return Unchecked(reason("other_rate"))
     if holds(verdict) and approach.kind == "series" and step.has_inner_terms and not holds(step.tried(True, is_deep=True)):
         return Unchecked(reason("inner_terms"), True)
@@ -80,8 +81,10 @@ def _remainder(relation: Term) -> Term | None:
     if not find("order", relation):
         return None
     side = next(one for one in relation.args[::-1] if find("order", one))
+    side = joined("add", (one for one in summands(side) if find("order", one)))
     full = rebuilt(side, lambda part: part.args[0] if part.op == "order" else ZERO if part is DOTS else part)
-    return full - without_remainder(side + ZERO)
+    rest = without_remainder(side + ZERO)
+    return full if rest is ZERO else full - rest
 
 
 class _Step:
@@ -139,8 +142,9 @@ class _Step:
         if right in _ENDLESS or (self.approach.kind == "limit" and self.approach.variable not in right.free) or (right is ZERO and not find("order", relation)):
             return Term("eq", self._limit(left), right)
         error = Term("abs", Term("add", left, -right))
-        if remainder := _remainder(relation):  # bounded: with any slowly vanishing factor, it vanishes
-            return Term("eq", self._limit(error * (self.small ** number(Fraction(1, 2)) / Term("abs", remainder))), ZERO)
+        if remainder := _remainder(relation):
+            ratio = self._limit(error * ((self.small if is_absolute else ONE) / Term("abs", remainder)))
+            return Term("eq", ratio, ZERO) if is_absolute else Term("lt", ratio, INFINITY)
         kept = [ONE] if is_absolute else _kept(right, is_deep)[: None if self.approach.kind == "series" else 1]
         kept = [one for one in kept if not same(one, ZERO)] or [ONE]
         return Term("eq", self._limit(error * joined("add", [ONE / Term("abs", one) for one in kept])), ZERO)
@@ -156,6 +160,7 @@ class _Step:
         return Unchecked(reason("premise_at_one_point", name=self.approach.variable), True) if isinstance(verdict, Refuted) and is_loose else verdict
 
     def same_limit(self) -> bool:
+        """For an O(), whether the error is at least nearly as small: it may be bounded and have no limit."""
         return any(self.approach.variable in one.args[1].free for one in self.goals) and holds(self.tried(False, is_absolute=True))
 
 
@@ -164,7 +169,7 @@ class _Trial(Trial):
         """The two sides as they are written, close to the point."""
         found, limit = witness(point, self.model, relation), relation.args[0]
         body, end, side = limit.args
-        if body.op != "mul" or body.args[0].op != "abs" or relation.args[1] is not ZERO:
+        if body.op != "mul" or body.args[0].op != "abs" or body.args[0].args[0].op != "add" or body.args[1].op not in ("add", "div"):
             return found
         step = number(Fraction(-1 if side is -ONE else 1, 1000))
         place = number(1000 if end is INFINITY else -1000) if end in _ENDLESS else end + step

@@ -9,7 +9,7 @@ from fractions import Fraction
 from alethic_helpers.checker.kernel.polynomials import Ring, as_term
 from alethic_helpers.checker.kernel.proofs import start
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, gap, number, substitute
-from alethic_helpers.checker.search.instances import calls_in
+from alethic_helpers.checker.search.instances import calls_in, tidy
 from alethic_helpers.checker.search.pivots import atoms_of, by_powers, is_exposed
 from alethic_helpers.checker.search.prover import Prover, Tactic
 from alethic_helpers.checker.statements.question import Question
@@ -33,7 +33,7 @@ def has_one_solution(question: Question, law: Term, starts: Sequence[Term], tact
     statement, head = question.statement, question.statement.goal.args[0]
     (name,), guards, relation = law.args[0].args, law.args[1].args, law.args[2]
     place, calls = head.args[0], _calls(relation, head)
-    shifts = [rational(call.args[0] - name) for call in calls]
+    shifts = [rational(tidy(call.args[0] - name)) for call in calls]
     if None in shifts or find(("int", "sum", "lim", "cases"), relation) or names(relation) & statement.functions.keys() - {head.name}:
         return False
 

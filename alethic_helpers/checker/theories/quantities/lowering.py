@@ -75,6 +75,8 @@ def _compare(question: Question, bench: Bench) -> Verdict:
         rough = Rounding(question, bench, is_measured).run() if is_close else None
         return rough if isinstance(rough, Unchecked) else verdict
     verdict = Rounding(question, bench, is_measured).run() or _exactly(plain, bench, bool(find("unit", goal)) or has_decimals(goal))
+    if isinstance(verdict, Refuted) and goal.op == "approx" and any(one.args[0].name == "10" for one in find("pow", goal.args[1])) and not has_decimals(goal.args[1]):
+        return _unless_rounded(verdict, question, 9)  # an order of magnitude
     if isinstance(verdict, Refuted) and "approx" in kinds and not _is_number(goal):
         return _unless_rounded(bench.ask(plain), question)  # it may be an approximation of another kind
     return verdict
@@ -92,12 +94,12 @@ def _exactly(plain: Question, bench: Bench, is_rounded_result: bool) -> Verdict:
     return bench.ask(plain)
 
 
-def _unless_rounded(verdict: Verdict, question: Question) -> Verdict:
-    if isinstance(verdict, Refuted) and has_decimals(question.statement.goal):
+def _unless_rounded(verdict: Verdict, question: Question, share: float = 0.05) -> Verdict:
+    if isinstance(verdict, Refuted) and (share > 1 or has_decimals(question.statement.goal)):
         try:
             left, right = float(verdict.witness.left), float(verdict.witness.right)
         except ValueError:
             left = right = 1
-        if abs(left - right) < abs(left) / 20:
+        if abs(left - right) < min(abs(left), abs(right)) * share:
             return Unchecked(reason("rounding_unclear"), True)
     return verdict

@@ -56,6 +56,7 @@ class Rounding:
         self.is_measured = is_measured
         self.results = self._results([old.goal])
         self.carried = self._results(one for one in old.premises if one in question.results or find("approx", one))
+        self.has_own_figure = bool(find(("approx", "unit"), old.goal) or any(map(is_figure, find("num", old.goal))) or find("unit", *old.premises))
         self.names: dict[Term, Term] = {}
         goal, *premises = (in_si(as_equations(self._named(term))) for term in (old.goal, *old.premises))
         sorts = dict.fromkeys((name.name for name in self.names.values()), "real")
@@ -95,7 +96,7 @@ class Rounding:
             return Fit.EXACT
         left, right = point.evaluator.sides(goal)
         gap, scale = size(left - right), max(size(left), size(right))
-        own, carried, inputs, widest = (exact(0) for _ in range(4))
+        own, carried, inputs, widest = (size(exact(0)) for _ in range(4))
         for figure, name in sorted(self.names.items(), key=lambda item: item[0] not in self.results):
             slope = self._slope(point, goal, name, Fraction(figure.name), left - right)
             spread = self.results.get(figure) or self.carried.get(figure) or of_input(figure)
@@ -146,4 +147,6 @@ class Rounding:
             return Unchecked(reason("rounding_unclear"), True)
         if not all(plan.is_complete for plan in self.space.plans):
             return Unchecked(reason("search_incomplete"))
+        if not self.has_own_figure:
+            return Unchecked(reason("only_rounded"))
         return Tested(reason("within_rounding"))
