@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from alethic_helpers.checker.findings import Finding, Unchecked, Verdict, holds
 from alethic_helpers.checker.judge.deciding import decide
@@ -47,7 +47,7 @@ class Asker:
             return Answer(request, None, Unchecked(error.reason))
         except (Rejected, RecursionError):
             return Answer(request, None, Unchecked(reason("too_large")))
-        verdict = next((verdict for asked, verdict in self._verdicts if asked == question), None) or decide(question)
+        verdict = next((verdict for asked, verdict in self._verdicts if replace(asked, is_hurried=question.is_hurried) == question), None) or decide(question)
         self._verdicts.append((question, verdict))
         return Answer(request, question, verdict)
 

@@ -52,7 +52,8 @@ def consequence(key: str, asker: Asker) -> Answer:
     if isinstance(last.verdict, Unchecked) and (other := _another_way(key, answers, asker)):
         return other
     refuted = next((one for one in reversed(answers) if isinstance(one.verdict, Refuted)), None)
-    if refuted and refuted is not last and not _adds_nothing(last.request, refuted.request, asker):
+    is_plain = step.rule == "identity" and not step.whole_display and not beside
+    if refuted and refuted is not last and not is_plain and not _adds_nothing(last.request, refuted.request, asker):
         refuted = None
     if fault and not (refuted and is_arithmetic):
         return replace(last, verdict=Unchecked(fault))

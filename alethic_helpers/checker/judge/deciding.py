@@ -13,8 +13,8 @@ from alethic_helpers.checker.latex import latex, shown
 from alethic_helpers.checker.numeric.model import Model, model_of
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.sampling import Space
-from alethic_helpers.checker.numeric.trial import BITS, Trial
-from alethic_helpers.checker.numeric.values import Undecided, Undefined, may_be_zero, precision
+from alethic_helpers.checker.numeric.trial import BITS, COSTLY_BITS, Trial
+from alethic_helpers.checker.numeric.values import Diverges, Undecided, Undefined, may_be_zero, precision
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.search.strategy import search
 from alethic_helpers.checker.statements.question import Question
@@ -41,6 +41,8 @@ def decide(question: Question, theories: Sequence[Theory] = THEORIES) -> Verdict
 
 def _settle(question: Question) -> Verdict:
     statement = question.statement
+    if question.is_hurried and (failure := _at_a_glance(question)):
+        return failure
     if find(EVALUATED, statement.goal, *statement.premises):  # computing them is slower than a search
         if proof := _proof(question):
             return _unless_singular(question) or proof if is_possible(question) else Unchecked(reason("no_point"))
@@ -56,6 +58,17 @@ def _settle(question: Question) -> Verdict:
     if isinstance(verdict, Refuted) or (verdict and not point and not trial.seen):
         return verdict
     return _proof(question) or verdict or trial.run()
+
+
+def _at_a_glance(question: Question) -> Unchecked | None:
+    model = model_of(question.statement, TACTICS)
+    space = Space(model)
+    space.budget.left //= 10
+    with precision(COSTLY_BITS):
+        point = space.first()
+        if not point or _fails(point, model.goal):
+            return Unchecked(model.loose_end if point and model.loose_end else reason("one_method" if point else "no_point"))
+    return None
 
 
 def _unless_singular(question: Question) -> Verdict | None:
@@ -78,6 +91,8 @@ def _proof(question: Question) -> Proved | None:
 def _fails(point: Point, goal: Term) -> bool:
     try:
         return point.evaluator.truth(goal) is False
+    except Diverges:
+        return True
     except (Undefined, Undecided):
         return False
 

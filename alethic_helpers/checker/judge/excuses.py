@@ -42,7 +42,7 @@ def excused(key: str, answer: Answer, asker: Asker) -> Answer:
         return answer
     if answer.question.doubt:
         return replace(answer, verdict=Unchecked(answer.question.doubt, True))
-    case = _Case(key, answer.request, answer.question, answer.verdict.witness, asker)
+    case = _Case(key, replace(answer.request, is_hurried=True), answer.question, answer.verdict.witness, asker)
     why = next(filter(None, (excuse(case) for excuse in _EXCUSES)), None)
     return replace(answer, verdict=Unchecked(why, True)) if why else answer
 
@@ -117,7 +117,7 @@ def _for_all_values(case: _Case) -> Reason | None:
 
 
 def _is_solved_for(name: str, case: _Case) -> bool:
-    return any(variable(name) in one.args for one in case.question.statement.premises)
+    return any(name in one.free and any(side.op == "var" and one.op == "eq" for side in one.args[:1]) for one in case.question.statement.premises)
 
 
 def _new_constant(case: _Case) -> Reason | None:

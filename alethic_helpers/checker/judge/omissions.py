@@ -7,6 +7,7 @@ from dataclasses import replace
 from alethic_helpers.checker.judge.asking import Asker
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.statements.building import Request
+from alethic_helpers.checker.syntax.usage import head_of
 
 _LOOK_BACK = 80
 _SINGLES = 10
@@ -31,7 +32,8 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
     linked = [one for one in near if all(any(name in names[o] for o in names if o != one) for name in names[one] - present)]
     reached = [one for one in names if one in linked or any(names[one] & (names[o] - present) for o in linked)]
     trusted = [one for one in reached if one not in asker.found or not asker.found[one].holds]
-    groups = [[other] for other in near[:_SINGLES]] + [group[:_TOGETHER] for group in (inside, linked, trusted, reached) if group[1:]]
+    is_order = any(one.op not in ("eq", "approx") for one in library.read(request.goal).written)
+    groups = [[other] for other in (near if is_order else inside)[:_SINGLES]] + [group[:_TOGETHER] for group in (inside, linked, trusted, reached) if group[1:]]
     for group in map(list, dict.fromkeys(map(tuple, groups))):
         if holds_with(group):
             for other in reversed(group[:]) if group[1:] else ():
@@ -49,6 +51,8 @@ def _candidates(key: str, used: list[str], asker: Asker) -> list[str]:
     for other in (*map(str, range(int(key) - 1, max(-1, int(key) - _LOOK_BACK), -1)), *library.claims.lets):
         finding = asker.found.get(other)
         is_idle = finding and (finding.status == "refuted" or finding.fault or (finding.holds and set(finding.premises) <= set(used) and not finding.solves))
-        if other not in used and other not in solved and not is_idle:
+        # A solution is put in for its unknown, so another equation for that would only clash with it.
+        is_rival = solved and head_of(library.links[key], library.scope) in library.names_in(library.links_of(other, library.links[key].display))
+        if other not in used and other not in solved and not is_idle and not is_rival:
             found.append(other)
     return found

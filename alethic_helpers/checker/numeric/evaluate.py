@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from flint import acb, arb, ctx, fmpq
 
 from alethic_helpers.checker.kernel.terms import INFINITY, TWO, Term, number
-from alethic_helpers.checker.numeric import elementary, integrals, limits, sums
+from alethic_helpers.checker.numeric import elementary, integrals, intervals, limits, sums
 from alethic_helpers.checker.numeric.closed_forms import closed_form
 from alethic_helpers.checker.numeric.methods import agreed, neville, tolerance
 from alethic_helpers.checker.numeric.values import (
@@ -47,6 +48,11 @@ class Budget:
 @cache
 def _numeral(text: str) -> Value:
     return exact(Fraction(text))
+
+
+@lru_cache(1000)
+def _is_steep(term: Term) -> bool:
+    return any(part.loose for part in find(("exp", "sinh", "cosh"), term))
 
 
 def _nests(body: Term) -> bool:
@@ -90,6 +96,9 @@ class Evaluator:
             return _SPECIAL[op](self, term, stack)
         if op == "pow" and args[0].op == "abs" and args[1] is TWO:  # it has no kink
             return self.value(args[0].args[0] * Term("conj", *args[0].args), stack)
+        if op == "div" and self._is_range and not self._analytic and _is_steep(args[1]):
+            with suppress(Undecided):
+                return self.value(args[0], stack) * intervals.reciprocal(args[1], lambda part: self.value(part, stack))
         values = [self.value(arg, stack) for arg in args]
         if op in ("var", "call"):
             return self.lookup(term, values)

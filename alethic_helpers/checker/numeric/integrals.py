@@ -138,7 +138,8 @@ def _damped(integrand: Function, low: Value, direction: int) -> Value | None:
         nodes = [arb.legendre_p_root(24, at, weight=True) for at in range(24)]
         return sum((part(acb(node + 1 + 2 * at)) * weight for at in range(length) for node, weight in nodes), acb(0))
 
-    return settled([acb(0), faded(60), faded(120)], 1e-10)
+    found = settled([acb(0), faded(60), faded(120)], 1e-10)
+    return None if found is None else widened(found, size(found) * 1e-18)
 
 
 def _never_settles(integrand: Integrand, low: Value, direction: int) -> None:

@@ -185,6 +185,7 @@ class _Builder:
                 return False
             model.facts.append(fact)
             model.instances.add(fact)
+            prover.context = prover.context.knowing(fact) if fact.op in ("lt", "le", "ne") else prover.context
             return True
 
         if len(laws) > len({call.name for call in find("call", *laws)}):  # their derivatives may say more

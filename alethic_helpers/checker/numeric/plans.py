@@ -108,7 +108,9 @@ class _Planner:
         if atom.op in ("var", "call"):
             return self.is_unknown(atom, source) and (pivot.exponent in (1, 2) or pivot.exponent < 1 or context.has_signs(atom, sg.NONNEGATIVE))
         is_invertible = atom.op == "group" or (atom.op == "ln" and pivot.exponent == 1) or (atom.op == "exp" and context.has_signs(atom.args[0], sg.REAL))
-        others = atoms_of(pivot.rest) + atoms_of(pivot.coefficient)
+        # The exponential undoes all logarithms that are only added up.
+        logs = [factors for factors, _ in pivot.rest if atom.op == "ln" and [(one.op, power) for one, power in factors] == [("ln", 1)]]
+        others = atoms_of({key: value for key, value in pivot.rest.items() if key[0] not in logs}) + atoms_of(pivot.coefficient)
         own = [one for one in find(("var", "call"), atom) if atom.op == "group" or not any(contains(other, one) for other in others)]
         return is_invertible and any(self.is_unknown(one, source) for one in own)
 
@@ -148,7 +150,7 @@ class _Planner:
             if not all(own):
                 rows = [row for row, listed in zip(rows, own, strict=True) if listed]
             elif private or single:
-                at, unknown = min(private or single, key=lambda pair: (self.is_whole(pair[1]), not self._coefficients(rows[pair[0]][0], pair[1]), -sum(pair[1].orders)))
+                at, unknown = min(private or single, key=lambda pair: (self.is_whole(pair[1]), not self._coefficients(rows[pair[0]][0], pair[1]), pair[1].op != "call", -sum(pair[1].orders)))
                 polynomial = rows.pop(at)[0]
                 solved[unknown] = Root((unknown,), (as_term(polynomial),), self._coefficients(polynomial, unknown))
                 is_complete &= not self.is_whole(unknown) or len(own[at]) == 1

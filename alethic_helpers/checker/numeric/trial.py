@@ -33,6 +33,7 @@ from alethic_helpers.checker.trees import EVALUATED, find, relations
 
 BITS = 256
 COSTLY_BITS = 128
+_RECHECK = 1_000_000  # operations
 
 
 def values_at(point: Point, model: Model) -> tuple[tuple[str, str], ...]:
@@ -71,7 +72,7 @@ def certain(verdict: Verdict, model: Model) -> Verdict:
 class Trial:
     def __init__(self, model: Model) -> None:
         self.model, self.space = model, Space(model)
-        has_variables = bool(model.goal.free)
+        has_variables = bool(model.goal.free) or any(one.loose for one in find(EVALUATED, model.goal))
         self.bits = COSTLY_BITS if self.space.is_costly and has_variables else BITS
         self.seen: list[Point] = []
         self.unsure: Unchecked | None = None
@@ -99,6 +100,7 @@ class Trial:
                     break
                 with precision(bits):
                     again = point.moved()
+                    self.space.budget.left = max(self.space.budget.left, _RECHECK) if holds is False else self.space.budget.left
                     if self.space.faults(again):
                         return None
                     holds = self._truth(again, goal)
@@ -151,7 +153,7 @@ class Trial:
         model, space = self.model, self.space
         if refuted := self._search(space.ordinary(), True):
             return refuted
-        if self.unsure and space.is_costly:
+        if self.unsure and space.is_costly and not self.seen:
             return self.unsure
         orders = [one for one in relations(model.goal) if one.op in ("lt", "le", "ne")]
         is_plain = all(plan.is_complete and not any(isinstance(how, Root) for how in plan.solved.values()) for plan in space.plans)
@@ -177,7 +179,7 @@ class Trial:
         reached = {id(point.plan) for point in self.seen}
         # Newton's method misses a double root, so a branch in which it found nothing may not be empty.
         is_missed = any(isinstance(how, Root) and not how.coefficients for plan in space.plans if id(plan) not in reached for how in plan.solved.values())
-        if is_missed or not all(plan.is_complete for plan in space.plans) or space.budget.left < 0:
+        if is_missed or not all(plan.is_complete for plan in space.plans) or (space.budget.left < 0 and self.seen[0].chosen):
             return Unchecked(reason("search_incomplete"))
         if orders and model.samples:
             return Unchecked(reason("order_of_functions"))

@@ -139,7 +139,7 @@ def instantiate(generals: Sequence[Term], terms: Sequence[Term], accept: Callabl
         seen.update(calls)
         return True
 
-    free = frozenset().union(*(term.free for term in terms if term.op != "all"))
+    free = frozenset().union(*(term.free for at, term in enumerate(terms) if term.op != "all" and (not at or term.op not in ("lt", "le", "ne") or find("call", term))))
     has_calls = bool(waiting)
     for general in generals:
         variables, _, relation = general.args

@@ -42,6 +42,7 @@ class Request:
     also: tuple[RawLink, ...] = ()  # further goals
     aliases: tuple[tuple[str, str], ...] = ()  # in the goal, each first label stands for the second
     # These are only for asking whether a refutation could be a misreading. Nothing is proved under them.
+    is_hurried: bool = False
     turned: Turned = frozenset()
     steady: frozenset[str] = frozenset()  # symbols to take as constants after all
     general: frozenset[str] = frozenset()  # further variables, for all values of which the premises hold
@@ -117,6 +118,7 @@ class Builder:
             {term: regime for term, cited in premises.items() if (regime := self.regime(cited))},
             tuple(dict.fromkeys(unlifted(one, frozenset(varying)) for one in carried)),
             request.is_generous,
+            request.is_hurried,
             next(filter(None, map(self.acting.operand, links)), ""),
             self._doubt(every),
         )

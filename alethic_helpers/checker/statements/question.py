@@ -26,6 +26,7 @@ class Question:
     regimes: dict[Term, Approach] = field(default_factory=dict)  # of the approximate premises that have one
     carried: tuple[Term, ...] = ()  # what a step that rests on this one inherits
     uses_values: bool = False  # declared values go in, although the link is not about numbers
+    is_hurried: bool = False  # only whether it holds is of interest, so the first failure settles it
     acted_on: str = ""  # a name that an operator in it may act on
     doubt: Reason | None = None  # why a witness would not show that the link is false
 
