@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
 Chain = Literal["proved", "tested", "broken", "unstated"]
@@ -94,6 +94,16 @@ class CheckReport:
     @property
     def counts(self) -> dict[Status, int]:
         return {status: sum(link.status == status for link in self.links) for status in STATUSES}
+
+    @property
+    def certificate_file(self) -> str:
+        return "".join(f"{line}\n" for line in self.certificates)
+
+    def as_data(self) -> dict[str, Any]:
+        """For JSON. The certificates have a file of their own."""
+        data = asdict(replace(self, certificates=()))
+        del data["certificates"]
+        return data
 
     @property
     def refuted(self) -> tuple[Link, ...]:

@@ -11,7 +11,7 @@ import sys
 import click
 
 from alethic_helpers import __version__
-from alethic_helpers.cli.output import print_json
+from alethic_helpers.cli.output import print_json, print_text
 from alethic_helpers.errors import AlethicError
 
 # Command name -> "module:function" in this package.
@@ -26,6 +26,7 @@ COMMANDS = {
     "list": "browse:list_sessions",
     "export": "export:export",
     "check": "check:check",
+    "replay": "replay:replay",
     "compare-math": "check:compare_math",
     "python": "script:python",
     "run": "headless:run",
@@ -84,5 +85,5 @@ def run(arguments: list[str]) -> int:
     if ALWAYS_JSON.intersection(arguments[:1]) or "--json" in arguments:
         print_json({"error": {"code": failure.code, "message": failure.message}})
     else:
-        click.echo(f"Error: {failure.message}", err=True)
+        print_text(f"Error: {failure.message}", err=True)
     return 2

@@ -3,11 +3,13 @@ from __future__ import annotations
 import dataclasses
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from alethic_helpers.cli.output import print_json
+from alethic_helpers.cli.output import print_json, print_text
+from alethic_helpers.errors import AlethicError
 from alethic_helpers.textfiles import MAX_OUTPUT, read_text
 
 if TYPE_CHECKING:
@@ -24,11 +26,12 @@ _SECONDS = click.FloatRange(min=0.01, max=86_400)
     metavar="FILE",
     help="The claims file.  [default: FILE with the ending .claims]",
 )
-@click.option("--link-seconds", type=_SECONDS, default=10, show_default=True, help="Time limit for one link.")
-@click.option("--document-seconds", type=_SECONDS, default=90, show_default=True, help="Time limit in all.")
+@click.option("--link-seconds", type=_SECONDS, default=10, show_default=True, help="CPU time for one link.")
+@click.option("--document-seconds", type=_SECONDS, default=90, show_default=True, help="CPU time in all.")
+@click.option("--certificates", "out", metavar="OUT", help="Write each statement, with its proof, for `replay`.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def check(
-    source: str, claims_path: str | None, link_seconds: float, document_seconds: float, as_json: bool
+    source: str, claims_path: str | None, link_seconds: float, document_seconds: float, out: str | None, as_json: bool
 ) -> int:
     """Check each displayed step of a Markdown document or a session, with no model. Exits 1 if one is refuted."""
     from alethic_helpers.checker.document import check_document
@@ -43,12 +46,16 @@ def check(
 
         session = named_session(source)
         document, claims = reviewed_texts(session)
+    if out and os.path.exists(out) and any(path and os.path.exists(path) and os.path.samefile(path, out) for path in (source, claims_path)):
+        raise AlethicError("would_overwrite", f"{out} is what is being checked. Name another file for the certificates.")
     if claims_path:
         claims = read_text(claims_path, MAX_OUTPUT, "The claims file")
     with ProgressBar(sys.stderr) as bar:
         report = check_document(
             document, claims, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
         )
+    if out:
+        Path(out).write_text(report.certificate_file, encoding="utf-8", newline="\n")
     if session:
         from alethic_helpers.reports.results import reportable
 
@@ -73,7 +80,7 @@ def print_report(report: CheckReport, as_json: bool) -> int:
     if as_json:
         print_json(check_json(report))
     else:
-        click.echo(check_text(report))
+        print_text(check_text(report))
     return int(bool(report.refuted))
 
 
@@ -93,5 +100,5 @@ def compare_math(original: str, formatted: str, as_json: bool) -> int:
     if as_json:
         print_json({"ok": comparison.ok, **dataclasses.asdict(comparison)})
     else:
-        click.echo(comparison_text(comparison))
+        print_text(comparison_text(comparison))
     return int(not comparison.ok)

@@ -8,7 +8,7 @@ from pathlib import Path
 from alethic_helpers.driver.steps import was_altered
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.config import CheckConfig
-from alethic_helpers.sessions.session import SOLUTION, Session
+from alethic_helpers.sessions.session import CERTIFICATES, SOLUTION, Session
 from alethic_helpers.sessions.store import find
 
 
@@ -39,6 +39,18 @@ def reviewed_texts(session: Session) -> tuple[str, str | None]:
             f"to check it as it is; the reviewed text is frozen/{best.text}.",
         )
     return session.frozen(best.text), session.frozen(best.claims) if best.claims else None
+
+
+def certificates_of(session: Session) -> Path:
+    """The file that a reader sees in the folder; before the session has ended, its frozen original."""
+    reviewed_texts(session)
+    best = session.journal.standing.best
+    digest = best and best.evidence and best.evidence.certificates
+    if not digest:
+        advice = f"Write them with: alethic-helpers check {session.folder} --certificates OUT"
+        raise AlethicError("no_certificates", f"{session.folder} has no certificates. {advice}")
+    path = session.folder / CERTIFICATES
+    return path if path.is_file() else session.folder / "frozen" / digest
 
 
 def source_files(session: Session) -> list[Path]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import hashlib
 import json
 import re
@@ -36,6 +35,7 @@ def check_draft(session: Session, text: str, claims: str | None, watch: dict[str
         conditions=_conditions(claims or ""),
         assumed=locate.names([link for link in report.links if link.status == "assumed"]),
         unchecked=locate.names([link for link in report.links if link.status == "unchecked"]),
+        doubted=locate.names([link for link in report.links if link.is_doubted]),
     )
     if refuted and not isinstance(session.journal.started.config, CheckConfig):
         problems = [f"{problem.line}: {problem.message}" for problem in report.problems if problem.line]
@@ -98,13 +98,16 @@ def _check(text: str, claims: str | None) -> tuple[CheckReport, str | None]:
 
 def _conditions(claims: str) -> str:
     granted = re.findall(
-        r"(?m)^\s*(?:symbol|function|sequence|operator|vector|constant|let)\b.*|;\s*where\b.*", claims
+        r"(?m)^\s*(?:symbol|function|sequence|operator|vector|matrix|constant|let)\b.*|;\s*(?:where|for all|constant)\b.*", claims
     )
     return hashlib.sha256(repr(sorted("".join(line.split()) for line in granted)).encode()).hexdigest()[:16]
 
 
 def _evidence(session: Session, report: CheckReport, failure: str | None) -> Evidence:
-    links = session.freeze(json.dumps(dataclasses.asdict(report), ensure_ascii=False))
+    links = session.freeze(json.dumps(report.as_data(), ensure_ascii=False))
     return Evidence(
-        links=links, counts={str(key): count for key, count in report.counts.items()}, failure=failure
+        links=links,
+        certificates=session.freeze(report.certificate_file) if report.certificates else None,
+        counts={str(key): count for key, count in report.counts.items()},
+        failure=failure,
     )

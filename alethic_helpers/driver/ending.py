@@ -5,7 +5,7 @@ from __future__ import annotations
 from alethic_helpers.models.event import Ended, Note
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.sessions import files, views
-from alethic_helpers.sessions.session import CLAIMS, OUTPUT, REVIEW, SOLUTION, Session, now
+from alethic_helpers.sessions.session import CERTIFICATES, CLAIMS, OUTPUT, REVIEW, SOLUTION, Session, now
 
 
 def end(session: Session, standing: Standing, notes: list[Note]) -> None:
@@ -22,7 +22,8 @@ def end(session: Session, standing: Standing, notes: list[Note]) -> None:
             checked = results.reportable(journal.started, standing, checked)
             ended.rests_on = rests_on(checked, checking.locator(session, text, checked))
         session.publish(views.BEST, best.text)
-        for name, digest in ((SOLUTION, best.text), (CLAIMS, best.claims), (REVIEW, best.report)):
+        kept = {SOLUTION: best.text, CLAIMS: best.claims, REVIEW: best.report}
+        for name, digest in (kept | {CERTIFICATES: best.evidence and best.evidence.certificates}).items():
             if digest:
                 files.replace(session.folder / name, session.frozen(digest), durable=True)
         report = session.frozen(best.report) if best.report else ""

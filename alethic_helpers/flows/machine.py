@@ -59,6 +59,7 @@ def briefing(checked: Checked) -> dict[str, str]:
         "some_checked": "yes" if checked.evidence.confirmed else "",
         "assumed": checked.assumed,
         "unchecked": checked.unchecked,
+        "doubted": checked.doubted,
         "returned": listed(checked.evidence.returned),
     }
 

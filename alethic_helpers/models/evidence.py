@@ -18,6 +18,7 @@ class Refutation(Model):
 
 class Evidence(Model):
     links: Digest | None = None  # the checker's whole report, as JSON
+    certificates: Digest | None = None  # as `check --certificates` writes them
     counts: dict[str, int] = {}
     failure: str | None = None  # why the checker did not finish
     returned: list[
@@ -36,3 +37,4 @@ class Checked(Model):
     conditions: str = ""  # a hash of what the claims take for granted and no display shows
     assumed: str = ""  # the displays, listed for a verifier
     unchecked: str = ""
+    doubted: str = ""  # those of the unchecked where a mismatch was seen

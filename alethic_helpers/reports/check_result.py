@@ -172,11 +172,11 @@ def confirmed_only(
             detail = _words("unconfirmed", language)
             return dataclasses.replace(link, status="unchecked", detail=detail, counterexample=None)
         if config.hints:
-            return dataclasses.replace(link, detail="", counterexample=None)
+            return dataclasses.replace(link, detail="", counterexample=None, is_doubted=False)
         if link.status == "unchecked" and "refuted" in link.detail:  # it may name an unconfirmed one
             return dataclasses.replace(link, detail=_words("dependent", language))
         return link
 
     # All that was not checked matters to its author, whether or not the conclusion needs it.
     support = dataclasses.replace(report.rests_on, stated=False)
-    return CheckReport(tuple(map(as_shown, report.links)), rests_on=support)
+    return CheckReport(tuple(map(as_shown, report.links)), rests_on=support, conclusion=report.conclusion)

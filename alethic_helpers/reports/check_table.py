@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import dataclasses
 import time
 from typing import TYPE_CHECKING, Any, TextIO
 
-from alethic_helpers.checker.report import CheckReport, Link, Support
+from alethic_helpers.checker.report import CheckReport, Conclusion, Link, Support
 
 if TYPE_CHECKING:
     from alethic_helpers.compare_math.compare import Comparison
@@ -16,7 +15,7 @@ _BAR_WIDTH = 30
 
 
 def check_json(report: CheckReport) -> dict[str, Any]:
-    return {**dataclasses.asdict(report), "counts": report.counts}
+    return {**report.as_data(), "counts": report.counts}
 
 
 def check_text(report: CheckReport) -> str:
@@ -27,16 +26,32 @@ def check_text(report: CheckReport) -> str:
         for link in report.links:
             status = link.status.upper() if link.status == "refuted" else link.status
             lines.append(f"{link.line:>5}  {link.label:<{width}}  {status:<9}  {_shortened(link)}")
-            if link.status in ("refuted", "unchecked") and link.detail != "no claims file":
-                lines.append(f"{'':<{width + 22}}{link.detail}")
+            lines += [f"{'':<{width + 22}}{remark}" for remark in _remarks(link)]
         counts = ", ".join(f"{count} {status}" for status, count in report.counts.items())
         lines += [
             "",
             f"{len(report.links)} link{'s' * (len(report.links) != 1)}: {counts}.",
+            *_chain(report.conclusion),
             *_support(report.rests_on),
         ]
     lines += [f"Claims, line {p.line}: {p.message}." if p.line else p.message for p in report.problems]
     return "\n".join(lines)
+
+
+def _remarks(link: Link) -> list[str]:
+    grounds = [f"from {', '.join(link.premises)}"] * bool(link.premises)
+    grounds += [f"where {', '.join(link.conditions)}"] * bool(link.conditions)
+    is_open = link.status in ("refuted", "unchecked") and link.detail != "no claims file"
+    return ["; ".join(grounds)] * bool(grounds) + [link.detail] * is_open
+
+
+def _chain(conclusion: Conclusion) -> list[str]:
+    return {
+        "proved": ["The conclusion's chain is proved: each link of it is proved or assumed."],
+        "tested": ["The conclusion's chain is tested: each link of it is proved, tested or assumed."],
+        "broken": [f"The conclusion's chain is broken at {', '.join(conclusion.breaks)}."],
+        "unstated": [],
+    }[conclusion.chain]
 
 
 def _shortened(link: Link) -> str:

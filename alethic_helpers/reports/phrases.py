@@ -76,7 +76,7 @@ ENGLISH = {
     "separator": "; ",
     "none_confirmed": "The machine confirmed no step here, so the verdict rests on the reviewers alone.",
     "no_claims": "There is no claims file, so the machine checked no step.",
-    "checker_failed": "The step checker failed, so no step was checked: {why}",
+    "checker_failed": "The step checker did not run, so no step was checked: {why}",
     "returned_upheld": "The machine refuted this formula in another draft. Here it is unchecked, or passes on new conditions. "
     "The reviewers were given the counterexample, and ruled that the formula holds: {refutation}",
     "returned_open": "The machine refuted this formula in another draft. Here it is unchecked, or passes on new conditions. "
@@ -173,7 +173,7 @@ CHINESE = {
     "separator": "；",
     "none_confirmed": "机器没有确认其中任何一步，结论完全依靠审查者的判断。",
     "no_claims": "没有 claims 文件，机器未核验任何步骤。",
-    "checker_failed": "核验程序出错，未核验任何步骤：{why}",
+    "checker_failed": "核验程序未能运行，未核验任何步骤：{why}",
     "returned_upheld": "机器曾在另一份文稿中否定下式；这次它未经核验，或是加了条件才通过。"
     "审查者看过反例后裁定该式成立：{refutation}",
     "returned_open": "机器曾在另一份文稿中否定下式；这次它未经核验，或是加了条件才通过。反例已交给审查者：{refutation}",
