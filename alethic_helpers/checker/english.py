@@ -46,6 +46,7 @@ _NOTATION = {
     "iterated_function": "{name}^{power}(...) may be a power or a repeated function; write the power after the bracket",
     "label_or_derivative": "{name}^{{({order})}} may be a derivative or a label; if it is a label, declare it as a name",
     "label_or_power": "the bracket above {name} may be a label; if so, declare the whole as a name",
+    "looks_like_index": "{name} looks like a component or a basis vector, but is declared as a plain quantity; write the components out",
     "running_index": "{name} is declared as one symbol, but its index runs; declare `sequence {name}`",
     "index_notation": "the index on {name} is not a declared variable",
     "which_derivative": "{name} has several arguments, so its prime is unclear; write \\partial",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from alethic_helpers.checker.certificates import certificate, read_certificates, replay
+from alethic_helpers.checker.certificates import certificate, read_certificates, replayed
 from alethic_helpers.checker.kernel.proofs import Statement, Step
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Reason
@@ -29,9 +29,9 @@ class Proved:
     steps: tuple[Step, ...]
 
     def __post_init__(self) -> None:
-        (replayed,) = replay(read_certificates(certificate("", self.statement, self.steps)))
-        if replayed.fault:
-            raise Rejected(replayed.fault)
+        (record,) = read_certificates(certificate("", self.statement, self.steps))
+        if fault := replayed(record).fault:
+            raise Rejected(fault)
 
 
 @dataclass(frozen=True)

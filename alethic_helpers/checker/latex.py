@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from alethic_helpers.checker.kernel.proofs import Statement
-from alethic_helpers.checker.kernel.terms import BINDERS, Term, opened, subterms, variable
+from alethic_helpers.checker.kernel.terms import BINDERS, Term, opened, variable
 
 _RELATIONS = {"eq": "=", "ne": "\\ne", "lt": "<", "le": "\\le", "approx": "\\approx", "to": "\\to", "ll": "\\ll"}
 _TURNED = {"lt": ">", "le": "\\ge"}
@@ -32,7 +32,7 @@ _LOOSE = ("add", "neg", "int", "sum", "prod", "lim", "primitive", "quantity")
 
 def latex(term: Term) -> str:
     op, args = term.op, term.args
-    if op in _RELATIONS:
+    if op in _RELATIONS and len(args) == 2:
         if op in _TURNED and not args[0].free and args[1].free:
             return f"{latex(args[1])} {_TURNED[op]} {latex(args[0])}"
         return f"{latex(args[0])} {_RELATIONS[op]} {latex(args[1])}"
@@ -99,7 +99,7 @@ def shown(name: str) -> str:
 
 def _binder(term: Term) -> str:
     op, (body, *rest) = term.op, term.args
-    taken = {shown(part.name) for part in subterms(body) if part.op == "var"}
+    taken = set(map(shown, body.free))
     name = shown(term.name) or "\\xi"
     while name in taken:
         name += "'"

@@ -93,14 +93,17 @@ def _conclusion(claims: Claims, results: Mapping[str, Link], reached: set[str], 
     if not claims.conclusion:
         return Conclusion()
     stated = [key for key in claims.conclusion if key not in links or links[key].role != "condition"] or claims.conclusion
-    assumed = {key for key in stated if key in results and results[key].status == "assumed" and not _only_names(key, stated, claims, links)}
+    assumed = {key for key in stated if key in results and results[key].status == "assumed" and not _is_worked_on(key, stated, claims, links, results)}
     breaks = [link.label for key, link in results.items() if key in assumed or (key in reached and link.status in ("unchecked", "refuted"))]
     breaks += [let.name for key, let in claims.lets.items() if key in stated]
     is_tested = any(link.status == "tested" for key, link in results.items() if key in reached)
     return Conclusion("broken" if breaks else "tested" if is_tested else "proved", tuple(breaks))
 
 
-def _only_names(key: str, stated: Sequence[str], claims: Claims, links: Mapping[str, RawLink]) -> bool:
-    """In `E := T + V = kA^2/2`, the conclusion is the second link."""
-    following = str(int(key) + 1)
-    return claims.steps[key].rule == "define" and following in stated and links[following].left is links[key].right
+def _is_worked_on(key: str, stated: Sequence[str], claims: Claims, links: Mapping[str, RawLink], results: Mapping[str, Link]) -> bool:
+    """Whether an assumed link of the conclusion only names something, or only begins a chain that goes on from other premises."""
+    others = [one for one in stated if one in links and links[one].display == links[key].display and results[one].status != "assumed"]
+    if claims.steps[key].rule == "define":
+        return bool(others)
+    later = [one for one in others if int(one) > int(key) and links[one].chain == links[key].chain]
+    return any(set(results[one].premises) - {links[key].label} for one in later)

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from collections import Counter
+
 import click
 
 from alethic_helpers.checker import certificates
@@ -24,36 +26,20 @@ def replay(source: str, as_json: bool) -> int:
     except UnicodeDecodeError:
         advice = "Write it again with `check --certificates`."
         raise AlethicError("bad_certificates", f"The certificate file is cut off, or is not UTF-8. {advice}") from None
-    results = list(certificates.replay(certificates.read_certificates(text)))
-    if as_json:
-        print_json({"statements": [_as_json(result) for result in results]})
-    else:
-        print_text(_as_text(results))
-    return int(any(result.fault for result in results))
-
-
-def _status(result: certificates.Replayed) -> str:
-    return "rejected" if result.fault else "confirmed" if result.has_proof else "no proof"
-
-
-def _lines(result: certificates.Replayed) -> list[str]:
-    return statement_lines(result.statement) if result.statement else []
-
-
-def _as_json(result: certificates.Replayed) -> dict[str, object]:
-    return {"label": result.label, "status": _status(result), "detail": result.fault, "statement": _lines(result)}
-
-
-def _as_text(results: list[certificates.Replayed]) -> str:
-    lines = []
-    for result in (result for result in results if result.has_proof):
-        verdict = f"REJECTED: {result.fault}" if result.fault else "confirmed"
+    counts: Counter[str] = Counter()
+    listed = []
+    for result in certificates.replay(certificates.read_certificates(text)):
+        status = "rejected" if result.fault else "confirmed" if result.has_proof else "no proof"
+        counts[status] += 1
         # One line each, so that no name can pose as a line of ours.
-        lines += [" ".join(f"{result.label} {verdict}".split())]
-        lines += [*(f"    {line}".replace("\n", " ") for line in _lines(result)), ""]
-    statuses = [_status(result) for result in results]
-    counts = (f"{statuses.count(status)} {words}" for status, words in _COUNTED.items())
-    return "\n".join([*lines, f"{len(results)} statement{'s' * (len(results) != 1)}: {', '.join(counts)}."])
-
-
-_COUNTED = {"confirmed": "confirmed", "rejected": "rejected", "no proof": "with no proof"}
+        lines = [line.replace("\n", " ") for line in statement_lines(result.statement)] if result.statement and not result.fault else []
+        if as_json:
+            listed.append({"label": result.label, "status": status, "detail": result.fault, "statement": lines})
+        elif result.has_proof:
+            head = f"{result.label} REJECTED: {result.fault}" if result.fault else f"{result.label} confirmed"
+            print_text("\n    ".join([" ".join(head.split()), *lines]) + "\n")
+    if as_json:
+        print_json({"statements": listed})
+    else:
+        print_text(f"{counts['confirmed']} confirmed, {counts['rejected']} rejected, {counts['no proof']} with no proof.")
+    return int(counts["rejected"] > 0)

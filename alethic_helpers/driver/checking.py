@@ -8,8 +8,8 @@ import re
 
 from pydantic import TypeAdapter
 
-from alethic_helpers.checker.report import CheckReport
 from alethic_helpers.checker.document import check_document
+from alethic_helpers.checker.report import CheckReport
 from alethic_helpers.flows.machine import listed
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import JobResult

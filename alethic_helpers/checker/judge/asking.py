@@ -47,7 +47,7 @@ class Asker:
             return Answer(request, None, Unchecked(error.reason))
         except (Rejected, RecursionError):
             return Answer(request, None, Unchecked(reason("too_large")))
-        verdict = next((verdict for asked, verdict in self._verdicts if replace(asked, is_hurried=question.is_hurried) == question), None) or decide(question)
+        verdict = next((verdict for asked, verdict in self._verdicts if question in (asked, replace(asked, is_hurried=True))), None) or decide(question)
         self._verdicts.append((question, verdict))
         return Answer(request, question, verdict)
 

@@ -41,6 +41,10 @@ def consequence(key: str, asker: Asker) -> Answer:
     widest = request([*named, *premises.earlier_links(key)], True)
     ladder = [request(named, False), request(named, True)]
     ladder += [replace(one, conditions=where + beside) for one in (ladder[1], widest)]
+    if ladder[0].cited and (is_arithmetic or not link.first_in_chain):  # it may only work out the side before it
+        alone = asker.ask(replace(ladder[0], cited=(), is_hurried=True))
+        if alone.holds and alone.question and not alone.question.needed and not link.role:
+            return alone
     answers: list[Answer] = []
     for rung in dict.fromkeys(ladder):
         answers.append(answer := asker.ask(rung))
@@ -118,9 +122,9 @@ def _adds_nothing(larger: Request, smaller: Request, asker: Asker) -> bool:
     names = library.names_in([smaller.goal, *(one.link for one in smaller.cited)])
     extra = [one for one in larger.cited if not known.issuperset(one.keys)]
     for cited in extra:
-        finding, head = asker.found.get(cited.keys[0]), library.read(cited.link).written[0].args[0]
+        finding, reading = asker.found.get(cited.keys[0]), library.read(cited.link)
         is_implied = finding and finding.holds and known.issuperset(finding.premises)
-        is_new = head.op in ("var", "call") and head.name not in names | library.names_in(o.link for o in extra if o is not cited)
+        is_new = reading.claim.op in ("eq", "and") and reading.names - names - library.names_in(o.link for o in extra if o is not cited)
         if not (is_implied or is_new or names.isdisjoint(library.names_in([cited.link]))):
             return False
     return larger.conditions == smaller.conditions

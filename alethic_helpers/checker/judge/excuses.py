@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from alethic_helpers.checker.findings import Refuted, Unchecked, holds
+from alethic_helpers.checker.findings import Refuted, Unchecked
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.omissions import omitted
 from alethic_helpers.checker.kernel.terms import HALF, PI, ZERO, Term, gap, variable
@@ -82,11 +82,12 @@ def _unreadable_definition(case: _Case) -> Reason | None:
 def _taken_more_widely(case: _Case) -> Reason | None:
     lifted = sorted(case.question.lifted)
     for steady in dict.fromkeys([*combinations(lifted[:4], 1), tuple(lifted)]):
-        if steady and case.holds_with(steady=frozenset(steady)):
+        if steady and any(case.holds_with(steady=frozenset(steady), is_generous=flag) for flag in (False, True)):
             return reason("needs_constant", names=", ".join(map(shown, steady)))
-    wider = case.asker.ask(replace(case.request, is_generous=True)).verdict if names(case.question.statement.goal) else None
-    is_open = isinstance(wider, Unchecked) and wider.reason.code in _LOOSE_ENDS
-    return reason("taken_widely") if wider and (holds(wider) or is_open) else None
+    wider = case.asker.ask(replace(case.request, is_generous=True))
+    is_other = wider.question and wider.question.statement != case.question.statement
+    is_open = is_other and isinstance(wider.verdict, Unchecked) and wider.verdict.reason.code in _LOOSE_ENDS
+    return reason("taken_widely") if wider.holds or is_open else None
 
 
 def _principal_angle(case: _Case) -> Reason | None:
@@ -103,9 +104,12 @@ def _principal_angle(case: _Case) -> Reason | None:
 def _for_all_values(case: _Case) -> Reason | None:
     """As in matching coefficients. A factor that is cancelled although it may be zero is no such case."""
     statement, values = case.question.statement, dict(case.witness.point)
+    library = case.asker.library
+    named = library.claims.steps[case.key].premises
+    stated = library.names_in(cited.link for cited in case.request.cited if cited.keys[0] in named and cited.link.display != case.request.goal.display)
     idle = [
         name
-        for name in sorted(frozenset().union(*(one.free for one in statement.premises)) - statement.goal.free)
+        for name in sorted((stated & statement.variables.keys()) - statement.goal.free)
         if statement.variables[name] == "real" and values.get(shown(name), "0") != "0" and not case.question.scope.value(name)
     ]
     idle = [name for name in idle if sum(name in one.free for one in statement.premises) == 1 and not _is_solved_for(name, case)]

@@ -32,8 +32,7 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
     linked = [one for one in near if all(any(name in names[o] for o in names if o != one) for name in names[one] - present)]
     reached = [one for one in names if one in linked or any(names[one] & (names[o] - present) for o in linked)]
     trusted = [one for one in reached if one not in asker.found or not asker.found[one].holds]
-    is_order = any(one.op not in ("eq", "approx") for one in library.read(request.goal).written)
-    groups = [[other] for other in (near if is_order else inside)[:_SINGLES]] + [group[:_TOGETHER] for group in (inside, linked, trusted, reached) if group[1:]]
+    groups = [[other] for other in near[:_SINGLES]] + [group[:_TOGETHER] for group in (inside, linked, trusted, reached) if group[1:]]
     for group in map(list, dict.fromkeys(map(tuple, groups))):
         if holds_with(group):
             for other in reversed(group[:]) if group[1:] else ():

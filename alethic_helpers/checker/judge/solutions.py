@@ -76,13 +76,13 @@ def _unknown(link: RawLink, wanted: set[str], library: Library) -> str:
 def _peers(key: str, wanted: set[str], library: Library) -> list[Cited]:
     """Links that solve the same equations are one solution together, unless they are rival values of one unknown."""
     link, steps = library.links[key], library.claims.steps
-    found = {_unknown(link, wanted, library): Cited(link, (key,))}
+    found = {_unknown(link, wanted, library) or tuple(link.left): Cited(link, (key,))}
     rivals = [other for other, step in steps.items() if step.solves == steps[key].solves]
     for other in sorted(rivals, key=lambda other: abs(int(other) - int(key))):
         peer = library.links[other]
         is_near = steps[other].line == steps[key].line or abs(peer.display - link.display) <= 2
         if is_near and library.readable(peer):
-            found.setdefault(_unknown(peer, wanted, library), Cited(peer, (other,)))
+            found.setdefault(_unknown(peer, wanted, library) or tuple(peer.left), Cited(peer, (other,)))
     return list(found.values())
 
 

@@ -47,7 +47,7 @@ class Judge:
         library = self.library
         reading = library.readable(link)
         found = reading and next(filter(None, (clash(one, library.scope) for one in reading.written)), None)
-        if not reading or not found or reading.notes.doubt:
+        if not reading or not found or reading.notes.doubt or reading.names & self.asker.builder.lookalikes:
             return None
         choices = list(reading.notes.choices)[:5]
         for turned in (one for count in (1, 2, 3) for one in combinations(choices, count)):
@@ -61,10 +61,12 @@ class Judge:
         assert question
         cited = [other for one in request.cited for other in one.keys if not self._is_peer(other, key)]
         keys = tuple(dict.fromkeys((*step.solves, *cited)))
+        # A solution's formula goes on through a place where only its equation has no value, such as r = 0.
+        places = self.library.read(self.library.links[key]).notes.general
         return Finding(
             answer.verdict,
             keys,
-            question.carried,
+            tuple(one for one in question.carried if not (step.solves and one in question.needed and one.free & places)),
             tuple(unlifted(one, question.lifted) for one in question.declared),
             tuple(dict.fromkeys((*self._written(key, request.conditions), *self._inherited(keys)))),
             answer.verdict.statement if isinstance(answer.verdict, Proved) else question.statement,

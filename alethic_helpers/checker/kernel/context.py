@@ -2,6 +2,7 @@
 
 `normal` returns only for a term that is defined wherever the known facts hold, and keeps its value. It never
 assumes a side condition: it raises `Needs`, and the proof must supply that condition first.
+A term that can have no sign at all shows that the known facts contradict each other, and then anything holds.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ from .polynomials import (
     has_operators,
 )
 from .terms import (
+    FALSE,
     HALF,
     IMAGINARY,
     ONE,
@@ -44,7 +46,8 @@ from .terms import (
 
 _TOTAL = ("floor", "ceil", "erf", "erfc")  # defined for every real number, and not taken apart
 _KEEP_SIGN = ("sinh", "tanh", "coth", "csch", "asin", "atan", "asinh", "atanh", "sign", "erf", "conj", "re")
-_KEEP_REAL = ("sin", "cos", "tan", "cot", "sec", "csc", *_TOTAL)
+_OF_A_REAL = dict.fromkeys(("sin", "cos", "tan", "cot", "sec", "csc", *_TOTAL), sg.REAL)
+_OF_A_REAL |= dict.fromkeys(("exp", "cosh", "sech", "fact"), sg.POSITIVE) | {"acos": sg.NONNEGATIVE, "im": sg.NIL}
 _HALF: Exponent = Fraction(1, 2)
 _TWELFTH = (TWO**HALF / number(4)) * ((number(3) ** HALF + ONE) + IMAGINARY * (number(3) ** HALF - ONE))
 
@@ -56,7 +59,7 @@ class Needs(Rejected):
 
 
 class Context:
-    """It is never changed once it is in use: `knowing`, `using` and `between` give new ones."""
+    """`knowing`, `using` and `between` give new ones. Only while they build one does `_learn` change it."""
 
     def __init__(self, variables: Mapping[str, str], functions: Mapping[str, str], ring: Ring) -> None:
         self.variables, self.functions, self.ring = variables, functions, ring
@@ -81,10 +84,11 @@ class Context:
         return new
 
     def _learn(self, relation: Term) -> None:
+        self.ring.spend(relation.size // 8)
         self.facts[without_hints(relation) if relation.op == "defined" else relation] = None
         for part in relation.args if relation.op == "and" else ():
             self._learn(part)
-        if relation.op not in sg.OF_RELATION or any(self.variables[v] == "operator" for v in relation.free):
+        if relation.op not in sg.OF_RELATION or self.has_operator(relation):
             return
         term, signs = gap(relation), sg.OF_RELATION[relation.op]
         product = term.args[0] if term.op == "neg" else term
@@ -100,7 +104,7 @@ class Context:
                 possible = sum(one for one in options if sg.times(sg.power(one, exponent), others) & signs)
                 found += [(atom, possible)] if atom.op != "exp" or exponent == 1 else []
             if not self._polynomial_signs(self.normal(term)) & signs or not self.signs(term) & signs:
-                self.facts[Term("or")] = None
+                self.facts[FALSE] = None
         for term, signs in found:
             self.known[term] = self.known.get(term, sg.ANY) & signs
         self._normal, self._signs = {}, {}
@@ -108,6 +112,8 @@ class Context:
     def using(self, equation: Term) -> Context:
         """From here on, the left side of a known equation is replaced by its right side."""
         left, right = equation.args
+        if not has_operators(self.normal(left)):
+            self.scalar(right)
         new = self._copy()
         new.rewrites = {**self.rewrites, left: right, as_atom(self.normal(left)) or left: right}
         touched = frozenset().union(*(term.free for term in new.rewrites))
@@ -135,7 +141,7 @@ class Context:
         return new.knowing(down if self.holds(Term("le", high, low)) else Term("or", up, down)), point
 
     def holds(self, relation: Term) -> bool:
-        if relation in self.facts or Term("or") in self.facts:
+        if relation in self.facts or FALSE in self.facts:
             return True
         if relation.op in ("and", "or"):
             return (all if relation.op == "and" else any)(self.holds(part) for part in relation.args)
@@ -207,27 +213,19 @@ class Context:
         if op == "pow" and (exponent := as_constant(self.normal(args[1]))) is not None:
             return sg.power(first, exponent)
         if op == "pow":
-            is_real = self.has_signs(args[1], sg.REAL) and sg.within(first, sg.NONNEGATIVE)
-            return (
-                sg.POSITIVE
-                if is_real
-                else sg.NONZERO & (first | sg.REAL if self.is_integer(args[1]) else sg.ANY)
-            )
-        if op in ("sqrt", "abs"):
-            return (
-                sg.power(first, Fraction(1, 2))
-                if op == "sqrt"
-                else first & sg.NIL | sg.POSITIVE * (first != sg.NIL)
-            )
+            if self.has_signs(args[1], sg.REAL) and sg.within(first, sg.NONNEGATIVE):
+                return sg.POSITIVE | (first & sg.NIL)
+            others = (first | sg.REAL) if self.is_integer(args[1]) else sg.ANY
+            return (others & sg.NONZERO) | (first & sg.NIL)
+        if op == "sqrt":
+            return sg.power(first, _HALF)
+        if op == "abs":
+            return (first & sg.NIL) | (sg.POSITIVE if first & sg.NONZERO else 0)
         if not sg.within(first, sg.REAL):
-            return sg.REAL if op in ("re", "im") else sg.NONZERO if op == "exp" else sg.ANY
+            return {"re": sg.REAL, "im": sg.REAL, "exp": sg.NONZERO}.get(op, sg.ANY)
         if op == "ln":
             return self.signs(args[0] - ONE) if sg.within(first, sg.NONNEGATIVE) else sg.ANY
-        if op in ("exp", "cosh", "sech", "fact", "acos"):
-            return sg.NONNEGATIVE if op == "acos" else sg.POSITIVE
-        return (
-            first if op in _KEEP_SIGN else sg.REAL if op in _KEEP_REAL else sg.NIL if op == "im" else sg.ANY
-        )
+        return first if op in _KEEP_SIGN else _OF_A_REAL.get(op, sg.ANY)
 
     def _factor_signs(self, atom: Term, exponent: Exponent) -> int:
         if atom.op == "exp" and exponent.denominator != 1:
@@ -264,8 +262,11 @@ class Context:
             )
         return self._normal[term]
 
+    def has_operator(self, term: Term) -> bool:
+        return any(self.variables[name] == "operator" for name in term.free)
+
     def scalar(self, term: Term) -> Polynomial:
-        if any(self.variables[name] == "operator" for name in term.free):
+        if self.has_operator(term):
             raise Rejected("an operator stands where a number is needed")
         return self.normal(term)
 
@@ -297,6 +298,7 @@ class Context:
         if op in ("int", "sum", "prod", "lim"):
             return self._binder(term)
         if op == "diff":
+            ring.spend(term.size)
             self.require(Term("eq", ZERO, Term("im", args[1])))
             self.scalar(opened(term, args[1]))
             return self.normal(differentiated(term))
@@ -520,12 +522,12 @@ class Context:
     def _binder(self, term: Term) -> Polynomial:
         """Existence is never assumed: it is a known fact, or the range is finite and the body is regular on it."""
         try:
-            if term.op == "lim":
+            if term.op == "lim":  # of a smooth body, so its side does not matter
                 self.normal(Term("diff", *term.args[:2]))
                 return self.normal(opened(term, term.args[1]))
             return self._finite(term)
         except Rejected:
-            if Term("defined", without_hints(term)) not in self.facts:
+            if Term("defined", without_hints(term)) not in self.facts or self.has_operator(term):
                 raise
         return self._atom(without_hints(term))
 
@@ -541,22 +543,14 @@ class Context:
         body, ends = inner.scalar(opened(term, point)), [as_term(self.normal(end)) for end in (low, high)]
         if term.op == "prod":
             return self._atom(bind("prod", point.name, as_term(body), *ends))
-        # Each monomial must be regular on its own for the integral to split, and the range must not be empty.
-        self.require(
-            Term("le", low, high)
-            if term.op == "sum" and any(p < 0 for m in body for _, p in m[0])
-            else Term("and")
-        )
         parts = []
         for (factors, _), value in body.items():
             moving = tuple(factor for factor in factors if point.name in factor[0].free)
             piece = bind(term.op, point.name, as_term({(moving, ()): Fraction(1)}), *ends)
             if term.op == "int":
                 inner.normal(Term("diff", piece.args[0], point))
-            whole = (
-                self._atom(piece)
-                if moving
-                else self.normal(high - low if term.op == "int" else high - low + ONE)
-            )
-            parts.append(ring.multiply(ring.monomial((f for f in factors if f not in moving), value), whole))
+            length = high - low if term.op == "int" else high - low + ONE
+            # The range may be empty, so what is taken out must be defined out here as well.
+            steady = as_term({(tuple(factor for factor in factors if factor not in moving), ()): value})
+            parts.append(ring.multiply(self.normal(steady), self._atom(piece) if moving else self.normal(length)))
         return ring.add(parts)

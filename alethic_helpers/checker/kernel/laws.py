@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from .terms import HALF, ONE, PI, TRUE, ZERO, Rejected, Term, number, opened
 
@@ -24,17 +25,11 @@ def _is_real(*terms: Term) -> Term:
     return _both(*(Term("eq", ZERO, Term("im", term)) for term in terms))
 
 
-def _increasing(order: Term, exponent: Term | None = None, op: str = "pow") -> tuple[Term, Term]:
-    """An increasing function keeps a `<` or a `<=`."""
+def _increasing(order: Term, function: Callable[[Term], Term], *domain: Term) -> tuple[Term, Term]:
+    """A function that increases from the order's lower side on keeps a `<` or a `<=`."""
     if order.op not in ("lt", "le"):
         raise Rejected("it is not an inequality")
-    low, high = order.args
-    if exponent:
-        return _both(order, _at_most(ZERO, low), _less(ZERO, exponent)), order.with_args(
-            low**exponent, high**exponent
-        )
-    domain = _less(ZERO, low) if op == "ln" else _is_real(low)
-    return _both(order, domain), order.with_args(Term(op, low), Term(op, high))
+    return _both(order, *domain), order.with_args(*map(function, order.args))
 
 
 def _last_term(total: Term) -> tuple[Term, Term]:
@@ -55,9 +50,11 @@ _QUARTER_TURN = HALF * PI
 LAWS: dict[str, Callable[..., tuple[Term, Term]]] = {
     "zero or not": lambda u: (TRUE, Term("or", Term("eq", ZERO, u), Term("ne", ZERO, u))),
     "either sign": lambda u: (_is_real(u), Term("or", _at_most(ZERO, u), _less(u, ZERO))),
-    "power increases": _increasing,
-    "exp increases": lambda order: _increasing(order, op="exp"),
-    "ln increases": lambda order: _increasing(order, op="ln"),
+    "power increases": lambda order, exponent: _increasing(
+        order, lambda u: u**exponent, _at_most(ZERO, order.args[0]), _less(ZERO, exponent)
+    ),
+    "exp increases": lambda order: _increasing(order, partial(Term, "exp"), _is_real(order.args[0])),
+    "ln increases": lambda order: _increasing(order, partial(Term, "ln"), _less(ZERO, order.args[0])),
     "exp above tangent": lambda u: (_is_real(u), _at_most(ONE + u, Term("exp", u))),
     "sin positive": lambda u: (_both(_less(ZERO, u), _less(u, PI)), _less(ZERO, Term("sin", u))),
     "sin not negative": lambda u: (_both(_at_most(ZERO, u), _at_most(u, PI)), _at_most(ZERO, Term("sin", u))),

@@ -35,10 +35,8 @@ def as_constant(polynomial: Polynomial) -> Fraction | None:
 
 
 def as_atom(polynomial: Polynomial) -> Term | None:
-    for (factors, word), coefficient in polynomial.items():
-        if len(polynomial) == len(factors) == coefficient == factors[0][1] == 1 if factors else False:
-            return None if word else factors[0][0]
-    return None
+    atom = next((factors[0][0] for factors, _ in polynomial if factors), None)
+    return atom if atom and polynomial == {(((atom, 1),), ()): 1} else None
 
 
 def has_operators(polynomial: Polynomial) -> bool:

@@ -13,7 +13,7 @@ from . import signs as sg
 from .context import Context
 from .laws import LAWS
 from .polynomials import Ring
-from .terms import BINDERS, ONE, ZERO, Rejected, Term, bind, gap, opened, substitute
+from .terms import BINDERS, FALSE, ONE, TRUE, ZERO, Rejected, Term, bind, gap, opened, substitute
 
 WORK = 1_000_000  # for one proof
 SORTS = ("real", "complex", "integer", "operator")
@@ -35,10 +35,10 @@ class Step:
     cases: tuple[tuple[Step, ...], ...] = ()
 
 
-def verify(statement: Statement, steps: Sequence[Step], ring: Ring | None = None) -> None:
+def verify(statement: Statement, steps: Sequence[Step]) -> None:
     """Returns only if the steps prove the statement."""
     try:
-        _prove(start(statement, ring or Ring(WORK)), steps, statement.goal)
+        _prove(start(statement, Ring(WORK)), steps, statement.goal)
     except (KeyError, IndexError, ValueError, TypeError, RecursionError) as error:
         raise Rejected("it is malformed, or nested too deeply") from error
 
@@ -52,7 +52,10 @@ def start(statement: Statement, ring: Ring) -> Context:
         raise Rejected("a function is declared wrongly")
     context = Context(statement.variables, statement.functions, ring)
     _check_names(context, (*statement.conditions, *statement.premises, statement.goal))
-    return context.knowing(*statement.conditions, *statement.premises)
+    context = context.knowing(*statement.conditions, *statement.premises)
+    if FALSE in context.facts:
+        raise Rejected("its premises plainly contradict each other")
+    return context
 
 
 def advance(context: Context, step: Step) -> Context:
@@ -178,11 +181,14 @@ def _instance(context: Context, step: Step) -> Context:
             raise Rejected("a derivative needs a real variable")
     if any(speed not in (ONE, -ONE, ZERO) for speed in direction.args):
         raise Rejected("a direction is made of 1, -1 and 0")
-    # An order between sides that are real only at the point itself would hold on no interval.
+    # A guard that is defined, or real, only at the point itself would hold on no interval.
+    steady = (fact for fact in context.facts if fact.op in ("ne", "lt", "le") and not fact.free & names.free)
     blank = Context(context.variables, context.functions, context.ring)
-    for guard in guards.args:
-        if guard.op != "ne" and any(name.name in guard.free for name in by.args):
-            blank.require(Term("eq", ZERO, Term("im", gap(guard))))
+    blank = blank.knowing(*steady) if by.args and guards.args else blank
+    for guard in guards.args if by.args else ():
+        if any(name.name in guard.free for name in by.args):
+            blank.normal(gap(guard))
+            blank.require(TRUE if guard.op == "ne" else Term("eq", ZERO, Term("im", gap(guard))))
         blank = blank.knowing(guard)
     condition, fact = instance_of(general, values.args, by.args, direction.args)
     context.require(condition)

@@ -7,26 +7,28 @@ Numbers are complex, and roots, powers and logarithms take their principal value
     call            a smooth function `name` of real arguments; `orders` counts its derivatives in each
     add, mul, neg, div, pow, root, sin, ...   as written; the real root is meant where the index is odd
     cases           value, condition, value, condition, ...: the first value whose condition holds
-    provided        value, condition: the value, which is used only where the condition holds
+    provided        value, condition: the value, at a point where the condition holds
     bound           the variable of the n-th binder outwards; a binder's own `name` is only for printing
-    diff, int, sum, prod, lim, fun   binders: the body, then the point or the two ends
+    diff, int, sum, prod, lim, fun   binders: the body, then the point or the two ends; `lim` has its side last
 
     eq, ne, lt, le  `a < b` says that b - a is a positive real. A relation holds only where it is defined
     and, or         `or` of nothing is false
     defined         its argument has a value
-    all             list of variables, `and` of guards, relation: it holds wherever the guards do
+    all             list of variables, `and` of guards, relation: it holds wherever the guards do. It binds by
+                    name, so it may stand only at the top of a premise
 """
 
 from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from weakref import WeakValueDictionary
 
 MAX_SIZE = 50_000
 MAX_DEPTH = 150
+MAX_VARIABLES = 300
 BINDERS = frozenset(("diff", "int", "sum", "prod", "lim", "fun"))
 _NUMERAL = re.compile(r"[0-9]{1,3000}(\.[0-9]{0,300})?(e[-+]?[0-9]{1,3})?")
 _UNARY = "neg group sqrt exp ln abs conj re im sign fact defined fun sin cos tan cot sec csc"
@@ -63,9 +65,11 @@ class Term:
         self.op, self.args, self.name, self.orders = op, args, name, orders
         self.size = 1 + sum(arg.size for arg in args)
         self.depth = 1 + max((arg.depth for arg in args), default=0)
-        if self.size > MAX_SIZE or self.depth > MAX_DEPTH:
-            raise Rejected("a term is too large")
         self.free = frozenset([name] if op == "var" else ()).union(*(arg.free for arg in args))
+        if self.size > MAX_SIZE or self.depth > MAX_DEPTH or len(self.free) > MAX_VARIABLES:
+            raise Rejected("a term is too large")
+        if any(arg.op == "all" for arg in args):
+            raise Rejected("a general premise is nested")
         inner = (arg.loose - (at == 0 and op in BINDERS) for at, arg in enumerate(args))
         self.loose = abs(int(name)) + 1 if op == "bound" else max((0, *inner))
         self.key = zlib.crc32(ascii((op, name, orders, [arg.key for arg in args])).encode())
@@ -121,15 +125,8 @@ def gap(relation: Term) -> Term:
     return right if left is ZERO else -left if right is ZERO else right - left
 
 
-def subterms(term: Term) -> Iterator[Term]:
-    """Inner ones first."""
-    for arg in term.args:
-        yield from subterms(arg)
-    yield term
-
-
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
-    """The values have no loose `bound`, so no binder can capture anything."""
+    """The values have no loose `bound`, and the term has no `all`, so nothing can be captured."""
     if term.free.isdisjoint(values):
         return term
     if term.op == "var":

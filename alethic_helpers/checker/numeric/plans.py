@@ -10,15 +10,34 @@ from itertools import islice, product
 from alethic_helpers.checker.kernel import signs as sg
 from alethic_helpers.checker.kernel.context import Context
 from alethic_helpers.checker.kernel.polynomials import Polynomial, Ring, as_constant, as_term
-from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, gap, number
+from alethic_helpers.checker.kernel.terms import (
+    IMAGINARY,
+    PI,
+    TWO,
+    ZERO,
+    Rejected,
+    Term,
+    gap,
+    number,
+    variable,
+)
 from alethic_helpers.checker.numeric.formal import Formal
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.search.factoring import irreducibles
-from alethic_helpers.checker.search.pivots import Pivot, atoms_of, by_powers, cleared, is_exposed, pivots
+from alethic_helpers.checker.search.pivots import (
+    Pivot,
+    atoms_of,
+    by_powers,
+    cleared,
+    has_two_parts,
+    is_exposed,
+    pivots,
+)
 from alethic_helpers.checker.trees import contains, find
 
 _MAX_PLANS = 16
 _WORK = 150_000
+TURN = "#turn"  # begins the name of a variable that counts whole periods
 
 
 @dataclass(frozen=True)
@@ -43,7 +62,7 @@ class _Planner:
 
     def is_unknown(self, atom: Term, source: Term) -> bool:
         if atom.op == "var":
-            return atom.name not in self.fixed and not (source in self.model.instances and atom.name in self.model.generic)
+            return atom.name not in self.fixed and not atom.name.startswith(TURN) and not (source in self.model.instances and atom.name in self.model.generic)
         return atom.op == "call"
 
     def unknowns(self, polynomial: Polynomial, source: Term) -> list[Term]:
@@ -75,6 +94,11 @@ class _Planner:
         for polynomial, _, source in rows:
             if as_constant(polynomial) and not self.fixed and source.op == "eq":
                 return
+        for at, (polynomial, _, source) in enumerate(rows):
+            if has_two_parts(context, polynomial):
+                both = [(Term("eq", ZERO, as_term(context.normal(Term(op, as_term(polynomial))))), source) for op in ("re", "im")]
+                yield from self.solve(context, [*equations[:at], *both, *equations[at + 1 :]], plan)
+                return
         rows = [row for row in rows if self.unknowns(row[0], row[2])]
         if not rows:
             yield plan
@@ -91,8 +115,31 @@ class _Planner:
                 return
         if best:
             yield from self._by_pivot(context, equations, plan, best[1], best[2])
+        elif found := next(((at, angles) for at, row in enumerate(rows) if (angles := self._angles(context, row[0], row[2], len(plan.solved)))), None):
+            for equation in found[1]:
+                yield from self.solve(context, [(equation, rows[found[0]][2]), *equations[: found[0]], *equations[found[0] + 1 :]], plan)
         else:
             yield self._by_roots([(polynomial, source) for polynomial, _, source in rows], plan)
+
+    def _angles(self, context: Context, polynomial: Polynomial, source: Term, count: int) -> list[Term]:
+        """Equations for u, one for each root, if it is quadratic in a power of exp(iu), as a sin u + b cos u = c is."""
+        atoms = atoms_of(polynomial)
+        for atom in (atom for atom in atoms if atom.op == "exp"):
+            angle, powers = as_term(context.normal(atom.args[0] / IMAGINARY)), by_powers(self.ring, polynomial, atom)
+            own = [one for one in self.unknowns({(((atom, 1),), ()): Fraction(1)}, source) if not self.is_whole(one)]
+            is_private = any(not any(contains(other, one) for other in atoms if other is not atom) for one in own)
+            step = Fraction(max(powers), 2)
+            coefficients = [as_term(powers.get(step * at, {})) for at in range(3)]
+            if is_private and powers.keys() <= {0, step, 2 * step} and 0 in powers and context.has_signs(angle, sg.REAL):
+                c, b, a = coefficients
+                if not context.has_signs(a, sg.NONZERO):
+                    continue
+                turn = variable(f"{TURN} {count}")
+                self.model.sorts[turn.name] = "integer"
+                root = Term("sqrt", b * b - number(4) * a * c)
+                roots = [(one - b) / (TWO * a) for one in (root, -root)]
+                return [Term("eq", angle, (Term("arg", one) + TWO * PI * turn) / number(step)) for one in roots]
+        return []
 
     def _reaches(self, term: Term, atom: Term, plan: Plan) -> bool:
         seen, waiting = set(), [term]

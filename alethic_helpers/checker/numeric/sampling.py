@@ -11,7 +11,7 @@ from itertools import combinations, count
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, gap, number, substitute
 from alethic_helpers.checker.numeric.evaluate import Budget
 from alethic_helpers.checker.numeric.model import Model
-from alethic_helpers.checker.numeric.plans import Plan, Root, plans
+from alethic_helpers.checker.numeric.plans import TURN, Plan, Root, plans
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Unsettled, fraction
 from alethic_helpers.checker.trees import EVALUATED, domain, find, relations
@@ -66,6 +66,8 @@ class Space:
     def _draw(self, spread: int, point: Point, name: Term) -> Choice:
         """A spread of 0 keeps near 1; a larger one covers that many powers of ten; a negative one likes round values."""
         chance, kind = point.random, self.kind_of(name)
+        if name.name.startswith(TURN):
+            return Fraction(chance.choice((0, 0, 0, 0, 1, -1)) * (1 if spread < 2 else chance.randint(1, 10**spread)))
         low, high = self.range_of(point, name)
         offset = Fraction(chance.randint(30, 290), 100 if chance.random() < 0.5 else 97)
         if spread > 0:
@@ -174,6 +176,7 @@ class Space:
 
     def _moves(self, start: Point) -> Iterator[dict[Hashable, Choice]]:
         free = [name for name in start.chosen if isinstance(name, Term) and name not in self.given]
+        yield from ({name: Fraction(count)} for name in free if name.name.startswith(TURN) for count in (0, 1, -1, 2, 3, -2, 50, -50, 10**6))
         free = [name for name in free if name.name[0] != "#"][: 4 if self.is_costly else 8]
         for name in free:
             (low, high), is_whole = self.range_of(start, name), self.kind_of(name) == "integer"
@@ -188,7 +191,7 @@ class Space:
                 reach = high - low if low is not None and high is not None else 1
                 values += [end + sign * reach * step for end, sign in ((low, 1), (high, -1)) if end is not None for step in (Fraction(1, 1000), Fraction(1, 10**9))]
             values += [end for end in (low, high) if end is not None]
-            for value in dict.fromkeys(Fraction(int(value)) if is_whole else value for value in values):
+            for value in dict.fromkeys(sorted((Fraction(int(value)) for value in values), key=abs) if is_whole else values):
                 if (low is None or value >= low) and (high is None or value <= high) and value != start.chosen[name]:
                     yield {name: value}
         wholes = [name for name in free if self.kind_of(name) == "integer"]

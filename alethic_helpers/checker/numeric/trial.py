@@ -179,7 +179,7 @@ class Trial:
         reached = {id(point.plan) for point in self.seen}
         # Newton's method misses a double root, so a branch in which it found nothing may not be empty.
         is_missed = any(isinstance(how, Root) and not how.coefficients for plan in space.plans if id(plan) not in reached for how in plan.solved.values())
-        if is_missed or not all(plan.is_complete for plan in space.plans) or (space.budget.left < 0 and self.seen[0].chosen):
+        if is_missed or not all(plan.is_complete for plan in space.plans) or (space.budget.left < 0 and self.seen[0].chosen and len(self.seen) < 40):
             return Unchecked(reason("search_incomplete"))
         if orders and model.samples:
             return Unchecked(reason("order_of_functions"))

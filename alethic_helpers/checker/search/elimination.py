@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 
 from alethic_helpers.checker.kernel import signs as sg
 from alethic_helpers.checker.kernel.polynomials import as_atom, as_constant, as_term
-from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number
+from alethic_helpers.checker.kernel.terms import IMAGINARY, ONE, ZERO, Term, number
 from alethic_helpers.checker.search.combination import Equation, equations
 from alethic_helpers.checker.search.factoring import irreducibles, product_term
-from alethic_helpers.checker.search.pivots import Pivot, atoms_of, pivots
+from alethic_helpers.checker.search.pivots import Pivot, atoms_of, by_powers, has_two_parts, pivots
 from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.trees import contains, find
 
@@ -21,6 +22,8 @@ def eliminate(prover: Prover) -> None:
         if _use_written(prover):
             continue
         known = equations(prover)
+        if any(prover.attempt(partial(_take_parts, prover, equation)) for equation in known):
+            continue
         options = [(equation, pivot) for equation in known for pivot in pivots(prover.context.ring, equation.polynomial)]
         options = [(equation, pivot) for equation, pivot in options if pivot.exponent == 1 and pivot.atom.op in _UNKNOWNS]
         atoms = [atom for equation in known for atom in atoms_of(equation.polynomial)]
@@ -52,6 +55,22 @@ def _use_written(prover: Prover) -> bool:
             prover.marks.add(("spent", fact))
             return True
     return False
+
+
+def _take_parts(prover: Prover, equation: Equation) -> bool:
+    whole = Term("eq", ZERO, as_term(equation.polynomial))
+    if not has_two_parts(prover.context, equation.polynomial) or not prover.combine(whole, cited=equation.cited(ONE)):
+        return False
+    prover.marks |= {("spent", equation.fact), ("spent", whole)}
+    parts = by_powers(prover.context.ring, equation.polynomial, atoms_of(prover.normal(IMAGINARY))[0])
+    real, imaginary = as_term(parts[0]), as_term(parts[Fraction(1, 2)])
+    value, claim = real + IMAGINARY * imaginary, Term("eq", ZERO, imaginary)
+
+    def is_not_real(case: Prover, _: Term) -> bool:
+        return case.combine(Term("ne", ZERO, value), value) and case.holds(claim)
+
+    cited = (whole, ONE, ONE, claim, -IMAGINARY, ONE)
+    return prover.split("zero or not", imaginary, claim, is_not_real) and prover.combine(Term("eq", ZERO, real), cited=cited)
 
 
 def _cost(pivot: Pivot, arguments: set[str]) -> tuple[bool, bool, int, int, int]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from alethic_helpers.checker.kernel import signs as sg
 from alethic_helpers.checker.kernel.context import Context
 from alethic_helpers.checker.kernel.polynomials import Exponent, Polynomial, Ring, as_term
-from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.kernel.terms import IMAGINARY, Term
 from alethic_helpers.checker.trees import contains
 
 
@@ -48,6 +49,13 @@ def by_powers(ring: Ring, polynomial: Polynomial, atom: Term) -> dict[Exponent, 
         others = tuple(factor for factor in factors if factor[0] is not atom)
         found.setdefault(dict(factors).get(atom, 0), {})[others, word] = value
     return found
+
+
+def has_two_parts(context: Context, polynomial: Polynomial) -> bool:
+    """Whether it is a + ib for real a and b, so that as an equation it is two."""
+    (unit,) = atoms_of(context.normal(IMAGINARY))
+    powers = by_powers(context.ring, polynomial, unit)
+    return powers.keys() == {0, Fraction(1, 2)} and all(context.has_signs(as_term(part), sg.REAL) for part in powers.values())
 
 
 def is_exposed(atom: Term, atoms: list[Term]) -> bool:

@@ -26,8 +26,6 @@ def search(statement: Statement, tactics: Sequence[Tactic], openings: Sequence[T
         prover = Prover(start(statement, Ring(work)), tactics)
     except (Rejected, RecursionError):
         return None
-    if prover.holds(Term("or")):
-        return None
     return prover.steps if prover.attempt(lambda: prove(prover, statement.goal, openings)) else None
 
 

@@ -27,6 +27,9 @@ def approach_of(library: Library, key: str) -> Approach | None:
     reader = Reader([], Setting(library.scope, library.grammar, link.display))
     moving = reader.read(tokenize(name))
     point, side = read_approach(reader, tokenize(name), tokenize(target))
+    if moving.op == "var" and moving.name not in library.read(link).names and point in (ZERO, INFINITY):
+        formulas = (library.read(library.links[other]).claim for other, own in library.definitions.items() if moving.name in own)
+        moving = next((one.args[1] for one in formulas if one.args[0] is moving and _powers(one.args[1], True)), moving)
     if moving.op == "var":
         return Approach(kind, moving.name, point, side)
     # A ratio such as v/c: one symbol moves, and the others stay.

@@ -17,6 +17,7 @@ from alethic_helpers.checker.statements.library import Turned
 from alethic_helpers.checker.statements.premises import Cited
 from alethic_helpers.checker.statements.question import Question, stated
 from alethic_helpers.checker.syntax.cursor import Varying
+from alethic_helpers.checker.syntax.lookalikes import lookalikes
 from alethic_helpers.checker.syntax.readings import Reading
 from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.checker.trees import (
@@ -31,6 +32,7 @@ from alethic_helpers.checker.trees import (
     replaced,
 )
 from alethic_helpers.notation.links import RawLink
+from alethic_helpers.notation.tokens import to_latex
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Builder:
     def __init__(self, dependence: Dependence, found: Mapping[str, Finding]) -> None:
         self.dependence, self.found = dependence, found
         self.library, self.scope = dependence.library, dependence.scope
-        self.acting = Acting(self.library)
+        self.acting, self.lookalikes = Acting(self.library), lookalikes(self.scope)
 
     def limits(self, cited: Cited) -> list[Term]:
         """The conditions that a premise holds under."""
@@ -114,6 +116,7 @@ class Builder:
             tuple(one for one in needed if one not in always and one not in (*inherited, *own)),
             tuple(one for one in declared if one.op != "all"),
             frozenset(derived),
+            frozenset(term for term, cited in premises.items() if (f := self.found.get(cited.keys[0])) and f.holds and not f.premises),
             frozenset(varying),
             {term: regime for term, cited in premises.items() if (regime := self.regime(cited))},
             tuple(dict.fromkeys(unlifted(one, frozenset(varying)) for one in carried)),
@@ -241,6 +244,8 @@ class Builder:
         for label in sorted(used & self.scope.by_label.keys()):
             if any(rival in used for rival in self.scope.rivals(label)):
                 return reason("two_declarations", name=label)
+        if alike := sorted(used & self.lookalikes):
+            return reason("looks_like_index", name=to_latex(self.scope.by_label[alike[0]].name))
         for name, component in sorted(twin for reading in readings for twin in reading.notes.twins):
             is_tied = any(name in r.names and any(o[:-1] == component[:-1] for o in r.names) for r in readings[1:])
             if component in used and not is_tied:

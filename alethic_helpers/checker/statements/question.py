@@ -22,6 +22,7 @@ class Question:
     real_only: tuple[Term, ...] = ()  # those of them that only keep a root or a logarithm real
     declared: tuple[Term, ...] = ()
     results: frozenset[Term] = frozenset()  # the premises that are derived, so that their numbers may be rounded
+    identities: frozenset[Term] = frozenset()  # those that hold with no premise of their own
     lifted: frozenset[str] = frozenset()  # plain symbols that are read as functions
     regimes: dict[Term, Approach] = field(default_factory=dict)  # of the approximate premises that have one
     carried: tuple[Term, ...] = ()  # what a step that rests on this one inherits
@@ -55,6 +56,7 @@ class Question:
             needed=tuple(map(change, self.needed)),
             real_only=tuple(map(change, self.real_only)),
             results=frozenset(map(change, self.results)),
+            identities=frozenset(map(change, self.identities)),
             regimes={change(term): regime for term, regime in self.regimes.items()},
         )
 

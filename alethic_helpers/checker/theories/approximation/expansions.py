@@ -156,7 +156,7 @@ class _Step:
         premises = [one for one in self.premises(with_errors) if one.op != "defined"]
         lowered = self.question.restated(goal, premises, conditions)
         verdict = _Trial(model_of(lowered.statement, self.bench.tactics)).run()
-        is_loose = any(self.approach.variable in one.free and one.op != "all" and find("eq", one) for one in self.question.statement.premises)
+        is_loose = any(self.approach.variable in one.free and one.op == "eq" and one not in self.question.identities for one in self.question.statement.premises)
         return Unchecked(reason("premise_at_one_point", name=self.approach.variable), True) if isinstance(verdict, Refuted) and is_loose else verdict
 
     def same_limit(self) -> bool:

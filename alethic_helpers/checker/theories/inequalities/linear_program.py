@@ -10,6 +10,7 @@ from itertools import combinations
 from alethic_helpers.checker.kernel import signs as sg
 from alethic_helpers.checker.kernel.polynomials import Monomial, Polynomial, as_term, has_operators
 from alethic_helpers.checker.kernel.terms import ONE, TWO, Rejected, Term, gap, number
+from alethic_helpers.checker.libraries import load
 from alethic_helpers.checker.search.combination import equations, multiples
 from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.trees import joined
@@ -104,7 +105,7 @@ def _solve(target: Polynomial, pieces: Sequence[_Piece], rows: Sequence[Polynomi
             sums.setdefault(monomial, []).append((at, value))
     if not all(any(at >= len(pieces) or value * target[m] > 0 for at, value in sums[m]) for m in target):
         return []
-    import z3
+    z3 = load("z3")
 
     def written(value: Fraction) -> str:
         return f"(/ (- 0.0 {-value.numerator}.0) {value.denominator}.0)" if value < 0 else f"(/ {value.numerator}.0 {value.denominator}.0)"

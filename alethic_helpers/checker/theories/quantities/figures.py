@@ -56,7 +56,7 @@ def of_result(figure: Term, is_approximate: bool) -> Spread:
     """9950 is rounded to tens. 100 may be too, but hardly to hundreds. Digits may also be cut off."""
     half, count, zeros = _digits(figure)
     usual = half * 10 ** max(0, min(zeros, count - 2))
-    widest = max(2 * usual, half * 10**zeros * is_approximate)
+    widest = max(usual * min(count, 2), half * 10**zeros * is_approximate)
     return Spread(usual, min(widest, max(usual, Fraction(figure.name) / 5)))
 
 
