@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 import stat
 import sys
+from contextlib import suppress
 
 from alethic_helpers.errors import AlethicError
 
@@ -14,19 +14,20 @@ MB = 1024 * 1024
 MAX_PROBLEM = MB
 MAX_OUTPUT = 5 * MB
 
-# UTF-32 comes before UTF-16, whose little-endian mark is the start of its own.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# Those that our users have. Given all that it knows, the detector misjudges texts as short as a problem.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5", "cp932", "cp1252"),
 )
 
 
 def read_text(path: str | os.PathLike[str], limit: int, what: str) -> str:
     """The text of a file, or of standard input for `-`, with Unix line ends. `what` names it in errors."""
     return unix_lines(decode(read_bytes(path, limit, what), f"{what} ({path})"))
+
+
+def read_reply(path: str | os.PathLike[str], limit: int, what: str) -> str:
+    return unix_lines(decode_reply(read_bytes(path, limit, what), f"{what} ({path})"))
 
 
 def unix_lines(text: str) -> str:
@@ -59,47 +60,22 @@ def too_large(what: str, limit: int) -> AlethicError:
     return AlethicError("too_large", f"{what} is over the limit of {limit // MB} MB. Shorten or split it.")
 
 
+def decode_reply(data: bytes, what: str) -> str:
+    """For what a model or the pack wrote. It is read at each step, and the detector takes 0.1 s to load."""
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
+    return decode(data, what)  # as a Windows shell writes
+
+
 def decode(data: bytes, what: str) -> str:
-    """UTF-8, UTF-16 or GB18030. The list is fixed because detectors misjudge texts as short as a problem."""
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding).removeprefix("\ufeff")
-        except UnicodeDecodeError:
-            continue
-        if not re.search("[\x00-\x06]", text) and not (encoding == "gb18030" and _is_misread_western(text)):
-            return text
-    raise AlethicError(
-        "not_text", f"{what} is not text in UTF-8, UTF-16 or GB18030. Save it as plain text in UTF-8."
+    """For every file that a user hands in."""
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False
     )
-
-
-def _encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    if b"\0" in data:  # UTF-16 with no mark: the zero bytes are the high halves of ASCII characters
-        if _is_utf8_with_stray_zeros(data):
-            return ()
-        return ("utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be",)
-    return ("utf-8", "gb18030")
-
-
-def _is_utf8_with_stray_zeros(data: bytes) -> bool:
-    """Such a file would pass for Chinese in UTF-16. Where UTF-16 is also valid UTF-8, it is rich in zeros."""
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    high_halves = max(data[::2].count(0), data[1::2].count(0))
-    return high_halves < len(data) / 6
-
-
-def _is_misread_western(text: str) -> bool:
-    """Windows-1252 often decodes as GB18030: `Schrödinger` becomes `Schr鰀inger`.
-
-    Real Chinese has runs of characters, or at least only the common ones of GB2312.
-    """
-    if text.encode("gb2312", errors="ignore").decode("gb2312") == text:
-        return False
-    han = "[\u3400-\u9fff\ue000-\uf8ff]"
-    return bool(re.search(han, text)) and not re.search(f"{han}[\u3000-\u9fff\uff00-\uffef]", text)
+    with suppress(UnicodeDecodeError):
+        if found["encoding"] and not re.search("[\x00-\x06]", text := data.decode(found["encoding"])):
+            return text.removeprefix("\ufeff")
+    raise AlethicError("not_text", f"{what} is not text in a known encoding. Save it as plain text in UTF-8.")

@@ -3,7 +3,7 @@ import dataclasses
 import click
 
 from alethic_helpers.cli.output import print_json
-from alethic_helpers.textfiles import MAX_OUTPUT, read_text
+from alethic_helpers.textfiles import MAX_OUTPUT, read_reply
 
 
 @click.command("parse-args")
@@ -24,7 +24,7 @@ def parse_args(skill: str, source: str) -> None:
 @click.argument("source", metavar="[FILE|-]", default="-")
 def parse_verdict(kind: str, source: str) -> None:
     """Read a verifier's, a reviewer's or a fidelity report."""
-    text = read_text(source, MAX_OUTPUT, "The report")
+    text = read_reply(source, MAX_OUTPUT, "The report")
     if kind == "verifier":
         from alethic_helpers.replies import verdicts
 

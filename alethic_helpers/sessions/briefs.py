@@ -11,7 +11,7 @@ from alethic_helpers.models.task import Task
 from alethic_helpers.sessions import files
 from alethic_helpers.sessions.session import Session
 from alethic_helpers.sessions.templates import render
-from alethic_helpers.textfiles import MB, read_text
+from alethic_helpers.textfiles import MB, read_reply
 
 # The roles that may run Python and search the web; `agents/` gives the others neither tool.
 THINKING_ROLES = ("generator", "verifier", "reviser", "prover", "reviewer")
@@ -78,4 +78,4 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
 
 def fill(session: Session, template: str, values: dict[str, str]) -> str:
     path = session.folder / "prompts" / template
-    return render(read_text(path, MB, "The prompt template"), values, str(path)).strip()
+    return render(read_reply(path, MB, "The prompt template"), values, str(path)).strip()

@@ -14,7 +14,7 @@ from alethic_helpers.replies import drafts
 from alethic_helpers.sessions import files
 from alethic_helpers.sessions.briefs import inputs_of
 from alethic_helpers.sessions.session import Session
-from alethic_helpers.textfiles import MAX_OUTPUT, decode, read_bytes
+from alethic_helpers.textfiles import MAX_OUTPUT, decode_reply, read_bytes
 
 
 def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:
@@ -52,7 +52,7 @@ def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:
 def _read_output(path: Path) -> str:
     if path.is_symlink() or not path.is_file():
         raise AlethicError("no_output", "no output was written")
-    text = decode(read_bytes(path, MAX_OUTPUT, "its output"), "its output")
+    text = decode_reply(read_bytes(path, MAX_OUTPUT, "its output"), "its output")
     if not text.strip():
         raise AlethicError("no_output", "its output is empty")
     return text
