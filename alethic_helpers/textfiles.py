@@ -16,7 +16,7 @@ MAX_OUTPUT = 5 * MB
 
 # Those that our users have. Given all that it knows, the detector misjudges texts as short as a problem.
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("gb18030", "big5", "cp932", "cp1252"),
 )
 

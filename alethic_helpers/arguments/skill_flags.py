@@ -73,6 +73,7 @@ FLAGS: dict[Skill, tuple[Flag, ...]] = {
         Flag("constraint"),
         Flag("conventions"),
         Flag("hints", takes_value=False),
+        Flag("main"),
     ),
 }
 
@@ -164,6 +165,7 @@ def _check_request(text: str) -> Request:
         constraints=given.every("constraint"),
         conventions=given.last.get("conventions"),
         hints="hints" in given.last,
+        main=given.last.get("main"),
         **given.common(),
     )
     return Request(problem="".join(problems), preset=None, config=config, warnings=split.warnings)

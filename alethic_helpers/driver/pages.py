@@ -12,6 +12,7 @@ from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Ended, Started
+from alethic_helpers.notation.source_lines import without_markers
 from alethic_helpers.replies.reviews import findings_of
 from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
@@ -37,6 +38,7 @@ def page_of(session: Session) -> Page:
         language=started.language,
         status=standing.ending,
         own_work=isinstance(started.config, CheckConfig),
+        read_in_part=isinstance(started.config, CheckConfig) and bool(started.config.unread),
         problem=started.problem,
         notes=_notes(started, ended),
         run=_run(ended),
@@ -44,6 +46,8 @@ def page_of(session: Session) -> Page:
     if best is None:
         return page
     body = original = session.frozen(best.text)
+    if page.own_work:
+        body = without_markers(body)
     checked = results.reportable(started, standing, stored_report(session, best))
     links = checked.links
     # The rest of what the conclusion rests on is in the margin.
@@ -94,6 +98,7 @@ def _notes(started: Started, ended: Ended) -> list[str]:
         opening = [
             f"**{check_result.title(config, language, standing)}**",
             *check_result.finding(config, language, standing),
+            *check_result.unread(config, language),
         ]
         return opening + check_result.notes(config, language, standing)
     if isinstance(config, DeriveConfig):

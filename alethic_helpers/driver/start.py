@@ -74,9 +74,9 @@ def start(skill: Skill, request: Request) -> Step:
     try:
         _copy_prompts(skill, language, staging.folder / "prompts")
         copies = references.copy_into(staging.folder, found)
-        if work and work.data:
-            copies.append(f"references/1/work{work.suffix}")
-            files.replace(staging.folder / copies[-1], work.data, durable=True)
+        for name, data in work.files.items() if work else ():
+            copies.append(f"references/1/{name}")
+            files.replace(staging.folder / copies[-1], data, durable=True)
         for name, text in shared.items():
             files.replace(staging.folder / name, text)
         started = Started(
@@ -126,10 +126,10 @@ def _read_work(request: Request, config: CheckConfig) -> Work:
         ):
             config.work, request.problem = found, " ".join(words[count:]).strip()
             break
-    work = read_work(_user_path(config.work))
+    work = read_work(_user_path(config.work), config.main)
     config.transcribe, config.has_text = work.transcribe, work.text is not None
-    request.warnings += work.warnings
-    config.unread = work.warnings
+    request.warnings += work.unread
+    config.unread = work.unread
     return work
 
 

@@ -40,6 +40,7 @@ class CheckConfig(Config):
     constraints: list[str] = []
     conventions: str | None = None
     hints: bool = False
+    main: str | None = None  # the file that LaTeX is run on, for an archive or a chapter
     # Set when the file has been read.
     transcribe: bool = False  # it is neither LaTeX nor Markdown
     unread: list[str] = []  # a sentence for each part of it that could not be read

@@ -1,1 +1,1 @@
-"""Markdown, LaTeX sources and Word, down to tokens and links. No mathematics is done here."""
+"""Markdown and its formulas, down to tokens and links. No mathematics is done here."""

@@ -1,7 +1,7 @@
 """Where a line of a prepared text or a transcript stands in the user's own file.
 
-A transcript says so in comments such as `<!-- line 17 -->` and `<!-- page 2 -->`. A LaTeX source that was
-joined from several files has `<!-- from part.tex:1 -->` wherever the count of lines starts again.
+A transcript says so in comments such as `<!-- line 17 -->` and `<!-- page 2 -->`. A LaTeX source or a notebook
+has `<!-- from part.tex:1 -->` or `<!-- from cell 2:0 -->` on each line where the count starts again.
 """
 
 from __future__ import annotations
@@ -16,6 +16,10 @@ _MARKER = re.compile(
 
 def marker(file: str, line: int) -> str:
     return f"<!-- from {file}:{line} -->"
+
+
+def without_markers(text: str) -> str:
+    return _MARKER.sub("", text)
 
 
 class Places:

@@ -39,6 +39,7 @@ WORDS = {
         "Verdict: what could be read stands, but a part was not read",
         "结论：读到的部分成立，但有一部分未能读取",
     ),
+    "unread": ("**Not read:**", "**未能读取：**"),
     "held_back": (
         "Run the check without `--hints` for all that was found.",
         "去掉 `--hints` 再检查一次，可以看到全部问题。",
@@ -75,13 +76,14 @@ def _words(key: str, language: Language, **values: object) -> str:
 def result_text(config: CheckConfig, language: Language, ended: Ended, folder: Path) -> str:
     keys = ["file", "report", *(["page"] if (folder / "output.html").is_file() else [])]
     lines = [_words(key, language, work=config.work, session=shown(folder)) for key in keys]
-    opening = finding(config, language, ended.standing)[:1]
+    opening = [*finding(config, language, ended.standing)[:1], *unread(config, language)]
     return "\n\n".join([f"## {title(config, language, ended.standing)}", *opening, "\n".join(lines)])
 
 
 def output_document(config: CheckConfig, language: Language, ended: Ended) -> str:
     standing = ended.standing
     blocks = [f"# {title(config, language, standing)}", *finding(config, language, standing)]
+    blocks += unread(config, language)
     blocks += [f"## {heading}\n\n{text}" for heading, text in sections(config, language, standing).items()]
     blocks += evidence.support_section(ended, language, "not_checked")
     closing = [_words("file", language, work=config.work), *_facts(config, language, standing)]
@@ -122,6 +124,11 @@ def finding(config: CheckConfig, language: Language, standing: Standing) -> list
     return [*blocks, why] if why else blocks
 
 
+def unread(config: CheckConfig, language: Language) -> list[str]:
+    lines = "\n".join(f"- {line}" for line in config.unread)
+    return [f"{_words('unread', language)}\n\n{lines}"] if lines else []
+
+
 def sections(config: CheckConfig, language: Language, standing: Standing) -> dict[str, str]:
     verdict = standing.best.verdict if standing.best else None
     if verdict is None or config.hints:
@@ -155,7 +162,7 @@ def _facts(config: CheckConfig, language: Language, standing: Standing) -> list[
 
 
 def notes(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
-    lines = config.unread + evidence.notes(standing, config.confirm, language)
+    lines = evidence.notes(standing, config.confirm, language)
     if config.transcribe and standing.best and standing.best.claims:
         lines.append(_words("transcript", language))
     return [*lines, _words("prose", language)]

@@ -20,6 +20,7 @@ SKILLS = sorted(path.parent.name for path in ROOT.glob("skills/*/SKILL.md"))
 LAYERS = [
     "models",
     "notation",
+    "sources",
     "arguments",
     "replies",
     "datasets",

@@ -185,6 +185,8 @@ def _ranges(links: list[int], language: Language) -> str:
 
 
 def _status_key(page: Page) -> str:
+    if page.read_in_part and page.status == "solved":
+        return "own.in_part"
     return f"{'own' if page.own_work else 'status'}.{page.status}"
 
 

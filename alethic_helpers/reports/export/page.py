@@ -60,6 +60,7 @@ class Page:
     language: Language = "en"
     status: Status | None = None  # None for a plain file
     own_work: bool = False  # the body is the user's own, so the status is worded as the verdict of a check
+    read_in_part: bool = False  # some of that work is not in the body
     confidence: float | None = None
     problem: str = ""
     # Display of the body, counted from 1 as `find_displays` counts -> one mark a link, in reading order.

@@ -53,6 +53,11 @@ _WORDS = {
         "尚无文稿通过审查，工作即已中止。",
     ),
     "own.solved": ("THE WORK STANDS", "检查通过"),
+    "own.in_part": ("READ IN PART", "仅读取了一部分"),
+    "own.in_part.says": (
+        "The check found no wrong step in what it could read.",
+        "在读到的部分中，检查没有发现错误的步骤。",
+    ),
     "own.unsolved": ("NOT CONFIRMED", "检查未通过"),
     "own.false_premise": ("FALSE PREMISE", "命题不成立"),
     "own.stopped": ("CHECK STOPPED", "检查已中止"),
