@@ -12,8 +12,6 @@ from alethic_helpers.sources.tex.stream import Stream
 from alethic_helpers.sources.tex.tokens import Inert, is_command, joined
 
 COMMANDS = Commands()
-# An author may make these numbered. A class only builds them anew.
-_LOCKED_IN_PACKAGES = ("\\[", "\\]", "\\(", "\\)")
 
 
 def define(engine: Engine, name: str, meaning: Meaning | None) -> None:
@@ -21,7 +19,6 @@ def define(engine: Engine, name: str, meaning: Meaning | None) -> None:
     if (
         not is_command(name)
         or name in engine.locked
-        or (in_package and name in _LOCKED_IN_PACKAGES)
         or standard.is_only_typesetting(engine, name, meaning, in_package=in_package)
     ):
         engine.is_global = False

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from alethic_helpers.sources.tex import counters, tidy
 from alethic_helpers.sources.tex.engine import UNSURE, Box, Commands, Engine, Group
 from alethic_helpers.sources.tex.macros import Macro
+from alethic_helpers.sources.tex.standard import ENVIRONMENTS
 from alethic_helpers.sources.tex.tidy import ROW_END
 from alethic_helpers.sources.tex.tokens import Place, Placed, gap, joined
 
 COMMANDS = Commands()
 REFERENCE = "\0"  # around a label, until all the numbers are known
 _ONE_NUMBER = ("equation", "multline")
-_ENVIRONMENTS = "equation multline align alignat flalign gather eqnarray"
 
 
 class Inline(str):
@@ -29,7 +29,6 @@ class Formula(Box):
     place: Place = field(default_factory=lambda: Place("", 0))
     group: Group = field(default_factory=lambda: Group("formula"))
     is_numbered: bool = False
-    is_closed: bool = False
     notes: list[str] = field(default_factory=list)  # words that are shown after it
     row: int = 1
     # Of the row being read:
@@ -59,13 +58,14 @@ def _open(engine: Engine, environment: str, *, is_numbered: bool = False) -> Non
 
 def _close(engine: Engine) -> None:
     if formula := current(engine):
-        formula.is_closed = True
         engine.close(formula.group)
 
 
 def abandon(engine: Engine) -> None:
     """For where no formula can still be open, so that one missing delimiter does not cost the rest."""
     if formula := current(engine):
+        if engine.is_shown:
+            engine.unread.append(f"The formula at {formula.place} is never closed, so it may be misread.")
         engine.close(formula.group)
 
 
@@ -75,10 +75,6 @@ def _finish(engine: Engine, formula: Formula) -> None:
         _end_row(engine, formula)
     engine.boxes.pop()
     tokens = tidy.with_font_commands(formula.tokens)
-    if not formula.is_closed and engine.is_shown:
-        engine.unread.append(
-            f"The formula at {formula.place} is never closed, so it may be misread. Close it."
-        )
     if not is_display:
         engine.write(_inline(joined(tokens)))
     elif engine.boxes:
@@ -150,12 +146,12 @@ def _opener(engine: Engine, command: str) -> None:
         _open(engine, "$" if command == "\\(" else "$$")
 
 
-@COMMANDS.add(") ] " + " ".join(f"end{name} end{name}*" for name in _ENVIRONMENTS.split()))
+@COMMANDS.add(") ] " + " ".join(f"end{name} end{name}*" for name in ENVIRONMENTS.split()))
 def _closer(engine: Engine, _: str) -> None:
     _close(engine)
 
 
-@COMMANDS.add(" ".join(f"{name} {name}*" for name in _ENVIRONMENTS.split()))
+@COMMANDS.add(" ".join(f"{name} {name}*" for name in ENVIRONMENTS.split()))
 def _environment(engine: Engine, command: str) -> None:
     if not engine.in_preamble:
         _open(engine, command[1:].rstrip("*"), is_numbered=not command.endswith("*"))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from alethic_helpers.sources.tex import conditionals, counters, formulas
 from alethic_helpers.sources.tex.engine import Command, Commands, Engine, Finished, Group, Meaning, Plain
 from alethic_helpers.sources.tex.macros import Macro
+from alethic_helpers.sources.tex.standard import DISPLAYS
 from alethic_helpers.sources.tex.tokens import Inert, Place, is_command, joined
 from alethic_helpers.sources.tex.writer import Code
 
@@ -192,7 +194,18 @@ def _write_code(engine: Engine, text: str) -> None:
 def _picture(engine: Engine, command: str) -> None:
     place, group = engine.place, engine.innermost("environment")
     if command == "\\@pictureenvironment" and group:
-        engine.stream.environment_body(group.name)
+        body = engine.stream.environment_body(group.name) or []
+        if _holds_display(engine, body, 3):  # as when it draws a frame around an equation
+            engine.stream.push(body)
     if engine.is_shown:
         engine.pictures.append(place)
     engine.write("\\picture" if engine.mode != "prose" else "[a picture, not read]")
+
+
+def _holds_display(engine: Engine, tokens: Sequence[str | int], depth: int) -> bool:
+    names = {f"\\{name}" for name in re.findall(r"\\begin\{(\w+)", "".join(map(str, tokens)))}
+    names |= {token for token in tokens if isinstance(token, str)}
+    macros = [engine.meanings.get(name) for name in names & engine.defined_at.keys()] if depth else []
+    return bool(names & DISPLAYS) or any(
+        isinstance(macro, Macro) and _holds_display(engine, macro.body, depth - 1) for macro in macros
+    )

@@ -30,6 +30,10 @@ class Writer:
             self._parts += [" "] * bool(self._parts and self._parts[-1] != " ")
             return
         self._move(place)
+        if text == "'" and self._parts[-1:] == ["'"]:
+            text = self._parts.pop() + text
+        if not text.startswith(("$", "\\")) and not isinstance(text, Code):  # in a formula they are primes
+            text = text.replace("''", "”")
         self._parts += [gap(self._parts[-1], text), text] if self._parts else [text]
         self.size += len(text)
 
