@@ -48,6 +48,7 @@ The \emph{same} holds for each of the other bodies, whatever their masses and wh
 _DEFINED = re.compile(
     r"\\(?:[gex]?def|let|(?:re|provide|new)+command\*?|Declare\w+\*?|\w+DocumentCommand)\s*\{?\s*(\\[A-Za-z]+)"
 )
+_LABEL = re.compile(r"\\label\{(.*?)\}")
 _AUX_LABEL = re.compile(r"\\newlabel\{([^{}]*)\}\{\{((?:[^{}]|\{[^{}]*\})*)\}(.*)")
 
 
@@ -70,6 +71,11 @@ def speed() -> bool:
     return ratio <= TIME_LIMIT and figures[1][1] < MEMORY_LIMIT_MB
 
 
+def aux_text(path: Path) -> str:
+    text = path.read_text(errors="replace") if path.is_file() else ""
+    return text + "".join(aux_text(path.parent / name) for name in re.findall(r"\\@input\{(.*?)\}", text))
+
+
 def document(path: Path, *, verbose: bool) -> None:
     try:
         source = read_source(path)
@@ -89,16 +95,16 @@ def document(path: Path, *, verbose: bool) -> None:
     total = max(1, counts.total())
     print(f"{path}: {counts['split'] / total:.1%} of {counts.total()} displays split; {dict(counts)}")
 
-    aux = "".join(each.read_text(errors="replace") for each in path.parent.rglob("*.aux"))
-    in_displays = {
-        label
-        for display in find_displays(source.text)
-        for label in re.findall(r"\\label\{(.*?)\}", display.latex)
-    }
+    aux = aux_text(path.with_suffix(".aux"))
+    displays = "".join(display.latex for display in find_displays(source.text))
+    # A label in the prose may have the anchor of the equation before it. One that we lost still counts.
+    in_displays = set(_LABEL.findall(displays))
+    in_prose = set(_LABEL.findall(source.text)) - in_displays
     printed = {
         label: re.sub(r"[{}]", "", number)
         for label, number, anchor in _AUX_LABEL.findall(aux)
-        if not label.endswith("@cref") and (label in in_displays or "{equation." in anchor)
+        if not label.endswith("@cref")
+        and (label in in_displays or ("{equation." in anchor and label not in in_prose))
     }
     missed = {
         label: (source.labels.get(label), number)

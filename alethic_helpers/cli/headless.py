@@ -1,4 +1,5 @@
 import dataclasses
+import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -93,7 +94,7 @@ def run(words: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -> 
 
 
 @click.command(cls=PassThrough)
-@click.argument("words", nargs=-1, required=True, metavar="SKILL FILE [FLAGS]...")
+@click.argument("words", nargs=-1, required=True, metavar="SKILL FILE|FOLDER [FLAGS]...")
 @click.option("--column", metavar="HEADER", help="The column that holds the problems.")
 @click.option("--out", type=out_folder, help="The folder for the table.  [default: FILE's name + -results]")
 @limit_options(jobs=4)
@@ -101,9 +102,12 @@ def run(words: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -> 
 def batch(words: tuple[str, ...], column: str | None, out: Path | None, as_json: bool, **options: Any) -> int:
     """Run each problem of a CSV, Excel, JSONL or Markdown file, with the skill's FLAGS.
 
+    For alethic-check, a FOLDER gives a row for each file in it.
+
     Run again, it skips what is finished. Exits 1 if a row could not be run.
     """
     from alethic_helpers.arguments.skill_flags import parse_skill
+    from alethic_helpers.datasets.hand_ins import read_folder
     from alethic_helpers.datasets.problem_sets import read_problems, read_works
     from alethic_helpers.hosts.headless.batch import PAGE, TABLE, UNFINISHED, Batch
     from alethic_helpers.hosts.headless.runner import Runner
@@ -111,13 +115,18 @@ def batch(words: tuple[str, ...], column: str | None, out: Path | None, as_json:
 
     limits, skill = _limits(options), parse_skill(words[0])
     file, flags = _file_and_flags(skill, words[1:])
-    folder = _folder(out or Path(f"{file.stem}-results"), file, TABLE, PAGE)
-    problems, notes = (read_works if skill == "alethic-check" else read_problems)(file, column)
+    is_class = skill == "alethic-check" and file.is_dir()
+    title = file.resolve().name if is_class else file.name
+    folder = _folder(out or Path(f"{title if is_class else file.stem}-results"), file, TABLE, PAGE)
+    if is_class:
+        problems, notes = read_folder(file, _folder(folder, file, os.curdir))
+    else:
+        problems, notes = (read_works if skill == "alethic-check" else read_problems)(file, column)
     with _display(len(problems)) as display:
         for note in notes:
             display.warn(note)
         runner = Runner(limits, display)
-        summary = Batch(skill, problems, flags, runner).run(folder, file.name)
+        summary = Batch(skill, problems, flags, runner).run(folder, title)
     if not as_json:
         click.echo(
             f"{tally(summary.statuses, summary.cost_usd)}\nTable: {summary.table}\nPage: {summary.page}"

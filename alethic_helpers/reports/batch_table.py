@@ -30,6 +30,7 @@ h1 { font-size: 1.5rem; overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100% }
 th, td { padding: .55rem .6rem; border-bottom: 1px solid #8884; text-align: left; vertical-align: top }
 .problem { white-space: pre-wrap; overflow-wrap: anywhere; width: 55% }
+.file, td:has(small) { overflow-wrap: anywhere }
 .figure { text-align: right; font-variant-numeric: tabular-nums }
 .status { white-space: nowrap; font-weight: 600 }
 .status a { color: inherit }
@@ -56,6 +57,10 @@ class Line:
     result: str = ""
     session: str = ""
     note: str = ""
+    # For work that was checked:
+    file: str = ""
+    verdict: str = ""
+    first_wrong_step: str = ""
 
 
 def write_csv(path: Path, shape: type[Any], lines: Iterable[Any]) -> None:
@@ -67,13 +72,23 @@ def write_csv(path: Path, shape: type[Any], lines: Iterable[Any]) -> None:
 
 
 def write_page(
-    path: Path, title: str, statuses: Mapping[str, int], cost: float, lines: Iterable[Line]
+    path: Path,
+    title: str,
+    statuses: Mapping[str, int],
+    cost: float,
+    lines: Iterable[Line],
+    *,
+    of_works: bool = False,
 ) -> None:
     with _replacing(path, "utf-8") as file:
         file.write(f"{_HEAD}<title>{escape(title)}</title>\n<h1>{escape(title)}</h1>\n")
         file.write(f"<p>{escape(tally(statuses, cost))}</p>\n<table>\n")
-        file.write("<tr><th>No.<th>Problem<th>Result<th class=figure>Confidence<th class=figure>Cost\n")
-        file.writelines(_page_row(line, number, path.parent) for number, line in enumerate(lines, 1))
+        if of_works:
+            file.write("<tr><th>File<th>Verdict<th>First wrong step<th class=figure>Cost\n")
+            file.writelines(_work_row(line, path.parent) for line in lines)
+        else:
+            file.write("<tr><th>No.<th>Problem<th>Result<th class=figure>Confidence<th class=figure>Cost\n")
+            file.writelines(_page_row(line, number, path.parent) for number, line in enumerate(lines, 1))
         file.write("</table>\n</html>\n")
 
 
@@ -89,19 +104,35 @@ def _as_text(value: object) -> object:
     )
 
 
-def _page_row(line: Line, number: int, folder: Path) -> str:
-    status = f"{_MARKS.get(line.status, '…')} {line.status.replace('_', ' ').upper()}"
+def _status_cell(line: Line, folder: Path) -> str:
+    status = escape(
+        f"{_MARKS.get(line.status, '…')} {(line.verdict or line.status).replace('_', ' ').upper()}"
+    )
     if line.result:
         status = f'<a href="{escape(_link(line.result, folder))}">{status}</a>'
+    return f'<td class="status {line.status}">{status}</td>'
+
+
+def _cost_cell(line: Line) -> str:
+    return f"<td class=figure>{'' if line.cost_usd is None else f'${line.cost_usd:.2f}'}</td>"
+
+
+def _work_row(line: Line, folder: Path) -> str:
+    name = escape(line.file or line.row) + (f"<small>{escape(line.id)}</small>" if line.id else "")
+    step = escape(line.first_wrong_step) + (f"<small>{escape(line.note)}</small>" if line.note else "")
+    return (
+        f"<tr><td class=file>{name}</td>{_status_cell(line, folder)}<td>{step}</td>{_cost_cell(line)}</tr>\n"
+    )
+
+
+def _page_row(line: Line, number: int, folder: Path) -> str:
     problem = line.problem[:_SHOWN_CHARACTERS] + "…" * (len(line.problem) > _SHOWN_CHARACTERS)
     asides = [line.flags, line.note and f"{line.row}: {line.note}"]
     small = "".join(f"<small>{escape(text)}</small>" for text in asides if text)
     confidence = "" if line.confidence is None else figure(line.confidence)
-    cost = "" if line.cost_usd is None else f"${line.cost_usd:.2f}"
     return (
         f"<tr><td>{escape(line.id) or number}</td><td class=problem>{escape(problem)}{small}</td>"
-        f'<td class="status {line.status}">{status}</td><td class=figure>{confidence}</td>'
-        f"<td class=figure>{cost}</td></tr>\n"
+        f"{_status_cell(line, folder)}<td class=figure>{confidence}</td>{_cost_cell(line)}</tr>\n"
     )
 
 

@@ -26,6 +26,14 @@ WORDS = {
     ),
     "false_premise": ("Verdict: the statement itself is false or ill-posed", "结论：命题本身不成立或不适定"),
     "stopped": ("Stopped before the check was finished", "检查尚未完成即已停止"),
+    "brief_stands": ("stands", "成立"),
+    "brief_part_stands": ("read in part", "仅读取了一部分"),
+    "brief_wrong": ("wrong step", "有错"),
+    "brief_gaps": ("gaps", "有缺漏"),
+    "brief_incomplete": ("incomplete", "未解决问题"),
+    "brief_undecided": ("undecided", "无法判定"),
+    "brief_false_premise": ("false statement", "命题不成立"),
+    "brief_stopped": ("stopped", "已停止"),
     "first_error": ("**First wrong step:** {place}", "**第一处错误：** {place}"),
     "first_gap": ("**First gap:** {place}", "**第一处缺漏：** {place}"),
     "no_place": ("the reviewer did not say where", "审查者没有指明位置"),
@@ -91,14 +99,30 @@ def output_document(config: CheckConfig, language: Language, ended: Ended) -> st
     return "\n\n".join([*blocks, quoted(closing)]) + "\n"
 
 
-def title(config: CheckConfig, language: Language, standing: Standing) -> str:
+def _outcome(config: CheckConfig, standing: Standing) -> str:
     verdict = standing.best.verdict if standing.best else None
     kinds = {"major_flaw": "wrong", "minor_issues": "gaps", "unsolved": "incomplete"}
     if standing.ending == "unsolved":
-        return _words(kinds.get(verdict.verdict if verdict else "", "undecided"), language)
+        return kinds.get(verdict.verdict if verdict else "", "undecided")
     if standing.ending == "solved":
-        return _words("part_stands" if config.unread else "stands", language)
-    return _words(standing.ending or "stopped", language)
+        return "part_stands" if config.unread else "stands"
+    return standing.ending or "stopped"
+
+
+def title(config: CheckConfig, language: Language, standing: Standing) -> str:
+    return _words(_outcome(config, standing), language)
+
+
+def brief_title(config: CheckConfig, language: Language, standing: Standing) -> str:
+    """For a table of many people's work."""
+    return _words(f"brief_{_outcome(config, standing)}", language)
+
+
+def first_place(standing: Standing) -> str:
+    verdict = standing.best.verdict if standing.best else None
+    if verdict is None or verdict.verdict == "correct" or standing.ending == "false_premise":
+        return ""
+    return one_line(verdict.first_error or "".join(first.where for first in standing.confirmed[:1]))
 
 
 def finding(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
@@ -109,13 +133,13 @@ def finding(config: CheckConfig, language: Language, standing: Standing) -> list
     if standing.ending == "false_premise":
         nudge = verdict.nudge or _words("premise_nudge", language)
         return [_words("nudge", language, nudge=nudge) if config.hints else verdict.reason]
-    place, quote, why = verdict.first_error, verdict.quote, verdict.explanation or "".join(verdict.issues[:1])
-    if not place and standing.confirmed:
+    quote, why = verdict.quote, verdict.explanation or "".join(verdict.issues[:1])
+    if not verdict.first_error and standing.confirmed:
         first = standing.confirmed[0]
-        place, why = first.where, first.counterexample
+        why = first.counterexample
         quote = first.quote if first.quote and not config.hints else f"${first.formula}$"
     label = "first_gap" if verdict.verdict == "minor_issues" else "first_error"
-    blocks = [_words(label, language, place=one_line(place) or _words("no_place", language))]
+    blocks = [_words(label, language, place=first_place(standing) or _words("no_place", language))]
     if quote:
         blocks.append("\n".join(f"> {line}" for line in quote.split("\n")))
     if config.hints:

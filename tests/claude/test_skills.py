@@ -1,11 +1,16 @@
 """The installed skills, run to their end in the real Claude Code binary."""
 
+import base64
+import io
 import json
+import re
 import sys
 from pathlib import Path
 
+import pypdf
 import pytest
 
+from tests.sources.support import numbered_pdf
 from tests.support.cast import FLAW, Cast, is_background
 from tests.support.user import posix_only
 
@@ -93,6 +98,19 @@ def test_a_check_leaves_the_users_file_as_it_was(user):
     assert all("Alethic: " in call.output for call in chat.errors)
     assert work.read_bytes() == original
     assert sorted(path.name for path in user.project.iterdir()) == [".alethic", work.name]
+
+
+def test_every_page_of_a_long_pdf_reaches_the_model(user):
+    (user.project / "long.pdf").write_bytes(numbered_pdf(12))
+    chat = user.chat("/alethic-check long.pdf --confirm 0", Cast(claims="@1 : identity\n"))
+
+    assert chat.errors == []
+    last = {request.agent: request for request in chat.api.requests if request.agent}
+    assert len(last) == 2
+    for request in last.values():
+        sent = re.findall(r'"(JVBERi[^"]+)"', json.dumps(request.body))  # %PDF, in base 64
+        pages = [page for data in sent for page in pypdf.PdfReader(io.BytesIO(base64.b64decode(data))).pages]
+        assert {page.extract_text() for page in pages} == {f"x = {number}" for number in range(1, 13)}
 
 
 def test_a_session_is_resumed_in_a_new_conversation(user):

@@ -127,10 +127,17 @@ def test_inputs_are_followed_only_inside_the_folder(project):
         "Then\n\\begin{equation}\\sq{a+b} = a^2 - 2ab + b^2\\end{equation}"
     )
     source = "\\newcommand{\\sq}[1]{(#1)^2}\n\\begin{document}\n\\input{../private}\\input{link}\n\\input{part}\n\\end{document}"
-    play = check(project, source, name="paper/main.tex", verifier=verdict("major_flaw", more=CONFIRMED))
+    claims = "symbol a, b : real\n@1 : identity"
+    play = check(
+        project,
+        source,
+        name="paper/main.tex",
+        annotator=claims,
+        verifier=verdict("major_flaw", more=CONFIRMED),
+    )
     assert not any("a private text" in job.everything for job in play.jobs)
     assert play.said("\\input{../private} leads out")
-    assert "**First wrong step:** equation (1), part, line 2" in play.output
+    assert "**First wrong step:** part.tex, line 2" in play.output
 
 
 @pytest.mark.parametrize(

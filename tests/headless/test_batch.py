@@ -14,6 +14,8 @@ import pytest
 
 from alethic_helpers.hosts.headless.ledger import open_ledger
 from tests.headless.support import Refusal, card_of, folder_of, play, roles_asked
+from tests.sources.support import paper
+from tests.support.play import verdict
 
 BATCH = ("batch", "math-proof", "set.csv", "--confirm", "0")
 THREE = "problem\nProve one\nProve two\nProve three\n"
@@ -167,3 +169,46 @@ def test_what_would_spoil_every_row_is_refused_before_any_call(desk):
     with open_ledger(desk.folder / "set-results"):
         assert desk(*BATCH, "--json").json["error"]["code"] == "busy"
     assert not desk.sessions
+
+
+def test_a_folder_of_homework_gives_one_table(desk):
+    def model(request):
+        card = card_of(request)
+        is_slip = card["role"] == "verifier" and "= 3" in Path(card["reads"][-1]).read_text(encoding="utf-8")
+        return play(request, verdict("major_flaw", more="FIRST ERROR: <b>line</b> 1") if is_slip else None)
+
+    desk.model = model
+    (desk.folder / "class/Bo Li").mkdir(parents=True)
+    works = {
+        "hw10.md": "$$1 + 1 = 3$$",
+        "-hw2.pages": "x = 1",
+        "hw9.docx": "not Word",
+        ".DS_Store": "",
+        "Bo Li/hw.tex": paper(r"\input{part}\includegraphics{plot}"),
+        "Bo Li/part.tex": r"\[1 + 1 = 2\]",
+        **dict.fromkeys(("Bo Li/hw.aux", "Bo Li/hw.pdf", "Bo Li/plot.png"), ""),
+    }
+    for name, text in works.items():
+        desk.write(f"class/{name}", text)
+    command = ("batch", "alethic-check", "class", "--confirm", "0")
+    ran = desk(*command)
+
+    with open(desk.folder / "class-results/results.csv", encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [
+        (Path(row["file"]).name, row["verdict"] or row["status"], row["first_wrong_step"]) for row in rows
+    ] == [
+        ("-hw2.pages", "error", ""),
+        ("hw.tex", "read in part", ""),
+        ("hw9.docx", "error", ""),
+        ("hw10.md", "wrong step", "<b>line</b> 1"),
+    ]
+    assert ran.code == 1 and "hw.pdf belongs to" in ran.err and "no format" in rows[0]["note"]
+    page = (desk.folder / "class-results/index.html").read_text(encoding="utf-8")
+    links = re.findall(r'href="(.*?)"', page)
+    assert len(links) == 2 and all((desk.folder / "class-results" / link).is_file() for link in links)
+    assert "&lt;b&gt;line" in page
+
+    desk.write("class/Bo Li/part.tex", r"\[2 + 2 = 4\]")
+    desk(*command)
+    assert len(desk.sessions) == 3

@@ -25,7 +25,9 @@ from alethic_helpers.hosts.headless.tasks import check_flags, request_of
 from alethic_helpers.models.base import Skill
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.step import Step
+from alethic_helpers.reports import check_result
 from alethic_helpers.reports.batch_table import Line, write_csv, write_page
+from alethic_helpers.sources.tex import main_file
 from alethic_helpers.textfiles import read_bytes
 
 TABLE = "results.csv"
@@ -69,13 +71,23 @@ class Batch:
 
     def _identity(self, problem: Problem) -> list[str]:
         identity = [self.skill, *self._flags_of(problem).split(), problem.text]
-        if self.skill == "alethic-check":  # work that was handed in again is checked again
+        if not problem.error and (
+            work := self._work_of(problem)
+        ):  # work that was handed in again is checked again
+            path = Path(os.path.expanduser(work))
+            with suppress(AlethicError):
+                identity.append(hashlib.sha256(read_bytes(path, MAX_FILE, "The work")).hexdigest())
+                if path.suffix.lower() in main_file.ENDINGS:
+                    identity += list(main_file.read_file(path).files.values())[1:]
+        return identity
+
+    def _work_of(self, problem: Problem) -> str:
+        if self.skill == "alethic-check":
             with suppress(AlethicError):
                 config = parse_arguments(self.skill, self._text_of(problem)).config
                 assert isinstance(config, CheckConfig)
-                work = read_bytes(os.path.expanduser(config.work), MAX_FILE, "The work")
-                identity.append(hashlib.sha256(work).hexdigest())
-        return identity
+                return config.work
+        return ""
 
     def _begin(self, problem: Problem) -> Step:
         check_flags(self.skill, problem.flags)
@@ -110,7 +122,8 @@ class Batch:
 
         # Each pass reads the sessions again, so that no more than one is in memory.
         write_csv(folder / TABLE, Line, counted())
-        write_page(folder / PAGE, title, statuses, cost, (self._line(key, ledger) for key in self.rows))
+        lines = (self._line(key, ledger) for key in self.rows)
+        write_page(folder / PAGE, title, statuses, cost, lines, of_works=self.skill == "alethic-check")
         return Summary(
             dict(statuses), round(cost, 6), *(os.path.abspath(folder / name) for name in (TABLE, PAGE))
         )
@@ -118,6 +131,7 @@ class Batch:
     def _line(self, key: str, ledger: Ledger) -> Line:
         problem, error = self.rows[key], self.errors.get(key, "")
         line = Line(problem.where, problem.id, problem.text, self._flags_of(problem), "waiting", note=error)
+        line.file = self._work_of(problem).removeprefix(os.curdir + os.sep)
         if session := ledger.session(key):
             line.session = str(session.folder)
             line.tokens, line.cost_usd = spent_on(session.folder)
@@ -130,4 +144,8 @@ class Batch:
             if result:
                 line.confidence = result.confidence
                 line.result = result.page or result.output or ""
+                started, standing = session.journal.started, session.journal.standing
+                if isinstance(started.config, CheckConfig):
+                    line.verdict = check_result.brief_title(started.config, started.language, standing)
+                    line.first_wrong_step = check_result.first_place(standing)
         return dataclasses.replace(line, status="error") if error else line

@@ -152,6 +152,7 @@ def _new_document_environment(engine: Engine, _: str) -> None:
     if parameters is not None:  # its end sees the arguments too, so its start defines it
         body = ["\\def", f"\\end{name}", "{", *closing, "}", *opening]
         define(engine, f"\\{name}", Macro.of(body, parameters))
+        define(engine, f"\\end{name}", Macro())
 
 
 @COMMANDS.add("NewEnviron RenewEnviron")

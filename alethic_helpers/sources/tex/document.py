@@ -39,8 +39,9 @@ def convert(tree: Tree, main: str, *, preamble_of: str | None = None) -> Source:
         # How a mere fragment is numbered depends on the document that it will be put in.
         engine.numbers_are_sure = not preamble_of and bool(re.search(r"\\document|\{document\}", text))
         if preamble_of:
-            preamble = re.split(r"(?m)^[^%\n]*?\\begin\{document\}", tree.text(preamble_of))[0]
-            inputs.run_file(engine, preamble_of, preamble + "\\begin{document}")
+            whole = tree.text(preamble_of)
+            start = re.search(r"(?m)^[^%\n]*?\\begin\{document\}", whole)
+            inputs.run_file(engine, preamble_of, whole[: start.end() if start else 0])
             engine.folders.insert(0, posixpath.dirname(main))
             engine.fence = posixpath.dirname(main)
         inputs.run_file(engine, main, text)

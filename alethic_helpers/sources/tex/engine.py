@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -177,6 +178,8 @@ class Engine:
         return next((group for group in reversed(self.groups) if group.kind in kinds), None)
 
     def write(self, token: str) -> None:
+        if "@" in token and self.mode == "prose" and re.fullmatch(r"\\[A-Za-z@]+", token):
+            return  # a class's inner workings are no part of the text
         self.last = token
         if self.boxes:
             self.boxes[-1].tokens.append(placed(token, self.place) if type(token) in (str, Inert) else token)

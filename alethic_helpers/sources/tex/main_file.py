@@ -27,10 +27,10 @@ def read_file(path: Path, main: str | None = None) -> Source:
     path = path.resolve()
     tree = Folder(path.parent)
     text = tree.text(path.name)
-    if main:
-        return _as_part(Path(main).expanduser().resolve(), path, f"--main {main}")
-    if _is_whole(text):
+    if is_whole(text):
         return convert(tree, path.name)
+    if main:
+        return _as_part(Path(main).expanduser().resolve(), path, "--main")
     own_class = _CLASS.search(_uncommented(text))
     if named := own_class or _ROOT.search(text):
         name = (named[1] or "").strip()
@@ -68,7 +68,7 @@ def _uncommented(text: str) -> str:
     return _COMMENT.sub(lambda match: match[1] or "", text)
 
 
-def _is_whole(text: str) -> bool:
+def is_whole(text: str) -> bool:
     text = _uncommented(text)
     own_class = _CLASS.search(text)
     return own_class[2] != "subfiles" if own_class else "\\begin{document}" in text
@@ -80,11 +80,14 @@ def _whole_ones(tree: Tree, names: Sequence[str]) -> list[str]:
     for name in names:
         with suppress(AlethicError):
             texts[name] = _uncommented(tree.text(name))
-    whole = [name for name, text in texts.items() if _is_whole(text)]
+    whole = [name for name, text in texts.items() if is_whole(text)]
     whole = [name for name in whole if "\\begin{document}" in texts[name]] or whole
-    return [
-        name for name in whole if not re.search(r"\{standalone\}\s", texts[name].partition("\\usepackage")[0])
-    ] or whole
+    return [name for name in whole if _class_of(texts[name]) != "standalone"] or whole
+
+
+def _class_of(text: str) -> str:
+    match = _CLASS.search(text)
+    return match[2] if match else ""
 
 
 def _choice(names: Sequence[str], cause: str) -> AlethicError:

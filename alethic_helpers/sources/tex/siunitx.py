@@ -26,7 +26,7 @@ _UNITS = _table(
     "farad=F gray=Gy hertz=Hz henry=H joule=J katal=kat lumen=lm lux=lx newton=N pascal=Pa radian=rad "
     "siemens=S sievert=Sv steradian=sr tesla=T volt=V watt=W weber=Wb astronomicalunit=au bel=B dalton=Da "
     "day=d decibel=dB electronvolt=eV hectare=ha hour=h litre=L liter=L minute=min neper=Np tonne=t bar "
-    r"angstrom=Å atomicmassunit=u barn mmHg knot arcminute=arcmin arcsecond=arcsec ohm=\Omega percent=\% "
+    r"angstrom=Å atomicmassunit=u barn clight=c mmHg knot arcminute=arcmin arcsecond=arcsec ohm=\Omega percent=\% "
     r"degree=deg degreeCelsius=^{\circ}C celsius=^{\circ}C kohm=k\Omega Mohm=M\Omega"
 )
 # As in `\km`, `\uA` and `\GeV`.
@@ -71,6 +71,8 @@ def unit(engine: Engine, tokens: list[str]) -> str:
             power = _POWERS.get(token) or stream.name()
         elif token in ("\\squared", "\\cubed", "\\tothe", "^") and factors:
             factors[-1][2] = _POWERS.get(token) or stream.name()
+        elif token == "\\highlight":
+            stream.argument()
         elif token in _PREFIXES:
             prefix = _PREFIXES[token]
         elif token in (".", "~", " ", "\\,", "\\cdot", "{", "}"):
