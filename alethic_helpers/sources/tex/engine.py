@@ -116,6 +116,7 @@ class Engine:
         self.labels: dict[str, str | Place] = {}  # an equation's number, or failing that its place
 
         self.in_preamble = False
+        self.class_file: str | None = None  # the one whose \documentclass counts
         self.files: list[str] = []  # those that are open, the innermost last
         self.folders: list[str] = []  # where an `\input` is looked for
         self.texts: dict[str, str] = {}  # of all that were read

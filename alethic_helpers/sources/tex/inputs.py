@@ -149,10 +149,10 @@ def _end_input(engine: Engine, _: str) -> None:
 @COMMANDS.add("documentclass")
 def _document_class(engine: Engine, _: str) -> None:
     lexer = engine.stream.lexer
-    if "\\@class" not in engine.meanings:
-        engine.meanings["\\@class"], engine.in_preamble = Macro(), True
+    if engine.class_file is None:
+        engine.class_file, engine.in_preamble = engine.place.file, True
         engine.stream.push(["\\LoadClass"])
-    elif lexer and lexer.raw_until("\\begin{document}") is not None:
+    elif lexer and lexer.place.file != engine.class_file and lexer.raw_until("\\begin{document}") is not None:
         # A part that can be compiled alone. Its preamble is passed over, and its end is not ours.
         engine.stream.pending.clear()
         lexer.position += len("\\begin{document}")

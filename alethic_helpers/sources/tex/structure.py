@@ -85,6 +85,8 @@ def _begin(engine: Engine, _: str) -> None:
 
 
 def _begin_document(engine: Engine) -> None:
+    if engine.innermost("box") or not engine.in_preamble:
+        return
     engine.groups.clear()
     engine.boxes.clear()
     engine.conditions.clear()
