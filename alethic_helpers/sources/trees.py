@@ -13,6 +13,8 @@ MAX_FILE = 20 * MB
 
 
 class Tree(ABC):
+    name = ""  # of its top folder
+
     @abstractmethod
     def has(self, name: str) -> bool: ...
 
@@ -29,6 +31,7 @@ class Tree(ABC):
 class Folder(Tree):
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
+        self.name = self.root.name
 
     def has(self, name: str) -> bool:
         return not self.is_outside(name) and os.path.isfile(self.root / name)

@@ -65,6 +65,11 @@ def test_a_subfile_does_not_end_the_document(project):
     assert places(read_source(path)) == ["parts/two.tex, line 2", "thesis.tex, line 3"]
 
 
+def test_inputs_may_be_named_from_the_folder_above(project):
+    path = write(project, {"paper/one.tex": r"\[a\]", "paper/main.tex": paper(r"\input{paper/one}")})
+    assert places(read_source(path)) == ["one.tex, line 1"]
+
+
 def test_no_document_runs_a_command(project):
     body = (
         r'\immediate\write18{touch ran}\input{|"touch ran"}\openout1=ran \directlua{os.execute("touch ran")}'

@@ -139,6 +139,8 @@ def test_only_what_tex_would_not_print_is_hidden(body, live):
     [
         (r"\begin{cases} a=b \\ c=d \end{cases} \Rightarrow e=f", 3),
         (r"\left\{\begin{array}{r@{\,}c@{\,}l} a&=&b \\ c&=&d \end{array}\right.,", 2),
+        (r"\begin{cases} a=b \\ c=d \end{cases} \label{x}", 2),
+        (r"\resizebox{1cm}{!}{\begin{minipage}{2cm}\begin{align*}a&=b\\&=c\end{align*}\end{minipage}}", 2),
         (r"f = \begin{cases} 1 & x=0 \\ 2 & x=1 \end{cases}", 1),
         (r"\begin{cases} 1 & x=0 \\ 2 & x=1 \end{cases}", 0),
     ],

@@ -29,6 +29,13 @@ CASES = {
         r"E \begin{align*}a\\b\numberthis L\end{align*} \begin{equation}a\tag{\theequation b}L\end{equation} E",
         "1 2 2b 3",
     ),
+    "a display in a box in a display": (
+        "article",
+        "",
+        r"\begin{equation}\parbox{1cm}{\begin{align*}a\end{align*}}\stepcounter{equation}\tag{\theequation}L"
+        r"\end{equation} E",
+        "2 3",
+    ),
     "subequations": (
         "report",
         "",
@@ -131,6 +138,18 @@ def test_equations_get_the_numbers_that_latex_prints(name, tmp_path):
 def test_a_number_that_is_not_certain_is_left_out(kind, preamble, body, expected):
     source = read(labelled(kind, preamble, body))
     assert re.findall(r"\\tag\{(.*?)\}", source.text) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("options", "number"), [("", "1"), ("draft, within = true", "0.1"), ("within", "0.1")]
+)
+def test_a_style_numbers_by_its_options(options, number):
+    style = (
+        r"\RequirePackage{kvoptions}\SetupKeyvalOptions{family=my, prefix=my@}\DeclareBoolOption{within}"
+        r"\ProcessKeyvalOptions*\ifmy@within\numberwithin{equation}{section}\fi"
+    )
+    main = labelled("article", rf"\PassOptionsToPackage{{{options}}}{{my}}\usepackage{{my}}", "E")
+    assert read(main, my_sty=style).labels == {"e0": number}
 
 
 def test_references_read_as_they_are_printed():

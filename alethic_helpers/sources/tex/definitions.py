@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from alethic_helpers.sources.tex import conditionals, standard
@@ -205,7 +206,7 @@ def _for(engine: Engine, _: str) -> None:
     name = _name(engine)
     items = joined(engine.expanded((engine.stream.until(["\\do"]) or [])[2:]))
     body = engine.stream.argument()
-    for item in reversed(items.split(",") if items else []):
+    for item in reversed(re.split(r" ?, ?", items) if items else []):
         engine.stream.push(["\\def", name, "{", *item, "}", *body])
 
 

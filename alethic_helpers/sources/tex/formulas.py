@@ -20,7 +20,7 @@ _ONE_NUMBER = ("equation", "multline")
 class Inline(str):
     """A finished inline formula, with its delimiters."""
 
-    latex: str
+    tokens: list[str]
 
 
 @dataclass
@@ -44,12 +44,19 @@ def current(engine: Engine) -> Formula | None:
 
 
 def _display(engine: Engine) -> Formula | None:
-    return next((box for box in engine.boxes if isinstance(box, Formula) and box.environment != "$"), None)
+    return next(
+        (box for box in reversed(engine.boxes) if isinstance(box, Formula) and box.environment != "$"), None
+    )
 
 
 def _open(engine: Engine, environment: str, *, is_numbered: bool = False) -> None:
     if environment != "$":
         abandon(engine)
+        outer = _display(engine)
+        if outer and outer.environment == "equation" and outer.is_numbered:
+            # amsmath has counted the outer one already, and now forgets to take that back for a tag.
+            counters.step(engine, "equation")
+            outer.is_numbered, outer.tag = False, outer.tag or counters.printed(engine, "equation")
     formula = Formula("math", environment=environment, place=engine.place, is_numbered=is_numbered)
     formula.group.on_end = lambda: _finish(engine, formula)
     engine.boxes.append(formula)
@@ -76,7 +83,9 @@ def _finish(engine: Engine, formula: Formula) -> None:
     engine.boxes.pop()
     tokens = tidy.with_font_commands(formula.tokens)
     if not is_display:
-        engine.write(_inline(joined(tokens)))
+        engine.write(_inline(tokens))
+    elif engine.mode == "text":  # a display in a box in a display, to scale it down
+        engine.write(_inline(["\\begin{aligned}", *tokens, "\\end{aligned}"]))
     elif engine.boxes:
         engine.write(" ".join(_lines(formula, tidy.with_systems_as_rows(tokens))))
     elif engine.is_shown:
@@ -85,11 +94,12 @@ def _finish(engine: Engine, formula: Formula) -> None:
         engine.write(f" {note} ")
 
 
-def _inline(latex: str) -> Inline:
+def _inline(tokens: list[str]) -> Inline:
+    latex = joined(tokens)
     latex += " " * latex.endswith("\\")  # it ended in a control space
     is_unclear = "$" in latex or latex.endswith(" ")  # between dollar signs
     formula = Inline(f"\\({latex}\\)" if is_unclear else f"${latex}$" if latex else "")
-    formula.latex = latex
+    formula.tokens = tokens
     return formula
 
 
@@ -264,8 +274,10 @@ def _text(engine: Engine, command: str) -> None:
         return None
     content = [token for token in tokens if token not in (" ", "{", "}", "\\boldmath")]
     if len(content) == 1 and isinstance(content[0], Inline):  # mathematics in a box, often for its font
-        font = "\\boldsymbol" if "\\boldmath" in tokens else ""
-        return engine.write(f"{font}{{{content[0].latex.removeprefix(chr(92) + 'displaystyle').strip()}}}")
+        font = ["\\boldsymbol"] * ("\\boldmath" in tokens)
+        inner = [token for token in content[0].tokens if token != "\\displaystyle"]
+        engine.boxes[-1].tokens += [*font, "{", *inner, "}"]
+        return None
     before, after = (" " * (tokens[end:][:1] == [" "]) for end in (0, -1))
     words = joined(token for token in tokens if token != "\\boldmath").replace("$$", "")
     name = "\\textbf" if mark == "**" else "\\text"

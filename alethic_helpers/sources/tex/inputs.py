@@ -78,6 +78,8 @@ def run_file(engine: Engine, name: str, text: str, *, at_is_letter: bool = False
 
 
 def _find(engine: Engine, *names: str) -> str | None:
+    # Overleaf runs LaTeX at the top of a project, so a path may start with the main file's own folder.
+    names += tuple(name.removeprefix(f"{engine.tree.name}/") for name in names if engine.tree.name)
     paths = (posixpath.normpath(posixpath.join(folder, name)) for folder in engine.folders for name in names)
     fence = posixpath.join(engine.fence, "")
     return next((path for path in paths if path.startswith(fence) and engine.tree.has(path)), None)
@@ -169,7 +171,7 @@ def _load(engine: Engine, command: str) -> None:
 
 
 def _listed(tokens: str | list[str]) -> list[str]:
-    return [item.strip() for item in joined(tokens).split(",") if item.strip()]
+    return [item for item in "".join(joined(tokens).split()).split(",") if item]
 
 
 def _load_one(engine: Engine, name: str, ending: str, options: list[str]) -> None:

@@ -45,7 +45,7 @@ def with_font_commands(tokens: list[str]) -> list[str]:
 def with_systems_as_rows(tokens: list[str]) -> list[str]:
     """Equations in a brace are statements, one to a row. After `f(x) =`, a brace is a value, and stays."""
     filled = [
-        at for at, token in enumerate(tokens) if token not in _SPACES and not token.startswith("\\label")
+        at for at, token in enumerate(tokens) if token not in _SPACES and not token.startswith(" \\label")
     ]
     shown = ["", "", *(tokens[at] for at in filled), "", ""]
     if any(token in ("\\lor", "\\vee") or token.replace(" ", "") == "\\text{or}" for token in shown):
