@@ -69,6 +69,8 @@ def formulas(source):
         (UNITS, r"\si{\joule\per\mole\kelvin}", r"\mathrm{J\,mol^{-1}\,K}"),
         (UNITS, r"\unit{kg.m^2/s^2} \si{\per\cubic\cm}", r"\mathrm{kg\,m^{2}/s^{2}} \mathrm{cm^{-3}}"),
         (UNITS, r"1/\num{2e3} + \num{e4} + \ang{30}", r"1/(2\times10^3) + 10^4 + 30^\circ"),
+        (UNITS, r"\ang{1;2;3} \si\day", r"1^\circ 2'3'' \mathrm{day}"),
+        (UNITS, r"2\SI{3}{m}", r"2(3\,\mathrm{m})"),
         (UNITS, r"\num{1.25(3)}", r"(1.25 \pm 0.03)"),
         (UNITS + r"\DeclareSIUnit\parsec{pc}", r"\qty{2}{\per\mega\parsec}", r"2\,\mathrm{Mpc^{-1}}"),
         (TOOLS + r"\DeclarePairedDelimiter\abs\lvert\rvert", r"\abs*{x} \abs[\big]{y}", "|x| |y|"),
@@ -128,6 +130,7 @@ def test_a_package_and_a_class_beside_the_file():
         ("\\begin{comment}\n$x$ {\n\\end{comment} $a$", "a"),
         ("``$a$'' <!-- $b$ --> ~~~ `\n\n    $c$ ` $d$$e$", "abcde"),
         (r"$a$ \end{document} $b$", "a"),
+        (r"\part[5] $a$", "a"),
     ],
 )
 def test_only_what_tex_would_not_print_is_hidden(body, live):

@@ -25,7 +25,7 @@ _UNITS = _table(
     "ampere=A candela=cd kelvin=K kilogram=kg gram=g metre=m meter=m mole=mol second=s becquerel=Bq coulomb=C "
     "farad=F gray=Gy hertz=Hz henry=H joule=J katal=kat lumen=lm lux=lx newton=N pascal=Pa radian=rad "
     "siemens=S sievert=Sv steradian=sr tesla=T volt=V watt=W weber=Wb astronomicalunit=au bel=B dalton=Da "
-    "day=d decibel=dB electronvolt=eV hectare=ha hour=h litre=L liter=L minute=min neper=Np tonne=t bar "
+    "day decibel=dB electronvolt=eV hectare=ha hour=h litre=L liter=L minute=min neper=Np tonne=t bar "
     r"angstrom=Å atomicmassunit=u barn clight=c mmHg knot arcminute=arcmin arcsecond=arcsec ohm=\Omega percent=\% "
     r"degree=deg degreeCelsius=^{\circ}C celsius=^{\circ}C kohm=k\Omega Mohm=M\Omega"
 )
@@ -121,7 +121,9 @@ def _quantity(engine: Engine, _: str) -> None:
     value = number(joined(engine.expanded(engine.stream.argument())))
     units = unit(engine, engine.stream.argument())
     text = value + "\\," * bool(value and units) + (f"\\mathrm{{{units}}}" if units else "")
-    text = value + "^{\\circ}" if value and units == "deg" else text
+    if value and units == "deg":  # with minutes and seconds after semicolons
+        parts = zip(value.split(";"), ("^{\\circ}", "'", "''"), strict=False)
+        text = "".join(part + sign for part, sign in parts if part)
     # It is one number, though it is printed as a product.
     before = (
         next((token for token in reversed(engine.boxes[-1].tokens) if token != " "), "")
@@ -129,6 +131,6 @@ def _quantity(engine: Engine, _: str) -> None:
         else ""
     )
     is_product = bool(value) and ("\\times" in value or bool(units))
-    if is_product and (before in ("/", "\\div") or engine.stream.peek() == "^"):
+    if is_product and (before in ("/", "\\div") or before.isdigit() or engine.stream.peek() == "^"):
         text = f"({text})"
     engine.stream.push([Inert(text)] if engine.mode == "math" else ["\\@inline", "{", Inert(text), "}"])
