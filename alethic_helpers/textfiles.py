@@ -30,6 +30,11 @@ def read_reply(path: str | os.PathLike[str], limit: int, what: str) -> str:
     return unix_lines(decode_reply(read_bytes(path, limit, what), f"{what} ({path})"))
 
 
+def claims_name(document: str) -> str:
+    """Where the claims file of a document is looked for."""
+    return os.path.splitext(document)[0].removesuffix(".tar") + ".claims"
+
+
 def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -74,6 +74,8 @@ FLAGS: dict[Skill, tuple[Flag, ...]] = {
         Flag("conventions"),
         Flag("hints", takes_value=False),
         Flag("main"),
+        Flag("only"),
+        Flag("fresh", takes_value=False),
     ),
 }
 
@@ -166,6 +168,8 @@ def _check_request(text: str) -> Request:
         conventions=given.last.get("conventions"),
         hints="hints" in given.last,
         main=given.last.get("main"),
+        only=given.every("only"),
+        fresh="fresh" in given.last,
         **given.common(),
     )
     return Request(problem="".join(problems), preset=None, config=config, warnings=split.warnings)

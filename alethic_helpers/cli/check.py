@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from alethic_helpers.cli.output import print_json
-from alethic_helpers.textfiles import MAX_OUTPUT, read_text
+from alethic_helpers.textfiles import MAX_OUTPUT, claims_name, read_text
 
 if TYPE_CHECKING:
     from alethic_helpers.checker.report import CheckReport
@@ -24,19 +25,26 @@ _SECONDS = click.FloatRange(min=0.01, max=86_400)
     metavar="FILE",
     help="The claims file.  [default: FILE with the ending .claims]",
 )
+@click.option("--main", metavar="FILE", help="The main LaTeX file of an archive, or of a chapter's thesis.")
 @click.option("--link-seconds", type=_SECONDS, default=10, show_default=True, help="Time limit for one link.")
 @click.option("--document-seconds", type=_SECONDS, default=90, show_default=True, help="Time limit in all.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def check(
-    source: str, claims_path: str | None, link_seconds: float, document_seconds: float, as_json: bool
+    source: str,
+    claims_path: str | None,
+    main: str | None,
+    link_seconds: float,
+    document_seconds: float,
+    as_json: bool,
 ) -> int:
-    """Check each displayed step of a Markdown document or a session, with no model. Exits 1 if one is refuted."""
+    """Check each displayed step of Markdown, LaTeX, a notebook or a session, with no model. Exits 1 if one is refuted."""
     from alethic_helpers.checks.document import check_document
     from alethic_helpers.reports.check_table import ProgressBar
+    from alethic_helpers.reports.file_check import check_source, read_document
 
     session = None
     if names_a_file(source):
-        document, claims = read_text(source, MAX_OUTPUT, "The document"), None
+        document, claims = read_document(source, main), None
         claims_path = claims_path or claims_beside(source)
     else:
         from alethic_helpers.driver.audit import named_session, reviewed_texts
@@ -46,9 +54,10 @@ def check(
     if claims_path:
         claims = read_text(claims_path, MAX_OUTPUT, "The claims file")
     with ProgressBar(sys.stderr) as bar:
-        report = check_document(
-            document, claims, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
+        checker = functools.partial(
+            check_document, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
         )
+        report = check_source(document, claims, checker)
     if session:
         from alethic_helpers.reports.results import reportable
 
@@ -62,18 +71,19 @@ def names_a_file(source: str) -> bool:
 
 
 def claims_beside(source: str) -> str | None:
-    path = os.path.splitext(source)[0] + ".claims"
+    path = claims_name(source)
     return path if source != "-" and os.path.isfile(path) else None
 
 
 def print_report(report: CheckReport, as_json: bool) -> int:
     """Returns the exit code."""
     from alethic_helpers.reports.check_table import check_json, check_text
+    from alethic_helpers.reports.file_check import refuted_places
 
     if as_json:
         print_json(check_json(report))
     else:
-        click.echo(check_text(report))
+        click.echo("\n".join([check_text(report), *refuted_places(report)]))
     return int(bool(report.refuted))
 
 

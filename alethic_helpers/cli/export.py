@@ -62,6 +62,7 @@ def _page_of_file(source: str) -> Page:
 
     from alethic_helpers.checks.document import check_document
     from alethic_helpers.driver.pages import marks
+    from alethic_helpers.reports.file_check import check_source
 
-    report = check_document(body, read_text(claims, MAX_OUTPUT, "The claims file"))
+    report = check_source(body, read_text(claims, MAX_OUTPUT, "The claims file"), check_document)
     return Page(body=body, language=language, evidence=marks(report.links, language))

@@ -28,6 +28,10 @@ def play(journal: Journal, run: Run) -> None:
         from alethic_helpers.flows.proof import Proof
 
         Proof(run, config).play()
+    elif journal.started.plan:
+        from alethic_helpers.flows.parts import PartsReview
+
+        PartsReview(run, config, journal.started.work or "", journal.started.plan).play()
     else:
         from alethic_helpers.flows.review import WorkReview
 
@@ -84,5 +88,7 @@ def _log_request(session: Session, due: Due, decision: dict[str, Any]) -> list[S
         questions = [progress.worded(question, journal.started.language) for question in due.questions]
         session.append(Asked(questions=questions, **decision))
     elif due.job:
-        session.append(Computed(job=due.job, result=do_job(session, due.job), **decision))
+        session.append(
+            Computed(job=due.job, result=do_job(session, due.job, decision["standing"]), **decision)
+        )
     return []

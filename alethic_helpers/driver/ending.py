@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from alethic_helpers.checker.report import CheckReport
+from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Ended, Note
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.sessions import files, views
-from alethic_helpers.sessions.session import CLAIMS, OUTPUT, REVIEW, SOLUTION, Session, now
+from alethic_helpers.sessions.session import CLAIMS, KEPT_CLAIMS, OUTPUT, REVIEW, SOLUTION, Session, now
 
 
 def end(session: Session, standing: Standing, notes: list[Note]) -> None:
@@ -19,6 +21,7 @@ def end(session: Session, standing: Standing, notes: list[Note]) -> None:
     if best:
         text, checked = session.frozen(best.text), checking.stored_report(session, best)
         if best.claims:
+            _offer_claims(session, standing, text, session.frozen(best.claims), checked)
             checked = results.reportable(journal.started, standing, checked)
             ended.rests_on = rests_on(checked, checking.locator(session, text, checked))
         session.publish(views.BEST, best.text)
@@ -31,3 +34,14 @@ def end(session: Session, standing: Standing, notes: list[Note]) -> None:
         files.replace(session.folder / OUTPUT, document, durable=True)
     session.append(ended)
     pages.write_page(session)
+
+
+def _offer_claims(session: Session, standing: Standing, text: str, claims: str, report: CheckReport) -> None:
+    """Not those of a transcript, which point at displays that the user's file does not have."""
+    from alethic_helpers.reports.kept_claims import kept_claims
+
+    config = session.journal.started.config
+    if isinstance(config, CheckConfig) and not config.transcribe:
+        confirmed = {refutation.fingerprint for refutation in standing.confirmed}
+        unconfirmed = [link for link in report.refuted if link.fingerprint not in confirmed]
+        files.replace(session.folder / KEPT_CLAIMS, kept_claims(text, claims, unconfirmed), durable=True)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from alethic_helpers.models.event import Job, JobResult
+from alethic_helpers.models.standing import Standing
 from alethic_helpers.replies.drafts import closing_context, one_line
 from alethic_helpers.sessions.session import Session
 
 
-def do_job(session: Session, job: Job) -> JobResult:
+def do_job(session: Session, job: Job, standing: Standing) -> JobResult:
     texts = [session.frozen(digest) for digest in job.texts]
     if job.kind == "assemble":
         return JobResult(text=session.freeze("\n\n".join(text.strip() for text in texts) + "\n"))
@@ -15,6 +16,10 @@ def do_job(session: Session, job: Job) -> JobResult:
         return JobResult(text=session.freeze(closing_context(texts[0])))
     if job.kind == "compare":
         return _compare(*texts)
+    if job.kind == "check_parts":
+        from alethic_helpers.driver.part_checks import check_parts
+
+        return check_parts(session, texts[0], standing)
 
     from alethic_helpers.driver import checking
 

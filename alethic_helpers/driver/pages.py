@@ -38,7 +38,8 @@ def page_of(session: Session) -> Page:
         language=started.language,
         status=standing.ending,
         own_work=isinstance(started.config, CheckConfig),
-        read_in_part=isinstance(started.config, CheckConfig) and bool(started.config.unread),
+        read_in_part=isinstance(started.config, CheckConfig)
+        and bool(results.as_read(started, standing).unread),
         problem=started.problem,
         notes=_notes(started, ended),
         run=_run(ended),
@@ -61,14 +62,16 @@ def page_of(session: Session) -> Page:
         links = carry_evidence(links, original, body)
     if results.gives_hints(started):
         return dataclasses.replace(page, body=body, evidence=marks(links, started.language))
+    drafts = [(f"#{number}: ", part.draft) for number, part in enumerate(standing.parts, 1)] or [("", best)]
     reviews = [
         Review(
-            evidence.who(opinion, started.language),
+            part + evidence.who(opinion, started.language),
             opinion.verdict or "",
             opinion.confidence,
             _review_text(session.frozen(opinion.report)) if opinion.report else "",
         )
-        for opinion in best.opinions
+        for part, draft in drafts
+        for opinion in draft.opinions
     ]
     return dataclasses.replace(
         page,
@@ -76,7 +79,9 @@ def page_of(session: Session) -> Page:
         confidence=best.confidence if standing.ending == "solved" else None,
         evidence=marks(links, started.language),
         reviews=reviews,
-        issues=best.verdict.issues if best.verdict and standing.ending != "solved" else (),
+        issues=best.verdict.issues
+        if best.verdict and standing.ending != "solved" and not standing.parts
+        else (),
     )
 
 
@@ -95,10 +100,12 @@ def _review_text(report: str) -> str:
 def _notes(started: Started, ended: Ended) -> list[str]:
     config, language, standing = started.config, started.language, ended.standing
     if isinstance(config, CheckConfig):
+        config, parts = results.as_read(started, standing), results.parts(started, standing)
         opening = [
             f"**{check_result.title(config, language, standing)}**",
-            *check_result.finding(config, language, standing),
+            *check_result.finding(config, language, standing)[: 1 if parts else None],
             *check_result.unread(config, language),
+            *parts,
         ]
         return opening + check_result.notes(config, language, standing)
     if isinstance(config, DeriveConfig):

@@ -14,6 +14,7 @@ from alethic_helpers.flows.run import Due, Misfit, Run, Waiting
 from alethic_helpers.models.event import Paused, Reported, Resumed
 from alethic_helpers.models.journal import Journal, TaskRecord
 from alethic_helpers.models.step import Step
+from alethic_helpers.reports import progress
 from alethic_helpers.sessions import briefs, outcomes
 from alethic_helpers.sessions.session import Session, now
 
@@ -39,6 +40,8 @@ def next_step(
             for task in finished:
                 outcome = outcomes.collect(session, task, failed=task.id in failed)
                 session.append(Reported(at=now(), task=task.number, outcome=outcome))
+            if finished:
+                say += progress.calls_done(journal)
             if halted and not journal.paused:
                 session.append(Paused(at=now(), tasks=[task.number for task in halted]))
         return advance(session, say)
@@ -75,6 +78,9 @@ def stop(session: Session) -> Step:
                     play(journal, run)
                 if not standing.ending:
                     standing.best = run.standing.best
+                    if run.standing.parts:
+                        standing = run.standing
+                        standing.ending = None
             standing.ending = standing.ending or "stopped"
             end(session, standing, [])
         return advance(session, [])

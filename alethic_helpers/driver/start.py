@@ -96,6 +96,10 @@ def start(skill: Skill, request: Request) -> Step:
             references=copies,
             work=staging.freeze(work.text or "") if work else None,
         )
+        if work:
+            from alethic_helpers.driver.plan import add_plan
+
+            add_plan(staging, started)
         staging.worklog.mkdir()
         with files.locked(folder / ".lock"):
             while not started.session_id or (folder / started.session_id).exists():

@@ -10,7 +10,7 @@ from alethic_helpers import pack
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.step import Result, Spawn, Step
 from alethic_helpers.reports.words import phrase
-from alethic_helpers.sessions.session import OUTPUT, PAGE, REVIEW, SOLUTION, Session
+from alethic_helpers.sessions.session import KEPT_CLAIMS, OUTPUT, PAGE, REVIEW, SOLUTION, Session
 from alethic_helpers.sessions.views import session_view
 
 
@@ -79,5 +79,6 @@ def _result(session: Session) -> Result:
         review=str(folder / REVIEW)
         if best and best.report and not results.gives_hints(journal.started)
         else None,
+        claims=str(folder / KEPT_CLAIMS) if (folder / KEPT_CLAIMS).is_file() else None,
         text=results.result_text(journal.started, journal.ended, folder),
     )

@@ -99,7 +99,7 @@ def _convene(
     seats = list(range(size))
     for suffix in ("", "_again"):
         seats = seats if budget is None else seats[: max(0, budget - run.calls)]
-        orders = [_order(first, seat, suffix) for seat in seats]
+        orders = [second_order(first, seat, suffix) for seat in seats]
         for seat, order, outcome in zip(seats, orders, run.wave(orders), strict=True):
             votes[seat] = Vote.of(order, outcome, FOCUSES[seat % len(FOCUSES)])
         if any(map(is_decisive, votes.values())):
@@ -114,7 +114,7 @@ def _convene(
     return list(votes.values())
 
 
-def _order(first: Order, seat: int, suffix: str) -> Order:
+def second_order(first: Order, seat: int, suffix: str) -> Order:
     lap, focus = divmod(seat, len(FOCUSES))
     ((name, path),) = first.outputs.items()
     published = PurePosixPath(path)

@@ -9,7 +9,7 @@ from alethic_helpers.flows.machine import Machine, briefing, listed
 from alethic_helpers.flows.panel import Vote
 from alethic_helpers.flows.run import Run
 from alethic_helpers.models.config import CheckConfig
-from alethic_helpers.models.evidence import Checked
+from alethic_helpers.models.evidence import Checked, Refutation
 from alethic_helpers.models.standing import Draft
 from alethic_helpers.models.task import Order
 from alethic_helpers.models.verdict import BEST_FIRST
@@ -23,6 +23,45 @@ def passes_over(vote: Vote, checked: Checked) -> bool:
     if verdict is None or verdict.verdict != "correct" or verdict.confirmed:
         return False
     return any(str(number) not in verdict.misread for number in range(1, len(checked.refuted) + 1))
+
+
+def passes(draft: Draft | None) -> bool:
+    verdict = draft.verdict if draft else None
+    return verdict is not None and verdict.verdict == "correct" and verdict.confidence >= THRESHOLD
+
+
+def reviewer_order(config: CheckConfig, inputs: dict[str, str], checked: Checked, path: str) -> Order:
+    questions = "\n".join(f"{number}. {item}" for number, item in enumerate(checked.refuted, 1))
+    return Order(
+        role="verifier",
+        description="Review the work",
+        templates=["verifier.md", "evidence.md"],
+        values=briefing(checked) | {"questions": questions, "constraints": listed(config.constraints)},
+        inputs=inputs,
+        outputs={"verification.md": path},
+    )
+
+
+def weighed(draft: Draft, votes: list[Vote], checked: Checked) -> tuple[Draft, list[Refutation]]:
+    """The gravest review decides. A refutation that any reviewer confirms outweighs every verdict."""
+    verdicts = [(vote, vote.outcome.verdict) for vote in votes if vote.is_readable and vote.outcome.verdict]
+    draft = draft.model_copy(update={"opinions": [vote.opinion for vote in votes]})
+    if not verdicts:
+        return draft, []
+    quotes = {number: quote for _, verdict in verdicts for number, quote in verdict.confirmed.items()}
+    confirmed = [
+        refutation.model_copy(update={"quote": quotes[str(number)]})
+        for number, refutation in enumerate(checked.refuted, 1)
+        if str(number) in quotes
+    ]
+    deciding, verdict = max(verdicts, key=lambda pair: BEST_FIRST.index(pair[1].verdict))
+    if verdicts[0][1].false_premise:
+        deciding, verdict = verdicts[0]
+    issues = [*verdict.issues, *(issue for vote, other in verdicts if vote.objects for issue in other.issues)]
+    verdict = dataclasses.replace(verdict, issues=list(dict.fromkeys(issues)))
+    if confirmed and verdict.verdict in ("correct", "minor_issues"):
+        verdict = dataclasses.replace(verdict, verdict="major_flaw")
+    return draft.judged(deciding.report, deciding.path, verdict=verdict), confirmed
 
 
 class WorkReview:
@@ -52,7 +91,7 @@ class WorkReview:
         self.run.say("work_reviewed", verdict=first.opinion.verdict, confidence=first.opinion.confidence)
 
         votes, is_false = [first], False
-        stands = self.stands() and not passes_over(first, checked)
+        stands = passes(self.standing.best) and not passes_over(first, checked)
         if first.finds_premise_false:
             is_false, more = panel.confirm_false_premise(self.run, order, first.report, self.config.confirm)
             votes += more
@@ -60,7 +99,7 @@ class WorkReview:
             votes += panel.confirm(self.run, order, self.config.confirm)
         self.weigh(votes, checked)
         self.standing.disputed = not is_false and any(vote.finds_premise_false for vote in votes)
-        stands = stands and self.stands() and not any(vote.objects for vote in votes)
+        stands = stands and passes(self.standing.best) and not any(vote.objects for vote in votes)
         self.standing.ending = "false_premise" if is_false else "solved" if stands else "unsolved"
 
     def annotate(self, draft: Draft) -> None:
@@ -86,45 +125,10 @@ class WorkReview:
         inputs = {"work.md": self.work} if self.config.has_text else {}
         if draft.text != self.work:
             inputs["transcript.md"] = draft.text
-        questions = "\n".join(f"{number}. {item}" for number, item in enumerate(checked.refuted, 1))
-        return Order(
-            role="verifier",
-            description="Review the work",
-            templates=["verifier.md", "evidence.md"],
-            values=briefing(checked)
-            | {"questions": questions, "constraints": listed(self.config.constraints)},
-            inputs=inputs,
-            outputs={"verification.md": path},
-        )
+        return reviewer_order(self.config, inputs, checked, path)
 
     def weigh(self, votes: list[Vote], checked: Checked) -> None:
-        """The gravest review decides. A refutation that any reviewer confirms outweighs every verdict."""
         assert self.standing.best
-        verdicts = [
-            (vote, vote.outcome.verdict) for vote in votes if vote.is_readable and vote.outcome.verdict
-        ]
-        self.standing.best.opinions = [vote.opinion for vote in votes]
-        if not verdicts:
-            return
-        quotes = {number: quote for _, verdict in verdicts for number, quote in verdict.confirmed.items()}
-        self.standing.confirmed = [
-            refutation.model_copy(update={"quote": quotes[str(number)]})
-            for number, refutation in enumerate(checked.refuted, 1)
-            if str(number) in quotes
-        ]
-        deciding, verdict = max(verdicts, key=lambda pair: BEST_FIRST.index(pair[1].verdict))
-        if verdicts[0][1].false_premise:
-            deciding, verdict = verdicts[0]
-        issues = [
-            *verdict.issues,
-            *(issue for vote, other in verdicts if vote.objects for issue in other.issues),
-        ]
-        verdict = dataclasses.replace(verdict, issues=list(dict.fromkeys(issues)))
-        if self.standing.confirmed and verdict.verdict in ("correct", "minor_issues"):
-            verdict = dataclasses.replace(verdict, verdict="major_flaw")
-        self.standing.best = self.standing.best.judged(deciding.report, deciding.path, verdict=verdict)
-        self.standing.latest_verdict = verdict.verdict
-
-    def stands(self) -> bool:
-        verdict = self.standing.best.verdict if self.standing.best else None
-        return verdict is not None and verdict.verdict == "correct" and verdict.confidence >= THRESHOLD
+        best, self.standing.confirmed = weighed(self.standing.best, votes, checked)
+        self.standing.best = best
+        self.standing.latest_verdict = best.verdict.verdict if best.verdict else None

@@ -41,6 +41,8 @@ class CheckConfig(Config):
     conventions: str | None = None
     hints: bool = False
     main: str | None = None  # the file that LaTeX is run on, for an archive or a chapter
+    only: list[str] = []  # the chapters, sections or equations to check; all, if empty
+    fresh: bool = False  # nothing is taken over from an earlier run
     # Set when the file has been read.
     transcribe: bool = False  # it is neither LaTeX nor Markdown
     unread: list[str] = []  # a sentence for each part of it that could not be read

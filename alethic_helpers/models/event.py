@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints
 from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Skill
 from alethic_helpers.models.config import AnyConfig
 from alethic_helpers.models.evidence import Checked
+from alethic_helpers.models.plan import Plan
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.models.step import Question
 from alethic_helpers.models.task import FileName, Order, Outcome
@@ -24,7 +25,7 @@ class Note(Model):
 class Job(Model):
     """Work on frozen texts that the helper does itself, with no model."""
 
-    kind: Literal["assemble", "context", "check", "counterexample", "compare"]
+    kind: Literal["assemble", "context", "check", "counterexample", "compare", "check_parts"]
     texts: list[Digest]
     watch: dict[str, str] = {}  # for `check`: each formula refuted before, and the `conditions` of then
 
@@ -33,6 +34,7 @@ class JobResult(Model):
     text: Digest | None = None
     checked: Checked | None = None
     returned: dict[str, str] = {}  # each watched formula that is back with no check, and where
+    parts: list[Checked] = []  # for `check_parts`, whose `text` is the claims of the whole
     lost: list[str] = []  # for `compare`, with
     added: int = 0  # the links that only the formatted text has
 
@@ -51,6 +53,7 @@ class Started(Model):
     shared: dict[FileName, Digest]  # problem.md and conventions.md, in the session's folder
     references: list[ReferencePath] = []
     work: Digest | None = None  # for alethic-check: the user's file, as text
+    plan: Plan | None = None  # where that is checked in parts
 
     @property
     def voice(self) -> Language:

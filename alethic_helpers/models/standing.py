@@ -7,6 +7,8 @@ from alethic_helpers.models.evidence import Evidence, Refutation
 from alethic_helpers.models.task import WorklogPath
 from alethic_helpers.models.verdict import FidelityName, Review, Verdict
 
+WORST_FIRST = ("wrong", "incomplete", "gaps", "undecided", "unread", "stands")
+
 
 class Opinion(Model):
     """One review of a draft. One that failed twice has no verdict."""
@@ -44,6 +46,29 @@ class Draft(Model):
         return self.verdict.confidence if self.verdict else None
 
 
+class PartResult(Model):
+    """How far the check of one part of a long work has come."""
+
+    draft: Draft  # its text, its own claims, and its reviews
+    asked: list[str] = []  # the fingerprints of the machine's refutations that its reviewers were shown
+    confirmed: list[Refutation] = []
+    annotation_failed: bool = False
+    stands: bool = False
+    is_reused: bool = False  # the reviews are an earlier run's
+
+    @property
+    def outcome(self) -> str:
+        """One of `WORST_FIRST`."""
+        if self.draft.verdict is None:
+            return "unread"
+        faults = {"major_flaw": "wrong", "minor_issues": "gaps", "unsolved": "incomplete"}
+        return faults.get(self.draft.verdict.verdict, "stands" if self.stands else "undecided")
+
+    def rank(self) -> tuple[int, float]:
+        """The worst part is the least. Of those that stand, it is the one that stands least surely."""
+        return WORST_FIRST.index(self.outcome), (self.draft.confidence or 0) * self.stands
+
+
 class Standing(Model):
     ending: Ending | None = None  # set once the loop is over; formatting may still follow
     best: Draft | None = None
@@ -53,6 +78,8 @@ class Standing(Model):
     disputed: bool = False  # the reviewers disagreed on whether the premise is false
     counterexample: Evidence | None = None  # the check of a false premise's counterexample
     confirmed: list[Refutation] = []  # in the user's own work: those whose reading a reviewer confirmed
+    parts: list[PartResult] = []  # of a long work, in the order of its plan
+    shared_claims: Digest | None = None  # the declarations that those parts share
     formatted: Digest | None = None
     added: int = 0  # displayed links that only `formatted` has
     fidelity: FidelityName | None = None  # set only where `formatted` is a textbook

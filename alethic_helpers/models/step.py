@@ -27,6 +27,7 @@ class Result(Model):
     solution: str | None  # the draft as it was reviewed, before any formatting
     sha256: str | None  # of `solution`
     review: str | None  # the deciding review
+    claims: str | None = None  # for alethic-check: a claims file to keep beside the work
     text: str  # the block that opens the presentation
 
 

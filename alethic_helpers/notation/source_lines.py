@@ -36,5 +36,12 @@ class Places:
         index = bisect.bisect_right(self.markers, line, key=lambda marker: marker[0])
         if not index:
             return "" if self.is_transcript else f"line {line}"
+        return self.markers[index - 1][1]["place"] or "{}, line {}".format(*self.at(line))
+
+    def at(self, line: int) -> tuple[str, int]:
+        """The file and its line. The file is empty where the text is the user's file itself."""
+        index = bisect.bisect_right(self.markers, line, key=lambda marker: marker[0])
+        if not index or self.is_transcript:
+            return "", line
         number, match = self.markers[index - 1]
-        return match["place"] or f"{match['file']}, line {int(match['first']) + line - number}"
+        return match["file"], int(match["first"]) + line - number

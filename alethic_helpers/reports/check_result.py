@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Sequence
 from pathlib import Path
 
 from alethic_helpers.checker.report import CheckReport, Link
@@ -13,6 +14,7 @@ from alethic_helpers.models.standing import Standing
 from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports import evidence
 from alethic_helpers.reports.words import quoted, shown
+from alethic_helpers.textfiles import claims_name
 
 # (English, Chinese)
 WORDS = {
@@ -48,6 +50,33 @@ WORDS = {
         "结论：读到的部分成立，但有一部分未能读取",
     ),
     "unread": ("**Not read:**", "**未能读取：**"),
+    "chosen_stands": (
+        "Verdict: what you chose stands; the rest was not read",
+        "结论：所选部分成立，其余部分未作检查",
+    ),
+    "brief_chosen_stands": ("read in part", "仅读取了一部分"),
+    "brief_unread": ("not read", "未能读取"),
+    "left_out": ("All but what `--only` chose: {only}.", "`--only` 所选（{only}）以外的全部内容。"),
+    "part_unreviewed": (
+        "Part {number}, {part}: it has no review.",
+        "第 {number} 部分，{part}：没有得到审查。",
+    ),
+    "part_unannotated": (
+        "Part {number}, {part}: its annotator failed, so the machine checked none of it.",
+        "第 {number} 部分，{part}：标注失败，机器未核验其中任何步骤。",
+    ),
+    "parts": ("The parts, worst first", "各部分（问题最严重的在前）"),
+    "part": ("Part {number}, {part}: {verdict}", "第 {number} 部分，{part}：{verdict}"),
+    "columns": (
+        "#|Part|Verdict|First fault|Steps confirmed by machine|Reviews",
+        "#|部分|结论|第一处问题|机器确认的步骤|审查份数",
+    ),
+    "reused": ("{count}, from an earlier run", "{count}（沿用先前的检查）"),
+    "keep": (
+        "**Claims:** `{session}keep.claims`. Saved as `{beside}`, they let `alethic-helpers check` test the file "
+        "again with no model.",
+        "**Claims 文件：** `{session}keep.claims`。另存为 `{beside}` 后，`alethic-helpers check` 无需模型即可重新核验。",
+    ),
     "held_back": (
         "Run the check without `--hints` for all that was found.",
         "去掉 `--hints` 再检查一次，可以看到全部问题。",
@@ -77,24 +106,28 @@ WORDS = {
 }
 
 
-def _words(key: str, language: Language, **values: object) -> str:
+def words(key: str, language: Language, **values: object) -> str:
     return WORDS[key][language == "zh"].format(**values)
 
 
 def result_text(config: CheckConfig, language: Language, ended: Ended, folder: Path) -> str:
     keys = ["file", "report", *(["page"] if (folder / "output.html").is_file() else [])]
-    lines = [_words(key, language, work=config.work, session=shown(folder)) for key in keys]
+    lines = [words(key, language, work=config.work, session=shown(folder)) for key in keys]
+    if (folder / "keep.claims").is_file():
+        lines.append(words("keep", language, session=shown(folder), beside=claims_name(config.work)))
     opening = [*finding(config, language, ended.standing)[:1], *unread(config, language)]
     return "\n\n".join([f"## {title(config, language, ended.standing)}", *opening, "\n".join(lines)])
 
 
-def output_document(config: CheckConfig, language: Language, ended: Ended) -> str:
+def output_document(config: CheckConfig, language: Language, ended: Ended, parts: Sequence[str] = ()) -> str:
+    """`parts` has the findings of a work that was checked in parts."""
     standing = ended.standing
-    blocks = [f"# {title(config, language, standing)}", *finding(config, language, standing)]
+    opening = finding(config, language, standing)
+    blocks = [f"# {title(config, language, standing)}", *(opening[:1] if parts else opening)]
     blocks += unread(config, language)
-    blocks += [f"## {heading}\n\n{text}" for heading, text in sections(config, language, standing).items()]
+    blocks += parts or [f"## {name}\n\n{text}" for name, text in sections(config, language, standing).items()]
     blocks += evidence.support_section(ended, language, "not_checked")
-    closing = [_words("file", language, work=config.work), *_facts(config, language, standing)]
+    closing = [words("file", language, work=config.work), *_facts(config, language, standing)]
     closing += notes(config, language, standing)
     return "\n\n".join([*blocks, quoted(closing)]) + "\n"
 
@@ -105,17 +138,20 @@ def _outcome(config: CheckConfig, standing: Standing) -> str:
     if standing.ending == "unsolved":
         return kinds.get(verdict.verdict if verdict else "", "undecided")
     if standing.ending == "solved":
-        return "part_stands" if config.unread else "stands"
+        if config.only:
+            return "chosen_stands"
+        is_partial = config.unread or any(part.annotation_failed for part in standing.parts)
+        return "part_stands" if is_partial else "stands"
     return standing.ending or "stopped"
 
 
 def title(config: CheckConfig, language: Language, standing: Standing) -> str:
-    return _words(_outcome(config, standing), language)
+    return words(_outcome(config, standing), language)
 
 
 def brief_title(config: CheckConfig, language: Language, standing: Standing) -> str:
     """For a table of many people's work."""
-    return _words(f"brief_{_outcome(config, standing)}", language)
+    return words(f"brief_{_outcome(config, standing)}", language)
 
 
 def first_place(standing: Standing) -> str:
@@ -131,26 +167,26 @@ def finding(config: CheckConfig, language: Language, standing: Standing) -> list
     if verdict is None or verdict.verdict == "correct":
         return []
     if standing.ending == "false_premise":
-        nudge = verdict.nudge or _words("premise_nudge", language)
-        return [_words("nudge", language, nudge=nudge) if config.hints else verdict.reason]
+        nudge = verdict.nudge or words("premise_nudge", language)
+        return [words("nudge", language, nudge=nudge) if config.hints else verdict.reason]
     quote, why = verdict.quote, verdict.explanation or "".join(verdict.issues[:1])
     if not verdict.first_error and standing.confirmed:
         first = standing.confirmed[0]
         why = first.counterexample
         quote = first.quote if first.quote and not config.hints else f"${first.formula}$"
     label = "first_gap" if verdict.verdict == "minor_issues" else "first_error"
-    blocks = [_words(label, language, place=first_place(standing) or _words("no_place", language))]
+    blocks = [words(label, language, place=first_place(standing) or words("no_place", language))]
     if quote:
         blocks.append("\n".join(f"> {line}" for line in quote.split("\n")))
     if config.hints:
-        nudge = verdict.nudge or _words("plain_nudge", language)
-        return [*blocks, _words("nudge", language, nudge=nudge), _words("held_back", language)]
+        nudge = verdict.nudge or words("plain_nudge", language)
+        return [*blocks, words("nudge", language, nudge=nudge), words("held_back", language)]
     return [*blocks, why] if why else blocks
 
 
 def unread(config: CheckConfig, language: Language) -> list[str]:
     lines = "\n".join(f"- {line}" for line in config.unread)
-    return [f"{_words('unread', language)}\n\n{lines}"] if lines else []
+    return [f"{words('unread', language)}\n\n{lines}"] if lines else []
 
 
 def sections(config: CheckConfig, language: Language, standing: Standing) -> dict[str, str]:
@@ -158,7 +194,7 @@ def sections(config: CheckConfig, language: Language, standing: Standing) -> dic
     if verdict is None or config.hints:
         return {}
     refuted = [
-        f"- {refutation}\n\n  {_words('written', language, quote=refutation.quote)}"
+        f"- {refutation}\n\n  {words('written', language, quote=refutation.quote)}"
         if refutation.quote
         else f"- {refutation}"
         for refutation in standing.confirmed
@@ -171,7 +207,7 @@ def sections(config: CheckConfig, language: Language, standing: Standing) -> dic
         "sound": verdict.stands,
         "repaired": verdict.repaired if standing.ending == "false_premise" else "",
     }
-    return {_words(key, language): text for key, text in parts.items() if text}
+    return {words(key, language): text for key, text in parts.items() if text}
 
 
 def _facts(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
@@ -181,6 +217,8 @@ def _facts(config: CheckConfig, language: Language, standing: Standing) -> list[
         counts["unchecked"] = counts.get("unchecked", 0) + counts.get("refuted", 0) - len(standing.confirmed)
         counts["refuted"] = len(standing.confirmed)
         best = best.model_copy(update={"evidence": best.evidence.model_copy(update={"counts": counts})})
+        if standing.parts:  # their table has the reviews
+            best.opinions = []
         standing = standing.model_copy(update={"best": best})
     return evidence.facts(standing, config.confirm, language)
 
@@ -188,8 +226,8 @@ def _facts(config: CheckConfig, language: Language, standing: Standing) -> list[
 def notes(config: CheckConfig, language: Language, standing: Standing) -> list[str]:
     lines = evidence.notes(standing, config.confirm, language)
     if config.transcribe and standing.best and standing.best.claims:
-        lines.append(_words("transcript", language))
-    return [*lines, _words("prose", language)]
+        lines.append(words("transcript", language))
+    return [*lines, words("prose", language)]
 
 
 def confirmed_only(
@@ -200,12 +238,12 @@ def confirmed_only(
 
     def as_shown(link: Link) -> Link:
         if link.status == "refuted" and link.fingerprint not in confirmed:
-            detail = _words("unconfirmed", language)
+            detail = words("unconfirmed", language)
             return dataclasses.replace(link, status="unchecked", detail=detail, counterexample=None)
         if config.hints:
             return dataclasses.replace(link, detail="", counterexample=None)
         if link.status == "unchecked" and "refuted" in link.detail:  # it may name an unconfirmed one
-            return dataclasses.replace(link, detail=_words("dependent", language))
+            return dataclasses.replace(link, detail=words("dependent", language))
         return link
 
     # All that was not checked matters to its author, whether or not the conclusion needs it.

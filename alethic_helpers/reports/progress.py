@@ -9,9 +9,11 @@ from typing import Any
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Note, Started
+from alethic_helpers.models.journal import Journal
+from alethic_helpers.models.plan import Plan
 from alethic_helpers.models.step import Question
 from alethic_helpers.replies.drafts import one_line
-from alethic_helpers.reports.words import counts_text, figure, phrase, shown, table
+from alethic_helpers.reports.words import counts_text, figure, part_name, phrase, shown, table
 
 HISTORY_ROWS = 20
 SKIPS_NAMED = 100
@@ -40,6 +42,7 @@ def banner(started: Started, folder: Path) -> list[str]:
             result.append(f"Conventions: {config.conventions}")
     elif isinstance(config, CheckConfig):
         result = phrase("check_banner", language, session=shown(folder), work=config.work).split("\n")
+        result += _plan(started.plan, config, language) if started.plan else []
     else:
         opening = phrase(
             "proof_banner", language, session=shown(folder), problem=problem, rounds=config.max_rounds
@@ -49,6 +52,33 @@ def banner(started: Started, folder: Path) -> list[str]:
         if started.references:
             result.append(phrase("references", language, count=len(started.references)))
     return result + [phrase("warning", language, warning=warning) for warning in started.warnings]
+
+
+def _plan(plan: Plan, config: CheckConfig, language: Language) -> list[str]:
+    rows = [
+        (
+            number,
+            part_name(part),
+            part.displays,
+            phrase("plan_kept" if part.reviewed else "plan_review" if part.claims else "plan_new", language),
+        )
+        for number, part in enumerate(plan.parts, 1)
+    ]
+    annotations, reviews = plan.calls(config.confirm)
+    return [
+        table(phrase("plan_columns", language).split("|"), rows),
+        phrase("plan_calls", language, calls=annotations + reviews, annotations=annotations, reviews=reviews),
+    ]
+
+
+def calls_done(journal: Journal) -> list[str]:
+    """For a work in parts, where one wave may take an hour."""
+    started = journal.started
+    if not started.plan:
+        return []
+    planned = max(len(journal.tasks), sum(started.plan.calls(started.config.confirm)))
+    done = len(journal.tasks) - len(journal.running)
+    return [phrase("calls_done", started.language, done=done, planned=planned)]
 
 
 def skipped(entries: Sequence[tuple[Path, str]], language: Language) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from alethic_helpers.models.base import Language
+from alethic_helpers.models.plan import Part
 from alethic_helpers.reports.phrases import CHINESE, ENGLISH
 
 
@@ -24,6 +25,10 @@ def shown(folder: Path) -> str:
     """A session's folder as the user would type it."""
     inside = folder.is_relative_to(Path.cwd())
     return (folder.relative_to(Path.cwd()) if inside else folder).as_posix() + "/"
+
+
+def part_name(part: Part) -> str:
+    return f"{part.title} ({part.place})" if part.title else part.place
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

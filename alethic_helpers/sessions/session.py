@@ -21,6 +21,7 @@ OUTPUT = "output.md"
 SOLUTION = "solution.md"
 REVIEW = "review.md"
 CLAIMS = "solution.claims"
+KEPT_CLAIMS = "keep.claims"
 PAGE = "output.html"
 
 

@@ -21,6 +21,7 @@ LAYERS = [
     "models",
     "notation",
     "sources",
+    "parts",
     "arguments",
     "replies",
     "datasets",
@@ -59,6 +60,8 @@ def plays(project):
         yield f"proof-{language}", Play(text, "math-proof", prover=SQUARE, reviewer=reviews)
     annotation = {".claims": USUAL["annotator"], "transcript.md": SLIP}
     yield "check", Play("work.txt", "alethic-check", annotator=annotation, verifier=verdict("major_flaw"))
+    (project / "work.md").write_text(SQUARE + SQUARE.replace("Square", "Again").replace("{1}", "{2}"))
+    yield "check-parts", Play("work.md --only Square,Again --confirm 0", "alethic-check")
 
 
 @pytest.mark.parametrize("skill", SKILLS)
