@@ -18,7 +18,6 @@ from alethic_helpers.parts.choice import choose
 from alethic_helpers.parts.edits import Edit, Move
 from alethic_helpers.parts.excerpts import Excerpts
 from alethic_helpers.parts.outline import Outline, Span
-from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.sessions import files, store
 from alethic_helpers.sessions.session import Session
 
@@ -57,7 +56,7 @@ def add_plan(session: Session, started: Started) -> None:
             earlier = kept.get(span, _Kept(None, None))
             plan.parts.append(
                 Part(
-                    title=one_line(outline.title(span), 120),
+                    title=outline.title(span),
                     place=outline.places.of(span.first),
                     first=span.first,
                     last=span.last,

@@ -15,6 +15,7 @@ from alethic_helpers.notation.source_lines import Places, without_markers
 MAX_DISPLAYS = 40
 MAX_CHARACTERS = 40_000
 SMALL = 0.25  # of those limits. A smaller section is not worth calls of its own
+MAX_TITLE = 60
 
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
 _NUMBER = re.compile(
@@ -104,19 +105,31 @@ class Outline:
         if not cuts:
             return [span]
         spans: list[Span] = []
+        is_open = False  # the last of them is no tail of a section that had to be cut
         for first, end in pairwise([span.first, *cuts, span.last + 1]):
             piece, *more = self.split(Span(first, end - 1))
-            # Only a small piece joins the one before, so that most parts are whole sections.
-            is_small = spans and (not inside or min(self.load(spans[-1]), self.load(piece)) < SMALL)
+            # Only a small piece joins its neighbour, so that most parts are whole sections.
+            is_small = is_open and (not inside or min(self.load(spans[-1]), self.load(piece)) < SMALL)
             if is_small and self.load(Span(spans[-1].first, piece.last)) <= 1:
                 piece = Span(spans.pop().first, piece.last)
             spans += [piece, *more]
+            is_open = not more
         return spans
 
     def title(self, span: Span) -> str:
-        """Its highest headings, or else the one that it stands under. Empty where there is none."""
-        inside = [heading for heading in self.headings if span.first <= heading.line <= span.last]
-        top = min((heading.level for heading in inside), default=0)
-        titles = [heading.title for heading in inside if heading.level == top]
-        titles = titles or [heading.title for heading in self.headings if heading.line < span.first][-1:]
-        return " … ".join(titles[:1] + titles[1:][-1:])
+        """The heading that it starts under, and the highest that it ends with. Empty where there is none."""
+        so_far = [heading for heading in self.headings if heading.line <= span.last]
+        inside = [heading for heading in so_far if heading.line >= span.first]
+        first = [heading for heading in so_far if heading.line <= span.first][-1:] or inside[:1]
+        following = self.headings[len(so_far) : len(so_far) + 1]
+        closed = [heading for heading in inside if all(heading.level >= other.level for other in following)]
+        last = sorted(reversed(closed), key=lambda heading: heading.level)[:1] or inside[-1:]
+        return " … ".join(_shortened(heading.title) for heading in dict.fromkeys(first + last))
+
+
+def _shortened(title: str) -> str:
+    """Never in the midst of a formula."""
+    if len(title) <= MAX_TITLE:
+        return title
+    start = title[:MAX_TITLE]
+    return (start.rpartition("$" if start.count("$") % 2 else " ")[0].rstrip() or start) + "..."

@@ -116,3 +116,9 @@ def test_a_part_that_has_changed(old, new):
 def test_claims_that_name_a_lost_equation_are_not_kept():
     (move,) = moves(NEW.replace("$$c=d$$\n", ""))
     assert move.claims("2 : from @2") is None
+
+
+def test_the_tail_of_a_chapter_does_not_join_the_next():
+    text = "# One\n## A\n" + "$$a=b$$\n" * 40 + "## B\n$$a=b$$\n# Two\n## C\n$$a=b$$\n# Three\n$$a=b$$\n"
+    outline = Outline(text)
+    assert [outline.title(span) for span in outline.split(outline.whole)] == ["One … A", "B", "Two … Three"]
