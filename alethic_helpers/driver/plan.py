@@ -32,7 +32,7 @@ class _Kept:
     reviewed: PartResult | None
 
 
-def add_plan(session: Session, started: Started) -> None:
+def add_plan(session: Session, started: Started, unresolved: str) -> None:
     """`session` is still being built. A short work gets no plan, and is checked in one piece."""
     config = started.config
     assert isinstance(config, CheckConfig) and started.work
@@ -42,11 +42,12 @@ def add_plan(session: Session, started: Started) -> None:
                 "bad_flags", "--only needs LaTeX, Markdown or a notebook. Save the pages to check as a file."
             )
         return
-    outline = Outline(session.frozen(started.work))
+    outline = Outline(session.frozen(started.work), unresolved)
     if not config.only and outline.load(outline.whole) <= 1:
         return
     chosen = choose(outline, config.only) if config.only else [(outline.whole, False)]
     plan = started.plan = Plan(parts=[], settings=_settings(session, started, config))
+    plan.unresolved = session.freeze(unresolved) if unresolved else None
     sections = [span for span, is_excerpt in chosen if not is_excerpt]
     kept = {} if config.fresh else _from_earlier_runs(session, plan, outline, sections)
 
@@ -113,7 +114,8 @@ def _from_earlier_runs(
         if shared and plan.shared_claims not in (None, shared):
             continue  # its claims lean on other declarations
         with suppress(AlethicError):  # a damaged session only saves nothing
-            edit = Edit(Outline(earlier.frozen(started.work)), outline)
+            unresolved = earlier.frozen(started.plan.unresolved) if started.plan.unresolved else ""
+            edit = Edit(Outline(earlier.frozen(started.work), unresolved), outline)
             for part, result in zip(started.plan.parts, standing.parts, strict=False):
                 moves = () if part.is_excerpt else edit.finds(Span(part.first, part.last))
                 move = next((move for move in moves if _is_free(move.span, wanted, kept)), None)

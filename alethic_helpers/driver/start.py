@@ -99,7 +99,7 @@ def start(skill: Skill, request: Request) -> Step:
         if work:
             from alethic_helpers.driver.plan import add_plan
 
-            add_plan(staging, started)
+            add_plan(staging, started, work.unresolved)
         staging.worklog.mkdir()
         with files.locked(folder / ".lock"):
             while not started.session_id or (folder / started.session_id).exists():

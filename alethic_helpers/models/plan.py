@@ -21,6 +21,7 @@ class Part(Model):
 class Plan(Model):
     parts: list[Part]
     settings: str  # a hash of all, beside the work, that the roles' results depend on
+    unresolved: Digest | None = None  # of LaTeX: the text that a later run compares its own with
     overview: Digest | None = None  # set where the shared declarations are still to be written from it
     shared_claims: Digest | None = None  # from an earlier run
 

@@ -10,13 +10,12 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from alethic_helpers.notation import claim_lines
-from alethic_helpers.notation.equations import Equation
+from alethic_helpers.notation.equations import TAG, Equation
 from alethic_helpers.notation.source_lines import without_markers
 from alethic_helpers.parts.citations import cited, with_numbers
 from alethic_helpers.parts.claims import rests_on
 from alethic_helpers.parts.outline import Outline, Span
 
-_PLACE = re.compile(r"\([^()\n]{1,200}, line [0-9]+\)")  # how an equation with no certain number is cited
 _LINES = re.compile(
     r"(?i)(\blines? |第 ?)([0-9]{1,9})(?:( ?[-–] ?| to | and )([0-9]{1,9}))?(?![0-9]| ?[章节页个步])"
 )
@@ -41,7 +40,7 @@ class Edit:
                 self.old_lines, own[-1]
             ) == _ends_section(self.new_lines, at + len(own) - 1):
                 move = Move(self, {old: new for (old, _), (new, _) in zip(before, after, strict=True)})
-                if move.cites_the_same():
+                if self.new.unresolved or move.cites_the_same():
                     yield move
 
 
@@ -54,6 +53,7 @@ class Move:
         self.moved = edit.moved | dict(zip(_own(self.old, self.was), _own(self.new, self.span), strict=False))
 
     def cites_the_same(self) -> bool:
+        """For numbers that were typed, which may have been changed with their equations, or left behind."""
         return [self._tag(tag) for tag in _cited(self.old, self.was)] == _cited(self.new, self.span)
 
     def claims(self, claims: str) -> str | None:
@@ -128,7 +128,8 @@ def _formula(outline: Outline, equation: Equation) -> str:
 
 def _comparable(outline: Outline) -> list[tuple[int, str]]:
     """The lines that are not empty, without the numbers that LaTeX counts."""
-    text = _PLACE.sub("(#)", with_numbers(outline.text, outline.equations.tags, lambda _: "#"))
+    text = outline.unresolved or with_numbers(outline.text, outline.equations.tags, lambda _: "#")
+    text = TAG.sub(r"\\tag{#}", text)
     lines = [" ".join(without_markers(line).split()) for line in text.split("\n")]
     for heading in outline.headings:
         lines[heading.line - 1] = "\0" + lines[heading.line - 1].replace(heading.number, "", 1)

@@ -41,8 +41,9 @@ class Heading:
 
 
 class Outline:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, unresolved: str = "") -> None:
+        """`unresolved` is as in `sources.source.Source`."""
+        self.text, self.unresolved = text, unresolved
         self.lines = text.split("\n")
         self.whole = Span(1, len(self.lines))
         self.equations = Equations(text)

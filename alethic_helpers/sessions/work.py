@@ -41,6 +41,7 @@ class Work:
     files: dict[str, bytes] = field(default_factory=dict)  # a picture, a PDF's parts, or the LaTeX source
     sample: str = ""  # some of its words, to tell the language by
     unread: list[str] = field(default_factory=list)
+    unresolved: str = ""  # as in `Source`
 
 
 def read_work(path: Path, main: str | None = None) -> Work:
@@ -64,6 +65,7 @@ def read_work(path: Path, main: str | None = None) -> Work:
     elif read.is_source(path, data):
         source = read.read_source(path, main)
         work = Work(source.text, transcribe=False, files=_latex(source), unread=source.unread)
+        work.unresolved = source.unresolved
     elif path.suffix.lower() in _TEXT:
         work = _text(path, unix_lines(decode(data, str(path))))
     else:

@@ -29,6 +29,8 @@ def to_markdown(text: str, what: str) -> Source:
 
 
 def _converted(cells: list[Any]) -> Source:
+    if any(cell["cell_type"] not in ("markdown", "code", "raw") for cell in cells):
+        raise ValueError  # taken for code, its formulas would go unchecked with no word said
     prose = {
         f"cell {number}": _closed(_text(cell["source"]))
         for number, cell in enumerate(cells, 1)

@@ -16,6 +16,7 @@ class Source:
     unread: list[str] = field(default_factory=list)  # a sentence for each part that is not in `text`
     labels: dict[str, str] = field(default_factory=dict)  # each equation's `\label`, with its tag
     files: dict[str, str] = field(default_factory=dict)  # the LaTeX that was read, by name
+    unresolved: str = ""  # for LaTeX: `text` line for line, with labels where that cites equations by number
 
 
 def markdown_pictures(text: str) -> list[int]:

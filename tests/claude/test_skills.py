@@ -100,6 +100,16 @@ def test_a_check_leaves_the_users_file_as_it_was(user):
     assert sorted(path.name for path in user.project.iterdir()) == [".alethic", work.name]
 
 
+def test_a_work_in_parts_needs_no_prompt(user):
+    (user.project / "notes.md").write_text("# One\n$$1 + 1 = 2$$\n# Two\n$$2 + 2 = 4$$\n# Three\n$$1 = 2$$\n")
+    cast = Cast(claims="@1 : identity\n@2 : identity\n")
+    chat = user.chat("/alethic-check notes.md --only One,Two --confirm 0", cast)
+
+    assert chat.errors == []
+    assert chat.status == "solved"
+    assert cast.roles() == ["annotator"] * 3 + ["verifier"] * 2
+
+
 def test_every_page_of_a_long_pdf_reaches_the_model(user):
     (user.project / "long.pdf").write_bytes(numbered_pdf(12))
     chat = user.chat("/alethic-check long.pdf --confirm 0", Cast(claims="@1 : identity\n"))

@@ -187,3 +187,12 @@ def test_the_kept_claims_check_the_thesis_after_a_new_equation(thesis):
         "2.4": "refuted",
     }
     assert (code, links["2.4"]["file"], links["2.4"]["line"]) == (1, "ch2.tex", 18)
+
+
+def test_a_reference_is_compared_by_its_label(thesis):
+    edit("ch2.tex", "\\section", "See \\ref{law1}, and equation (1.1) of another book.\n\\section")
+    check()
+    edit("ch1.tex", "We take", equation("2x = x + x", "new") + "We take")
+    assert set(parts_of(check(), "verifier")) == {1}
+    edit("ch2.tex", "\\eqref{law1}", "\\eqref{new}")
+    assert parts_of(check(), "annotator") == [2]

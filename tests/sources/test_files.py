@@ -159,7 +159,15 @@ def test_a_notebooks_macros_hold_in_later_cells(project):
     assert places(source) == ["cell 2, line 1", "cell 2, line 4"]
 
 
-@pytest.mark.parametrize("text", ['{"cells": [', "[]", '{"cells": [{"cell_type": "markdown", "source": 1}]}'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"cells": [',
+        "[]",
+        '{"cells": [{"cell_type": "Markdown", "source": "$$1=2$$"}]}',
+        '{"cells": [{"cell_type": "markdown", "source": 1}]}',
+    ],
+)
 def test_a_damaged_notebook(project, text):
     assert refusal(write(project, {"a.ipynb": text})).code == "bad_document"
 

@@ -145,7 +145,8 @@ def _not_read(cause: str) -> str:
 def _source(engine: Engine, endless: dict[str, str], first: str) -> Source:
     if engine.in_preamble:
         raise _refusal(f"{first} has a preamble, but no \\begin{{document}} follows it.")
-    text = formulas.with_references(engine.writer.text(), engine.labels)
+    written = engine.writer.text()
+    text = formulas.with_references(written, engine.labels)
     used = {name: cause for name, cause in endless.items() if name in text}
     if used and all(any(name in formula.latex for name in used) for formula in iter_formulas(text)):
         raise _refusal(" ".join(used.values()))
@@ -157,4 +158,5 @@ def _source(engine: Engine, endless: dict[str, str], first: str) -> Source:
         if isinstance(number, str)
     }
     names = [first, *engine.files_shown]
-    return Source(text, unread, labels, {name: engine.texts[name] for name in names})
+    files = {name: engine.texts[name] for name in names}
+    return Source(text, unread, labels, files, formulas.with_references(written, {}))
