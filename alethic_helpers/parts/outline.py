@@ -124,7 +124,7 @@ class Outline:
         first = [heading for heading in so_far if heading.line <= span.first][-1:] or inside[:1]
         following = self.headings[len(so_far) : len(so_far) + 1]
         closed = [heading for heading in inside if all(heading.level >= other.level for other in following)]
-        last = sorted(reversed(closed), key=lambda heading: heading.level)[:1] or inside[-1:]
+        last = sorted(closed, key=lambda heading: (heading.level, -heading.line))[:1] or inside[-1:]
         return " … ".join(_shortened(heading.title) for heading in dict.fromkeys(first + last))
 
 
