@@ -116,6 +116,8 @@ def _from_earlier_runs(
         with suppress(AlethicError):  # a damaged session only saves nothing
             unresolved = earlier.frozen(started.plan.unresolved) if started.plan.unresolved else ""
             edit = Edit(Outline(earlier.frozen(started.work), unresolved), outline)
+            if not edit.is_one_work():
+                continue
             for part, result in zip(started.plan.parts, standing.parts, strict=False):
                 moves = () if part.is_excerpt else edit.finds(Span(part.first, part.last))
                 move = next((move for move in moves if _is_free(move.span, wanted, kept)), None)

@@ -54,7 +54,11 @@ def rests_on(equations: Equations, claims: str) -> set[int]:
 
 
 def _displays(equations: Equations, line: str) -> list[int]:
-    return [equations.named(name)[0].display for name in claim_lines.names_in(line, equations.named)]
+    numbers = {name: equations.named(name)[0].display for name in claim_lines.names_in(line, equations.named)}
+    ranges = [
+        (one, other) for one in numbers for other in numbers if f"{one}-{other}" in line.replace("–", "-")
+    ]
+    return [*numbers.values(), *(at for one, other in ranges for at in range(numbers[one], numbers[other]))]
 
 
 def _is_own(equations: Equations, line: str, displays: range) -> bool:

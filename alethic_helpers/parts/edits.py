@@ -27,6 +27,11 @@ class Edit:
         self.old_lines, self.new_lines = _comparable(old), _comparable(new)
         self.moved = _matched(old, new)
 
+    def is_one_work(self) -> bool:
+        """Two papers may share their acknowledgements, and must not share their declarations for that."""
+        old, new = ({each.formula for each in text.equations.all} for text in (self.old, self.new))
+        return 2 * len(old & new) >= min(len(old), len(new))
+
     def finds(self, span: Span) -> Iterator[Move]:
         """Each place where the new text has this part of the old one."""
         own = [at for at, (line, _) in enumerate(self.old_lines) if span.first <= line <= span.last]

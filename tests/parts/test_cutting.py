@@ -9,7 +9,7 @@ from alethic_helpers.errors import AlethicError
 from alethic_helpers.notation.equations import Equations
 from alethic_helpers.notation.markdown import find_displays
 from alethic_helpers.parts.choice import choose
-from alethic_helpers.parts.claims import joined
+from alethic_helpers.parts.claims import joined, rests_on
 from alethic_helpers.parts.edits import Edit
 from alethic_helpers.parts.excerpts import Excerpts
 from alethic_helpers.parts.outline import Outline, Span
@@ -122,3 +122,7 @@ def test_the_tail_of_a_chapter_does_not_join_the_next():
     text = "# One\n## A\n" + "$$a=b$$\n" * 40 + "## B\n$$a=b$$\n# Two\n## C\n$$a=b$$\n# Three\n$$a=b$$\n"
     outline = Outline(text)
     assert [outline.title(span) for span in outline.split(outline.whole)] == ["One … A", "B", "Two … Three"]
+
+
+def test_a_range_rests_on_all_between_its_ends():
+    assert rests_on(Equations("$$a=b$$" * 6), "@6 : from @2-@4") == {2, 3, 4, 6}

@@ -196,3 +196,10 @@ def test_a_reference_is_compared_by_its_label(thesis):
     assert set(parts_of(check(), "verifier")) == {1}
     edit("ch2.tex", "\\eqref{law1}", "\\eqref{new}")
     assert parts_of(check(), "annotator") == [2]
+
+
+def test_another_work_with_one_part_in_common_shares_nothing(thesis):
+    check()
+    for number in (2, 3):
+        Path(f"ch{number}.tex").write_text(Path(f"ch{number}.tex").read_text().replace(" x", "  x \\cdot 1"))
+    assert "overview.md" in check().jobs[0].reads
