@@ -84,5 +84,5 @@ def decode(data: bytes, what: str) -> str:
         if found["encoding"] and not re.search("[\x00-\x06]", text := data.decode(found["encoding"])):
             return text.removeprefix("\ufeff")
     raise AlethicError(
-        "not_text", f"{what} holds control characters, or is in no known encoding. Save it as text in UTF-8."
+        "not_text", f"{what} is not text, or is in no known encoding. Save it as text in UTF-8."
     )
