@@ -7,7 +7,7 @@ import click
 from alethic_helpers.cli.check import claims_beside, names_a_file
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.reports.export.page import Page
-from alethic_helpers.textfiles import MAX_OUTPUT, read_text
+from alethic_helpers.textfiles import MAX_OUTPUT, decode, read_bytes, read_text, unix_lines
 
 
 @click.command("export")
@@ -49,13 +49,19 @@ def _refuse_to_overwrite(source: str, target: Path) -> None:
 def _page_of_file(source: str) -> Page:
     from alethic_helpers.arguments.skill_flags import language_of
 
-    body = read_text(source, MAX_OUTPUT, "The document")
+    data = read_bytes(source, MAX_OUTPUT, "The document")
+    not_markdown = AlethicError(
+        "not_markdown", f"The document ({source}) is not Markdown. Name a Markdown file."
+    )
+    if data.startswith(b"%PDF-"):
+        raise not_markdown
+    body = unix_lines(decode(data, f"The document ({source})"))
     if not body.strip():
         raise AlethicError(
             "empty", f"The document ({source}) is empty. Name a Markdown file with text in it."
         )
-    if body.startswith("%PDF-") or re.match(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*\\documentclass", body):
-        raise AlethicError("not_markdown", f"The document ({source}) is not Markdown. Name a Markdown file.")
+    if re.match(r"(?:[ \t]*(?:%.*)?\n)*[ \t]*\\documentclass", body):
+        raise not_markdown
     language = language_of(body)
     if not (claims := claims_beside(source)):
         return Page(body=body, language=language)

@@ -87,10 +87,12 @@ def locator(session: Session, text: str, report: CheckReport) -> Locator:
     return Locator(report.links, Places(text, is_transcript=is_transcript), started.voice)
 
 
-def _check(text: str, claims: str | None, seconds: float = 90) -> tuple[CheckReport, str | None]:
+def _check(text: str, claims: str | None, seconds: float | None = None) -> tuple[CheckReport, str | None]:
     """A checker that fails vetoes nothing. Its links are still listed where they can be."""
     try:
-        return check_document(text, claims, document_seconds=seconds), None
+        if seconds:
+            return check_document(text, claims, document_seconds=seconds), None
+        return check_document(text, claims), None
     except Exception as error:
         report = _check(text, None)[0] if claims is not None else CheckReport(())
         return report, one_line(str(error) or type(error).__name__)
