@@ -73,6 +73,9 @@ FLAGS: dict[Skill, tuple[Flag, ...]] = {
         Flag("constraint"),
         Flag("conventions"),
         Flag("hints", takes_value=False),
+        Flag("main"),
+        Flag("only"),
+        Flag("fresh", takes_value=False),
     ),
 }
 
@@ -164,6 +167,9 @@ def _check_request(text: str) -> Request:
         constraints=given.every("constraint"),
         conventions=given.last.get("conventions"),
         hints="hints" in given.last,
+        main=given.last.get("main"),
+        only=given.every("only"),
+        fresh="fresh" in given.last,
         **given.common(),
     )
     return Request(problem="".join(problems), preset=None, config=config, warnings=split.warnings)

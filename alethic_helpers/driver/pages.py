@@ -12,6 +12,7 @@ from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Ended, Started
+from alethic_helpers.notation.source_lines import without_markers
 from alethic_helpers.replies.reviews import findings_of
 from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
@@ -37,6 +38,8 @@ def page_of(session: Session) -> Page:
         language=started.language,
         status=standing.ending,
         own_work=isinstance(started.config, CheckConfig),
+        read_in_part=isinstance(started.config, CheckConfig)
+        and bool(results.as_read(started, standing).unread),
         problem=started.problem,
         notes=_notes(started, ended),
         run=_run(ended),
@@ -44,6 +47,8 @@ def page_of(session: Session) -> Page:
     if best is None:
         return page
     body = original = session.frozen(best.text)
+    if page.own_work:
+        body = without_markers(body)
     checked = results.reportable(started, standing, stored_report(session, best))
     links = checked.links
     # The rest of what the conclusion rests on is in the margin.
@@ -57,14 +62,16 @@ def page_of(session: Session) -> Page:
         links = carry_evidence(links, original, body)
     if results.gives_hints(started):
         return dataclasses.replace(page, body=body, evidence=marks(links, started.language))
+    drafts = [(f"#{number}: ", part.draft) for number, part in enumerate(standing.parts, 1)] or [("", best)]
     reviews = [
         Review(
-            evidence.who(opinion, started.language),
+            part + evidence.who(opinion, started.language),
             opinion.verdict or "",
             opinion.confidence,
             _review_text(session.frozen(opinion.report)) if opinion.report else "",
         )
-        for opinion in best.opinions
+        for part, draft in drafts
+        for opinion in draft.opinions
     ]
     return dataclasses.replace(
         page,
@@ -72,7 +79,9 @@ def page_of(session: Session) -> Page:
         confidence=best.confidence if standing.ending == "solved" else None,
         evidence=marks(links, started.language),
         reviews=reviews,
-        issues=best.verdict.issues if best.verdict and standing.ending != "solved" else (),
+        issues=best.verdict.issues
+        if best.verdict and standing.ending != "solved" and not standing.parts
+        else (),
     )
 
 
@@ -91,9 +100,12 @@ def _review_text(report: str) -> str:
 def _notes(started: Started, ended: Ended) -> list[str]:
     config, language, standing = started.config, started.language, ended.standing
     if isinstance(config, CheckConfig):
+        config, parts = results.as_read(started, standing), results.parts(started, standing)
         opening = [
             f"**{check_result.title(config, language, standing)}**",
-            *check_result.finding(config, language, standing),
+            *check_result.finding(config, language, standing)[: 1 if parts else None],
+            *check_result.unread(config, language),
+            *parts,
         ]
         return opening + check_result.notes(config, language, standing)
     if isinstance(config, DeriveConfig):

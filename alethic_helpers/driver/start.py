@@ -74,9 +74,9 @@ def start(skill: Skill, request: Request) -> Step:
     try:
         _copy_prompts(skill, language, staging.folder / "prompts")
         copies = references.copy_into(staging.folder, found)
-        if work and work.data:
-            copies.append(f"references/1/work{work.suffix}")
-            files.replace(staging.folder / copies[-1], work.data, durable=True)
+        for name, data in work.files.items() if work else ():
+            copies.append(f"references/1/{name}")
+            files.replace(staging.folder / copies[-1], data, durable=True)
         for name, text in shared.items():
             files.replace(staging.folder / name, text)
         started = Started(
@@ -96,6 +96,10 @@ def start(skill: Skill, request: Request) -> Step:
             references=copies,
             work=staging.freeze(work.text or "") if work else None,
         )
+        if work:
+            from alethic_helpers.driver.plan import add_plan
+
+            add_plan(staging, started, work.unresolved)
         staging.worklog.mkdir()
         with files.locked(folder / ".lock"):
             while not started.session_id or (folder / started.session_id).exists():
@@ -126,10 +130,10 @@ def _read_work(request: Request, config: CheckConfig) -> Work:
         ):
             config.work, request.problem = found, " ".join(words[count:]).strip()
             break
-    work = read_work(_user_path(config.work))
+    work = read_work(_user_path(config.work), config.main)
     config.transcribe, config.has_text = work.transcribe, work.text is not None
-    request.warnings += work.warnings
-    config.unread = work.warnings
+    request.warnings += work.unread
+    config.unread = work.unread
     return work
 
 

@@ -22,6 +22,7 @@ SOLUTION = "solution.md"
 REVIEW = "review.md"
 CLAIMS = "solution.claims"
 CERTIFICATES = "certificates.jsonl"
+KEPT_CLAIMS = "keep.claims"
 PAGE = "output.html"
 
 
