@@ -42,9 +42,15 @@ def decode(data: Any) -> Term:
         raise Rejected("a term is malformed")
     op, *name = (item for item in data if isinstance(item, str))
     orders = tuple(item for item in data if isinstance(item, int))
-    if len(name) > 1 or max(map(len, [op, *name])) > (4000 if op == "num" else 120) or max(orders, default=0) > 1000:
+    if (
+        len(name) > 1
+        or max(map(len, [op, *name])) > (4000 if op == "num" else 120)
+        or max(orders, default=0) > 1000
+    ):
         raise Rejected("a term is malformed")
-    return Term(op, *(decode(item) for item in data if isinstance(item, list)), name="".join(name), orders=orders)
+    return Term(
+        op, *(decode(item) for item in data if isinstance(item, list)), name="".join(name), orders=orders
+    )
 
 
 def _encode_steps(steps: Sequence[Step]) -> list[Any]:
@@ -57,7 +63,9 @@ def _encode_steps(steps: Sequence[Step]) -> list[Any]:
 
 def _decode_steps(data: Any) -> tuple[Step, ...]:
     return tuple(
-        Step(step["rule"], tuple(map(decode, step["terms"])), tuple(map(_decode_steps, step.get("cases", ()))))
+        Step(
+            step["rule"], tuple(map(decode, step["terms"])), tuple(map(_decode_steps, step.get("cases", ())))
+        )
         for step in data
     )
 
@@ -96,13 +104,18 @@ def read_certificates(text: str) -> Iterator[dict[str, Any]]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     for number, line in lines:
         _record(line, number)
-    return (json.loads(line) for _, line in lines)  # one at a time, since JSON takes many times its size in memory
+    return (
+        json.loads(line) for _, line in lines
+    )  # one at a time, since JSON takes many times its size in memory
 
 
 def _depth(data: Any) -> int:
     depth, level = 0, [data]
     while level := [one for one in level if isinstance(one, list | dict)]:
-        depth, level = depth + 1, [part for one in level for part in (one.values() if isinstance(one, dict) else one)]
+        depth, level = (
+            depth + 1,
+            [part for one in level for part in (one.values() if isinstance(one, dict) else one)],
+        )
     return depth
 
 

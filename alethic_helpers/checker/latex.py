@@ -7,7 +7,15 @@ import re
 from alethic_helpers.checker.kernel.proofs import Statement
 from alethic_helpers.checker.kernel.terms import BINDERS, Term, opened, variable
 
-_RELATIONS = {"eq": "=", "ne": "\\ne", "lt": "<", "le": "\\le", "approx": "\\approx", "to": "\\to", "ll": "\\ll"}
+_RELATIONS = {
+    "eq": "=",
+    "ne": "\\ne",
+    "lt": "<",
+    "le": "\\le",
+    "approx": "\\approx",
+    "to": "\\to",
+    "ll": "\\ll",
+}
 _TURNED = {"lt": ">", "le": "\\ge"}
 _PLAIN = {"pi": "\\pi", "e": "e", "i": "i", "inf": "\\infty", "dots": "\\dots"}
 _AROUND = {
@@ -23,8 +31,28 @@ _AROUND = {
     "defined": "%s \\text{ exists}",
     "primitive": "\\int (%s)\\,d%s",
 }
+_FUNCTIONS = "sin cos tan cot sec csc sinh cosh tanh coth ln max min arg zeta"
 _NAMES = {"asin": "\\arcsin", "acos": "\\arccos", "atan": "\\arctan", "gamma": "\\Gamma", "order": "O"}
-_NAMES |= {name: f"\\{name}" for name in "sin cos tan cot sec csc sinh cosh tanh coth ln max min arg zeta".split()}  # noqa: SIM905
+_NAMES |= {
+    name: f"\\{name}"
+    for name in [
+        "sin",
+        "cos",
+        "tan",
+        "cot",
+        "sec",
+        "csc",
+        "sinh",
+        "cosh",
+        "tanh",
+        "coth",
+        "ln",
+        "max",
+        "min",
+        "arg",
+        "zeta",
+    ]
+}
 _WORDS = {"re": "Re", "im": "Im", "sign": "sgn", "asinh": "arsinh", "acosh": "arcosh", "atanh": "artanh"}
 _TIGHT = ("var", "pi", "e", "i", "sqrt", "root", "binom", "abs", "floor", "ceil", "unit")
 _LOOSE = ("add", "neg", "int", "sum", "prod", "lim", "primitive", "quantity")

@@ -9,7 +9,14 @@ from typing import Any
 from alethic_helpers.checker.clock import uninterrupted
 
 # By module, the name to install.
-NEEDED = {"flint": "python-flint", "pint": "pint", "psutil": "psutil", "sympy": "sympy", "mpmath": "mpmath", "z3": "z3-solver"}
+NEEDED = {
+    "flint": "python-flint",
+    "pint": "pint",
+    "psutil": "psutil",
+    "sympy": "sympy",
+    "mpmath": "mpmath",
+    "z3": "z3-solver",
+}
 
 
 class LibraryError(Exception):

@@ -18,7 +18,10 @@ class Reason:
 
 def reason(code: str, **facts: object) -> Reason:
     return Reason(
-        code, tuple((name, fact if isinstance(fact, Reason) else str(fact).strip()) for name, fact in facts.items())
+        code,
+        tuple(
+            (name, fact if isinstance(fact, Reason) else str(fact).strip()) for name, fact in facts.items()
+        ),
     )
 
 

@@ -42,7 +42,9 @@ class Link:
     fingerprint: str
     counterexample: Counterexample | None = None
     label: str = ""  # as a claims file would point at it: `3/2` or `@5/1`
-    premises: tuple[str, ...] = ()  # the labels of the links, and the names of the lets, that it rests on directly
+    premises: tuple[
+        str, ...
+    ] = ()  # the labels of the links, and the names of the lets, that it rests on directly
     conditions: tuple[str, ...] = ()  # as LaTeX: declared, written, inherited, or needed for it to be defined
     statement: tuple[str, ...] = ()  # what was judged, as lines of LaTeX
     is_doubted: bool = False  # unchecked, but a mismatch was seen

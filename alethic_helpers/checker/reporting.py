@@ -16,7 +16,9 @@ from alethic_helpers.checker.report import CheckReport, Conclusion, Counterexamp
 from alethic_helpers.notation.links import RawLink
 
 
-def report(links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Finding], problems: Sequence[Problem]) -> CheckReport:
+def report(
+    links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Finding], problems: Sequence[Problem]
+) -> CheckReport:
     written, printed = " ".join(link.formula for link in links.values()), cache(latex)
     results, certificates = {}, []
     for key, link in links.items():
@@ -28,18 +30,27 @@ def report(links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Fin
             link.number,
             link.line,
             finding.status,
-            str(witness) if witness else _detail(finding, bool(key in claims.steps and claims.steps[key].solves)),
+            str(witness)
+            if witness
+            else _detail(finding, bool(key in claims.steps and claims.steps[key].solves)),
             link.formula,
             link.fingerprint,
             witness,
             link.label,
-            tuple(links[other].label if other in links else other.removeprefix("let ") for other in _premises(key, claims, found)),
+            tuple(
+                links[other].label if other in links else other.removeprefix("let ")
+                for other in _premises(key, claims, found)
+            ),
             tuple(dict.fromkeys(map(printed, (*finding.declared, *finding.conditions)))),
             tuple(statement_lines(finding.statement)) if finding.statement else (),
             isinstance(verdict, Unchecked) and verdict.is_doubted,
         )
         if finding.statement:
-            certificates.append(certificate(link.label, finding.statement, verdict.steps if isinstance(verdict, Proved) else None))
+            certificates.append(
+                certificate(
+                    link.label, finding.statement, verdict.steps if isinstance(verdict, Proved) else None
+                )
+            )
     reached = _chain(claims, found)
     support = Support(
         stated=bool(claims.conclusion),
@@ -48,7 +59,13 @@ def report(links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Fin
         uses_solves=any(found[key].solves for key in reached if key in found),
     )
     ordered = tuple(sorted([*claims.problems, *problems], key=lambda problem: problem.line or 0))
-    return CheckReport(tuple(results.values()), ordered, support, _conclusion(claims, results, reached, links), tuple(certificates))
+    return CheckReport(
+        tuple(results.values()),
+        ordered,
+        support,
+        _conclusion(claims, results, reached, links),
+        tuple(certificates),
+    )
 
 
 def _detail(finding: Finding, solves: bool) -> str:
@@ -59,18 +76,27 @@ def _detail(finding: Finding, solves: bool) -> str:
         return str(verdict.reason)
     how = reason("a_solution") if solves else verdict.how if isinstance(verdict, Tested) else ""
     notes = [str(how), *(f"where {one}" for one in finding.where)]
-    return "; ".join(filter(None, notes + [str(reason("rests_on_solution"))] * (finding.solves and not solves)))
+    return "; ".join(
+        filter(None, notes + [str(reason("rests_on_solution"))] * (finding.solves and not solves))
+    )
 
 
 def _public(witness: Counterexample, written: str) -> Counterexample:
     """A name that only the claims file has could carry its words to a reader who must not see them."""
 
     def is_public(name: str) -> bool:
-        words = re.findall(r"[^\W\d_]{2,}|[^\x00-\x7f]", re.sub(r"\binf\b|undefined|\\(?:cdot|frac|sqrt)", "", name))
+        words = re.findall(
+            r"[^\W\d_]{2,}|[^\x00-\x7f]", re.sub(r"\binf\b|undefined|\\(?:cdot|frac|sqrt)", "", name)
+        )
         return all(word in written for word in words)
 
-    left, right = (side if witness.kind == "dimensions" or is_public(side) else "another operator" for side in (witness.left, witness.right))
-    return replace(witness, point=tuple(pair for pair in witness.point if is_public(pair[0])), left=left, right=right)
+    left, right = (
+        side if witness.kind == "dimensions" or is_public(side) else "another operator"
+        for side in (witness.left, witness.right)
+    )
+    return replace(
+        witness, point=tuple(pair for pair in witness.point if is_public(pair[0])), left=left, right=right
+    )
 
 
 def _premises(key: str, claims: Claims, found: Mapping[str, Finding]) -> tuple[str, ...]:
@@ -89,20 +115,40 @@ def _chain(claims: Claims, found: Mapping[str, Finding]) -> set[str]:
     return reached
 
 
-def _conclusion(claims: Claims, results: Mapping[str, Link], reached: set[str], links: Mapping[str, RawLink]) -> Conclusion:
+def _conclusion(
+    claims: Claims, results: Mapping[str, Link], reached: set[str], links: Mapping[str, RawLink]
+) -> Conclusion:
     if not claims.conclusion:
         return Conclusion()
-    stated = [key for key in claims.conclusion if key not in links or links[key].role != "condition"] or claims.conclusion
-    assumed = {key for key in stated if key in results and results[key].status == "assumed" and not _is_worked_on(key, stated, claims, links, results)}
-    breaks = [link.label for key, link in results.items() if key in assumed or (key in reached and link.status in ("unchecked", "refuted"))]
+    stated = [
+        key for key in claims.conclusion if key not in links or links[key].role != "condition"
+    ] or claims.conclusion
+    assumed = {
+        key
+        for key in stated
+        if key in results
+        and results[key].status == "assumed"
+        and not _is_worked_on(key, stated, claims, links, results)
+    }
+    breaks = [
+        link.label
+        for key, link in results.items()
+        if key in assumed or (key in reached and link.status in ("unchecked", "refuted"))
+    ]
     breaks += [let.name for key, let in claims.lets.items() if key in stated]
     is_tested = any(link.status == "tested" for key, link in results.items() if key in reached)
     return Conclusion("broken" if breaks else "tested" if is_tested else "proved", tuple(breaks))
 
 
-def _is_worked_on(key: str, stated: Sequence[str], claims: Claims, links: Mapping[str, RawLink], results: Mapping[str, Link]) -> bool:
+def _is_worked_on(
+    key: str, stated: Sequence[str], claims: Claims, links: Mapping[str, RawLink], results: Mapping[str, Link]
+) -> bool:
     """Whether an assumed link of the conclusion only names something, or only begins a chain that goes on from other premises."""
-    others = [one for one in stated if one in links and links[one].display == links[key].display and results[one].status != "assumed"]
+    others = [
+        one
+        for one in stated
+        if one in links and links[one].display == links[key].display and results[one].status != "assumed"
+    ]
     if claims.steps[key].rule == "define":
         return bool(others)
     later = [one for one in others if int(one) > int(key) and links[one].chain == links[key].chain]

@@ -1,10 +1,10 @@
 """Plain questions about terms. Besides the kernel's own operations, the reader makes these:
 
-    matrix      entries by rows; `name` is the size, such as 3x1. Only its entries reach a statement
-    quantity    a number and its unit, which is made of `unit` terms
-    order, dots the O(x) or the unwritten rest of a series
-    primitive   an integral with no limits: the integrand and the variable
-    approx, to, ll, mod   the relations that the kernel does not know
+matrix      entries by rows; `name` is the size, such as 3x1. Only its entries reach a statement
+quantity    a number and its unit, which is made of `unit` terms
+order, dots the O(x) or the unwritten rest of a series
+primitive   an integral with no limits: the integrand and the variable
+approx, to, ll, mod   the relations that the kernel does not know
 """
 
 from __future__ import annotations
@@ -103,7 +103,11 @@ def joined(op: str, terms: Iterable[Term]) -> Term:
 def summands(term: Term) -> list[Term]:
     if term.op == "add":
         return [one for part in term.args for one in summands(part)]
-    return [one.args[0] if one.op == "neg" else -one for one in summands(term.args[0])] if term.op == "neg" else [term]
+    return (
+        [one.args[0] if one.op == "neg" else -one for one in summands(term.args[0])]
+        if term.op == "neg"
+        else [term]
+    )
 
 
 def _formal(term: Term) -> Polynomial | None:

@@ -30,7 +30,9 @@ _SECONDS = click.FloatRange(min=0.01, max=86_400)
 @click.option("--main", metavar="FILE", help="The main LaTeX file of an archive, or of a chapter's thesis.")
 @click.option("--link-seconds", type=_SECONDS, default=10, show_default=True, help="CPU time for one link.")
 @click.option("--document-seconds", type=_SECONDS, default=90, show_default=True, help="CPU time in all.")
-@click.option("--certificates", "out", metavar="OUT", help="Write each statement, with its proof, for `replay`.")
+@click.option(
+    "--certificates", "out", metavar="OUT", help="Write each statement, with its proof, for `replay`."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def check(
     source: str,
@@ -55,8 +57,16 @@ def check(
 
         session = named_session(source)
         document, claims = reviewed_texts(session)
-    if out and os.path.exists(out) and any(path and os.path.exists(path) and os.path.samefile(path, out) for path in (source, claims_path)):
-        raise AlethicError("would_overwrite", f"{out} is what is being checked. Name another file for the certificates.")
+    if (
+        out
+        and os.path.exists(out)
+        and any(
+            path and os.path.exists(path) and os.path.samefile(path, out) for path in (source, claims_path)
+        )
+    ):
+        raise AlethicError(
+            "would_overwrite", f"{out} is what is being checked. Name another file for the certificates."
+        )
     if claims_path:
         claims = read_text(claims_path, MAX_OUTPUT, "The claims file")
     with ProgressBar(sys.stderr) as bar:

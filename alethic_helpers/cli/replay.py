@@ -25,21 +25,31 @@ def replay(source: str, as_json: bool) -> int:
         text = read_bytes(source, certificates.MAX_BYTES, "The certificate file").decode("utf-8-sig")
     except UnicodeDecodeError:
         advice = "Write it again with `check --certificates`."
-        raise AlethicError("bad_certificates", f"The certificate file is cut off, or is not UTF-8. {advice}") from None
+        raise AlethicError(
+            "bad_certificates", f"The certificate file is cut off, or is not UTF-8. {advice}"
+        ) from None
     counts: Counter[str] = Counter()
     listed = []
     for result in certificates.replay(certificates.read_certificates(text)):
         status = "rejected" if result.fault else "confirmed" if result.has_proof else "no proof"
         counts[status] += 1
         # One line each, so that no name can pose as a line of ours.
-        lines = [line.replace("\n", " ") for line in statement_lines(result.statement)] if result.statement and not result.fault else []
+        lines = (
+            [line.replace("\n", " ") for line in statement_lines(result.statement)]
+            if result.statement and not result.fault
+            else []
+        )
         if as_json:
-            listed.append({"label": result.label, "status": status, "detail": result.fault, "statement": lines})
+            listed.append(
+                {"label": result.label, "status": status, "detail": result.fault, "statement": lines}
+            )
         elif result.has_proof:
             head = f"{result.label} REJECTED: {result.fault}" if result.fault else f"{result.label} confirmed"
             print_text("\n    ".join([" ".join(head.split()), *lines]) + "\n")
     if as_json:
         print_json({"statements": listed})
     else:
-        print_text(f"{counts['confirmed']} confirmed, {counts['rejected']} rejected, {counts['no proof']} with no proof.")
+        print_text(
+            f"{counts['confirmed']} confirmed, {counts['rejected']} rejected, {counts['no proof']} with no proof."
+        )
     return int(counts["rejected"] > 0)

@@ -100,7 +100,8 @@ def _check(text: str, claims: str | None, seconds: float | None = None) -> tuple
 
 def _conditions(claims: str) -> str:
     granted = re.findall(
-        r"(?m)^\s*(?:symbol|function|sequence|operator|vector|matrix|constant|let)\b.*|;\s*(?:where|for all|constant)\b.*", claims
+        r"(?m)^\s*(?:symbol|function|sequence|operator|vector|matrix|constant|let)\b.*|;\s*(?:where|for all|constant)\b.*",
+        claims,
     )
     return hashlib.sha256(repr(sorted("".join(line.split()) for line in granted)).encode()).hexdigest()[:16]
 

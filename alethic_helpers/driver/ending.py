@@ -7,7 +7,16 @@ from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Ended, Note
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.sessions import files, views
-from alethic_helpers.sessions.session import CERTIFICATES, CLAIMS, KEPT_CLAIMS, OUTPUT, REVIEW, SOLUTION, Session, now
+from alethic_helpers.sessions.session import (
+    CERTIFICATES,
+    CLAIMS,
+    KEPT_CLAIMS,
+    OUTPUT,
+    REVIEW,
+    SOLUTION,
+    Session,
+    now,
+)
 
 
 def end(session: Session, standing: Standing, notes: list[Note]) -> None:

@@ -6,11 +6,11 @@ import dataclasses
 
 from alethic_helpers.checker.report import CheckReport
 from alethic_helpers.driver.checking import REPORTED, _check, _evidence, locator
+from alethic_helpers.long_work.claims import joined
 from alethic_helpers.models.event import JobResult
 from alethic_helpers.models.evidence import Checked, Evidence
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.notation.equations import Equations
-from alethic_helpers.parts.claims import joined
 from alethic_helpers.sessions.session import Session
 
 PART_SECONDS = 90
@@ -35,6 +35,7 @@ def check_parts(session: Session, text: str, standing: Standing) -> JobResult:
                 refuted=[locate.refutation(link) for link in share.refuted[:REPORTED]],
                 assumed=locate.names([link for link in share.links if link.status == "assumed"]),
                 unchecked=locate.names([link for link in share.links if link.status == "unchecked"]),
+                doubted=locate.names([link for link in share.links if link.is_doubted]),
             )
         )
     chosen = {number for numbers in displays for number in numbers}

@@ -10,14 +10,14 @@ from itertools import islice
 from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.long_work.choice import choose
+from alethic_helpers.long_work.edits import Edit, Move
+from alethic_helpers.long_work.excerpts import Excerpts
+from alethic_helpers.long_work.outline import Outline, Span
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Started
 from alethic_helpers.models.plan import Part, Plan
 from alethic_helpers.models.standing import PartResult
-from alethic_helpers.parts.choice import choose
-from alethic_helpers.parts.edits import Edit, Move
-from alethic_helpers.parts.excerpts import Excerpts
-from alethic_helpers.parts.outline import Outline, Span
 from alethic_helpers.sessions import files, store
 from alethic_helpers.sessions.session import Session
 

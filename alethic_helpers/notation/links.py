@@ -58,7 +58,9 @@ class RawLink:
     beside_congruence: bool = False  # an = in a chain that writes its congruences with \equiv
     explains: bool = False  # it comes after "where", "with" or "since"
     is_after_arrow: bool = False  # it comes after \Leftarrow
-    is_after_inline: bool = False  # its left side is the display's before, but an inline formula stands between
+    is_after_inline: bool = (
+        False  # its left side is the display's before, but an inline formula stands between
+    )
     restricted_by: tuple[str, ...] = ()  # for a formula of the claims file, its side conditions
     others: tuple[RawLink, ...] = ()  # set where it stands for all the alternatives of its display
     display: int = 0
@@ -175,7 +177,9 @@ def _display(formula: Formula, number: int, carried: RawLink | None) -> Display:
         raise _too_many()
     display = split_display(tokens, carried)
     display.number = number
-    marks = [token for token in tokens if token not in _LAYOUT and not token.startswith("\\tag{")] or [""]
+    marks = [token for token in tokens if token not in _LAYOUT and not token.startswith("\\tag{")] or [
+        Token("")
+    ]
     display.goes_on = marks[0] in _JOINS and (marks[0] != "-" or not display.links)
     display.breaks_off = marks[-1] in _JOINS and marks[-2:-1] not in (["^"], ["_"])
     # A tag names the links of its row, and of the untagged rows above it.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -66,7 +67,9 @@ def check_source(
             return PlacedLink(**fields, file=file) if file else Link(**fields)
         return dataclasses.replace(value, **fields)
 
-    shown: CheckReport = restored(report)
+    shown: CheckReport = restored(dataclasses.replace(report, certificates=()))
+    records = map(json.loads, report.certificates if resolved.stand_ins else ())
+    certificates = tuple(json.dumps(record | {"label": restored(record["label"])}) for record in records)
     problems = [problem for problem in shown.problems if problem.line not in resolved.missing]
     problems += [
         Problem(line, f"{reference} names no equation of this document")
@@ -74,7 +77,9 @@ def check_source(
     ]
     problems.sort(key=lambda problem: problem.line or 0)
     problems += [Problem(None, sentence) for sentence in source.unread]
-    return dataclasses.replace(shown, problems=tuple(problems))
+    return dataclasses.replace(
+        shown, problems=tuple(problems), certificates=certificates or report.certificates
+    )
 
 
 def refuted_places(report: CheckReport) -> list[str]:

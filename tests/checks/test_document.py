@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from alethic_helpers.checks import supervisor
 
 from alethic_helpers import checks
-from alethic_helpers.checks import supervisor
 from alethic_helpers.checker.document import check_document
 from alethic_helpers.errors import AlethicError
 from tests.checks.support import build, check

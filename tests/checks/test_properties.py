@@ -4,12 +4,12 @@ import random
 
 import pytest
 import sympy
-
 from alethic_helpers.checks.claims import parse_claims
 from alethic_helpers.checks.cursor import Setting
 from alethic_helpers.checks.nodes import exact
 from alethic_helpers.checks.reader import Reader
 from alethic_helpers.checks.scope import Scope
+
 from alethic_helpers.notation.tokens import to_latex, tokenize
 from tests.checks.support import HOLDS, check
 

@@ -21,14 +21,13 @@ LAYERS = [
     "models",
     "notation",
     "sources",
-    "parts",
+    "long_work",
     "arguments",
     "replies",
     "datasets",
     "flows",
     "sessions",
     "checker",
-    "checks",
     "compare_math",
     "reports",
     "driver",
@@ -127,7 +126,7 @@ def test_imports_point_only_up_the_list(layer):
             if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("alethic_helpers."):
                 other = node.module.split(".")[1]
                 assert other not in LAYERS[LAYERS.index(layer) + 1 :], f"{path} imports {node.module}"
-                assert (layer, other) != ("checks", "sessions"), path
+                assert (layer, other) != ("checker", "sessions"), path
 
 
 def test_the_command_reference_has_not_drifted():

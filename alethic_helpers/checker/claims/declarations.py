@@ -39,7 +39,9 @@ def merged(first: Declaration, second: Declaration) -> Declaration | None:
     words = dict.fromkeys(f"{first.kind} {second.kind}".split())
     is_zero = any(one.value and one.kind == "real" for one in (first, second))
     if (
-        any(getattr(first, part) != getattr(second, part) for part in ("sort", "arguments", "shape", "broken"))
+        any(
+            getattr(first, part) != getattr(second, part) for part in ("sort", "arguments", "shape", "broken")
+        )
         or ("complex" in first.kind) != ("complex" in second.kind)
         or any(pair <= words.keys() for pair in _AT_ODDS)
         or (is_zero and words.keys() & {"positive", "negative", "nonzero"})

@@ -72,7 +72,9 @@ class _Parser:
         lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
         lines = [(n, re.sub(r"\s+#\s.*", "", line[: _MAX_LINE + 1]).replace("：", ":")) for n, line in lines]
         # Lets and declarations come first, so that a step may name one that is written below it.
-        for number, line in sorted(lines, key=lambda item: not _DECLARATION.match(item[1]) and item[1][:4] != "let "):
+        for number, line in sorted(
+            lines, key=lambda item: not _DECLARATION.match(item[1]) and item[1][:4] != "let "
+        ):
             if not line or line.startswith(("#", "```")):
                 continue
             try:
@@ -225,7 +227,11 @@ class _Parser:
                 step = replace(step, where=(*step.where, rest.replace("$", "")))
             elif at and (match := _NAMING.fullmatch(part)) and self.is_list_of_names(match[2]):
                 listed = tuple(name.strip(" $") for name in match[2].split(","))
-                step = replace(step, general=listed) if match[1] == "for all" else replace(step, constants=listed)
+                step = (
+                    replace(step, general=listed)
+                    if match[1] == "for all"
+                    else replace(step, constants=listed)
+                )
             elif step.rule == "skip" and word == "from" and self.names_premises(rest):
                 step = replace(step, premises=(*step.premises, *self.references(rest)))
             elif step.rule in ("given", "suppose", "skip"):
@@ -245,5 +251,3 @@ class _Parser:
                     "where, for all, constant, suppose or skip"
                 )
         return step
-
-

@@ -38,7 +38,9 @@ def plan(links: Mapping[str, RawLink], claims: Claims) -> tuple[list[str], dict[
     for key in sorted(named, key=int):
         stack = [key]
         while stack:
-            waiting = next((other for other in named[stack[-1]] if other in named and other not in order), None)
+            waiting = next(
+                (other for other in named[stack[-1]] if other in named and other not in order), None
+            )
             if waiting:
                 stack.append(waiting)
             else:
@@ -46,7 +48,9 @@ def plan(links: Mapping[str, RawLink], claims: Claims) -> tuple[list[str], dict[
     return list(order), settled
 
 
-def blocked(key: str, links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Finding]) -> Finding | None:
+def blocked(
+    key: str, links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Finding]
+) -> Finding | None:
     """The finding for a link that names a refuted one, or one that rests on a refuted one."""
     step = claims.steps[key]
     named = (*step.premises, *step.solves)

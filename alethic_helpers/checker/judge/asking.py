@@ -47,7 +47,14 @@ class Asker:
             return Answer(request, None, Unchecked(error.reason))
         except (Rejected, RecursionError):
             return Answer(request, None, Unchecked(reason("too_large")))
-        verdict = next((verdict for asked, verdict in self._verdicts if question in (asked, replace(asked, is_hurried=True))), None) or decide(question)
+        verdict = next(
+            (
+                verdict
+                for asked, verdict in self._verdicts
+                if question in (asked, replace(asked, is_hurried=True))
+            ),
+            None,
+        ) or decide(question)
         self._verdicts.append((question, verdict))
         return Answer(request, question, verdict)
 
@@ -59,7 +66,9 @@ class Asker:
                 self._check(cited)
                 found.append(cited)
             except Unsure as error:
-                fault = fault or reason("premise_unreadable", label=self.library.label(cited.keys[0]), why=error.reason)
+                fault = fault or reason(
+                    "premise_unreadable", label=self.library.label(cited.keys[0]), why=error.reason
+                )
         return tuple(found), fault
 
     def _check(self, cited: Cited) -> None:
@@ -67,10 +76,12 @@ class Asker:
         reading = library.read(link)
         self.builder.limits(cited)
         finding, step = self.found.get(cited.keys[0]), library.claims.steps.get(cited.keys[0])
-        if link.label and reading.notes.general and not (finding and finding.holds) and link.relation not in ("\\approx", "\\to"):
-            # A formula for a function holds only within its conditions, so those must be known.
-            if self.conditions((*side_conditions(library, link), *(step.where if step else ())), link.display)[1]:
-                raise Unsure("condition_unreadable")
+        is_exact = link.relation not in ("\\approx", "\\simeq", "\\to")
+        is_formula = link.label and reading.notes.general and is_exact and not (finding and finding.holds)
+        written = (*side_conditions(library, link), *(step.where if step else ()))
+        # A formula for a function holds only within its conditions, so those must be known.
+        if is_formula and self.conditions(written, link.display)[1]:
+            raise Unsure("condition_unreadable")
 
     def conditions(self, written: Iterable[str], display: int) -> tuple[tuple[Term, ...], Reason | None]:
         """Those that can be read, and what is wrong with the first that cannot."""

@@ -26,7 +26,9 @@ def consequence(key: str, asker: Asker) -> Answer:
     where, fault = asker.conditions(step.where, link.display)
     if fault:
         raise Unsure(fault)
-    beside, fault = asker.conditions((*side_conditions(library, link), *premises.hypotheses(key)), link.display)
+    beside, fault = asker.conditions(
+        (*side_conditions(library, link), *premises.hypotheses(key)), link.display
+    )
 
     def request(keys: list[str], with_definitions: bool) -> Request:
         nonlocal fault
@@ -35,13 +37,20 @@ def consequence(key: str, asker: Asker) -> Answer:
             defining = premises.definitions(key, [link, *(one.link for one in cited)])
             cited, unreadable = asker.usable([*keys, *defining], link)
         fault = fault or unreadable
-        return Request(library.with_alternatives(link), cited, where, approach_of(library, key) or _regime(key, cited, asker))
+        return Request(
+            library.with_alternatives(link),
+            cited,
+            where,
+            approach_of(library, key) or _regime(key, cited, asker),
+        )
 
     named, is_arithmetic = list(step.premises), not library.read(link).names
     widest = request([*named, *premises.earlier_links(key)], True)
     ladder = [request(named, False), request(named, True)]
     ladder += [replace(one, conditions=where + beside) for one in (ladder[1], widest)]
-    if ladder[0].cited and (is_arithmetic or not link.first_in_chain):  # it may only work out the side before it
+    if ladder[0].cited and (
+        is_arithmetic or not link.first_in_chain
+    ):  # it may only work out the side before it
         alone = asker.ask(replace(ladder[0], cited=(), is_hurried=True))
         if alone.holds and alone.question and not alone.question.needed and not link.role:
             return alone
@@ -57,7 +66,12 @@ def consequence(key: str, asker: Asker) -> Answer:
         return other
     refuted = next((one for one in reversed(answers) if isinstance(one.verdict, Refuted)), None)
     is_plain = step.rule == "identity" and not step.whole_display and not beside
-    if refuted and refuted is not last and not is_plain and not _adds_nothing(last.request, refuted.request, asker):
+    if (
+        refuted
+        and refuted is not last
+        and not is_plain
+        and not _adds_nothing(last.request, refuted.request, asker)
+    ):
         refuted = None
     if fault and not (refuted and is_arithmetic):
         return replace(last, verdict=Unchecked(fault))
@@ -67,8 +81,12 @@ def consequence(key: str, asker: Asker) -> Answer:
 def _regime(key: str, cited: tuple[Cited, ...], asker: Asker) -> Approach | None:
     """An approximate step that rests on an expansion, and has its variable, is taken at the same point."""
     claim = asker.library.read(asker.library.links[key]).claim
-    regimes = [regime for one in cited if (regime := asker.builder.regime(one)) and regime.variable in claim.free]
-    return replace(regimes[0], kind="series") if regimes and find(("approx", "order", "dots"), claim) else None
+    regimes = [
+        regime for one in cited if (regime := asker.builder.regime(one)) and regime.variable in claim.free
+    ]
+    return (
+        replace(regimes[0], kind="series") if regimes and find(("approx", "order", "dots"), claim) else None
+    )
 
 
 def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
@@ -77,8 +95,13 @@ def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
     assert question
     if question.needed and set(with_definitions.cited) - set(request.cited):
         wider = asker.builder.build(replace(with_definitions, conditions=request.conditions)).mapped(in_si)
-        bare = wider.restated(TRUE, conditions=(one for one in wider.statement.conditions if one not in wider.needed))
-        is_plain = not find(("approx", "ll", "order", "dots"), *bare.terms) and "operator" not in wider.statement.variables.values()
+        bare = wider.restated(
+            TRUE, conditions=(one for one in wider.statement.conditions if one not in wider.needed)
+        )
+        is_plain = (
+            not find(("approx", "ll", "order", "dots"), *bare.terms)
+            and "operator" not in wider.statement.variables.values()
+        )
         if is_plain and not is_possible(wider) and is_possible(bare):
             return replace(answer, verdict=Unchecked(reason("undefined_everywhere"), True))
     if not request.goal.others:
@@ -88,7 +111,9 @@ def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
         return alone
     # People write "or" for "that is": this alternative must be a real possibility, and no other the whole truth.
     case = alone.question.mapped(in_si)
-    is_open = is_possible(case.restated(premises=[*map(as_equations, (*case.statement.premises, case.statement.goal))]))
+    is_open = is_possible(
+        case.restated(premises=[*map(as_equations, (*case.statement.premises, case.statement.goal))])
+    )
     if not is_open or any(asker.ask(replace(request, goal=other)).holds for other in request.goal.others):
         return replace(answer, verdict=Unchecked(reason("excluded_alternative"), True))
     return answer
@@ -97,18 +122,26 @@ def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
 def _another_way(key: str, answers: list[Answer], asker: Asker) -> Answer | None:
     """With no premises, or with those that its premises came from, where the named ones are too hard to solve."""
     first, step = answers[0], asker.library.claims.steps[key]
-    has_no_point = any(isinstance(one.verdict, Unchecked) and one.verdict.reason.code in _NO_POINT for one in answers)
+    has_no_point = any(
+        isinstance(one.verdict, Unchecked) and one.verdict.reason.code in _NO_POINT for one in answers
+    )
     if first.request.cited:
         alone = asker.ask(replace(first.request, cited=()))
         if alone.holds and alone.question and not (has_no_point and alone.question.needed):
             return _checked(alone, alone.request, asker)
-        if isinstance(alone.verdict, Refuted) and not asker.library.read(first.request.goal).names and not has_no_point:
+        if (
+            isinstance(alone.verdict, Refuted)
+            and not asker.library.read(first.request.goal).names
+            and not has_no_point
+        ):
             return excused(key, alone, asker)
     earlier = asker.premises.ancestors(step.premises)
     if len(earlier) > len(step.premises):
         cited = asker.usable(earlier, first.request.goal)[0]
         defining = asker.premises.definitions(key, [first.request.goal, *(one.link for one in cited)])
-        wider = asker.ask(replace(first.request, cited=asker.usable([*earlier, *defining], first.request.goal)[0]))
+        wider = asker.ask(
+            replace(first.request, cited=asker.usable([*earlier, *defining], first.request.goal)[0])
+        )
         if wider.holds:
             return _checked(wider, wider.request, asker)
         if isinstance(wider.verdict, Refuted) and not asker.usable(earlier, first.request.goal)[1]:
@@ -124,7 +157,9 @@ def _adds_nothing(larger: Request, smaller: Request, asker: Asker) -> bool:
     for cited in extra:
         finding, reading = asker.found.get(cited.keys[0]), library.read(cited.link)
         is_implied = finding and finding.holds and known.issuperset(finding.premises)
-        is_new = reading.claim.op in ("eq", "and") and reading.names - names - library.names_in(o.link for o in extra if o is not cited)
+        is_new = reading.claim.op in ("eq", "and") and reading.names - names - library.names_in(
+            o.link for o in extra if o is not cited
+        )
         if not (is_implied or is_new or names.isdisjoint(library.names_in([cited.link]))):
             return False
     return larger.conditions == smaller.conditions

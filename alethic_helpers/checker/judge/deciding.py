@@ -45,7 +45,11 @@ def _settle(question: Question) -> Verdict:
         return failure
     if find(EVALUATED, statement.goal, *statement.premises):  # computing them is slower than a search
         if proof := _proof(question):
-            return _unless_singular(question) or proof if is_possible(question) else Unchecked(reason("no_point"))
+            return (
+                _unless_singular(question) or proof
+                if is_possible(question)
+                else Unchecked(reason("no_point"))
+            )
         return Trial(model_of(statement, TACTICS)).run()
     model = model_of(statement, TACTICS)
     trial = Trial(model)
@@ -67,14 +71,24 @@ def _at_a_glance(question: Question) -> Unchecked | None:
     with precision(COSTLY_BITS):
         point = space.first()
         if not point or _fails(point, model.goal):
-            return Unchecked(model.loose_end if point and model.loose_end else reason("one_method" if point else "no_point"))
+            return Unchecked(
+                model.loose_end
+                if point and model.loose_end
+                else reason("one_method" if point else "no_point")
+            )
     return None
 
 
 def _unless_singular(question: Question) -> Verdict | None:
     """The kernel takes each function for smooth. One that a premise gives by a formula, such as 1/x, may not be."""
     statement = question.statement
-    given = names(*(one for one in statement.premises if one.op == "all" and domain(one.args[2], True) + find({"root", "pow", *KINKS}, one)))
+    given = names(
+        *(
+            one
+            for one in statement.premises
+            if one.op == "all" and domain(one.args[2], True) + find({"root", "pow", *KINKS}, one)
+        )
+    )
     if any(call.loose and call.name in given for call in find("call", statement.goal)):
         verdict = Trial(model_of(statement, TACTICS)).run()
         return None if holds(verdict) else verdict
@@ -83,7 +97,9 @@ def _unless_singular(question: Question) -> Verdict | None:
 
 def _proof(question: Question) -> Proved | None:
     steps = search(question.statement, TACTICS, OPENINGS, _SEARCH_WORK)
-    with suppress(Rejected, AlethicError):  # the second, if the certificate would be nested too deeply to read
+    with suppress(
+        Rejected, AlethicError
+    ):  # the second, if the certificate would be nested too deeply to read
         return None if steps is None else Proved(question.statement, tuple(steps))
     return None
 
@@ -107,7 +123,9 @@ def is_possible(question: Question) -> bool:
             space = trial.space
             if trial.point():
                 return True
-            is_open = any(find(EVALUATED, fact) and fact.free for fact in model.facts) or space.has_unsettled_fact
+            is_open = (
+                any(find(EVALUATED, fact) and fact.free for fact in model.facts) or space.has_unsettled_fact
+            )
             if not is_open and not model.samples:
                 return False
     return False
@@ -117,7 +135,11 @@ def _degenerate(space: Space, point: Point) -> str:
     """A symbol that the premises only happen to force to zero, so that the goal reads 0 = 0."""
     model: Model = space.model
     goal = model.goal
-    if goal.op != "eq" or ZERO in goal.args or any(fact.op == "eq" and ZERO in fact.args and fact.size == 3 for fact in model.facts):
+    if (
+        goal.op != "eq"
+        or ZERO in goal.args
+        or any(fact.op == "eq" and ZERO in fact.args and fact.size == 3 for fact in model.facts)
+    ):
         return ""
     with suppress(Undefined, Undecided):
         if all(may_be_zero(point.value(side)) for side in goal.args):

@@ -42,7 +42,9 @@ def excused(key: str, answer: Answer, asker: Asker) -> Answer:
         return answer
     if answer.question.doubt:
         return replace(answer, verdict=Unchecked(answer.question.doubt, True))
-    case = _Case(key, replace(answer.request, is_hurried=True), answer.question, answer.verdict.witness, asker)
+    case = _Case(
+        key, replace(answer.request, is_hurried=True), answer.question, answer.verdict.witness, asker
+    )
     why = next(filter(None, (excuse(case) for excuse in _EXCUSES)), None)
     return replace(answer, verdict=Unchecked(why, True)) if why else answer
 
@@ -57,7 +59,11 @@ def _is_a_condition(case: _Case) -> Reason | None:
 
 def _second_reading(case: _Case) -> Reason | None:
     links = (case.request.goal, *(cited.link for cited in case.request.cited))
-    choices = {one: is_remote for link in links for one, is_remote in case.asker.library.read(link).notes.choices.items()}
+    choices = {
+        one: is_remote
+        for link in links
+        for one, is_remote in case.asker.library.read(link).notes.choices.items()
+    }
     likely = sorted(choices, key=choices.__getitem__)[:5]
     for turned in dict.fromkeys([*combinations(likely, 1), *combinations(likely[:4], 2), tuple(likely)]):
         if turned and case.holds_with(turned=frozenset(turned)):
@@ -82,7 +88,9 @@ def _unreadable_definition(case: _Case) -> Reason | None:
 def _taken_more_widely(case: _Case) -> Reason | None:
     lifted = sorted(case.question.lifted)
     for steady in dict.fromkeys([*combinations(lifted[:4], 1), tuple(lifted)]):
-        if steady and any(case.holds_with(steady=frozenset(steady), is_generous=flag) for flag in (False, True)):
+        if steady and any(
+            case.holds_with(steady=frozenset(steady), is_generous=flag) for flag in (False, True)
+        ):
             return reason("needs_constant", names=", ".join(map(shown, steady)))
     wider = case.asker.ask(replace(case.request, is_generous=True))
     is_other = wider.question and wider.question.statement != case.question.statement
@@ -94,9 +102,13 @@ def _principal_angle(case: _Case) -> Reason | None:
     """From tan x = m, people go to x = arctan m, and mean an angle in its usual range."""
     statement = case.question.statement
     bounded = {name for one in statement.conditions if find("pi", one) for name in one.free}
-    angles = dict.fromkeys(one.args[0] for one in find(("sin", "cos", "tan"), *statement.premises) if not one.loose)
+    angles = dict.fromkeys(
+        one.args[0] for one in find(("sin", "cos", "tan"), *statement.premises) if not one.loose
+    )
     for angle in angles if find(("asin", "acos", "atan"), statement.goal) else ():
-        if angle.free.isdisjoint(bounded) and case.holds_with(conditions=(*case.request.conditions, Term("lt", ZERO, angle), Term("lt", angle, HALF * PI))):
+        if angle.free.isdisjoint(bounded) and case.holds_with(
+            conditions=(*case.request.conditions, Term("lt", ZERO, angle), Term("lt", angle, HALF * PI))
+        ):
             return reason("principal_angle", name=latex(angle))
     return None
 
@@ -106,22 +118,37 @@ def _for_all_values(case: _Case) -> Reason | None:
     statement, values = case.question.statement, dict(case.witness.point)
     library = case.asker.library
     named = library.claims.steps[case.key].premises
-    stated = library.names_in(cited.link for cited in case.request.cited if cited.keys[0] in named and cited.link.display != case.request.goal.display)
+    stated = library.names_in(
+        cited.link
+        for cited in case.request.cited
+        if cited.keys[0] in named and cited.link.display != case.request.goal.display
+    )
     idle = [
         name
         for name in sorted((stated & statement.variables.keys()) - statement.goal.free)
-        if statement.variables[name] == "real" and values.get(shown(name), "0") != "0" and not case.question.scope.value(name)
+        if statement.variables[name] == "real"
+        and values.get(shown(name), "0") != "0"
+        and not case.question.scope.value(name)
     ]
-    idle = [name for name in idle if sum(name in one.free for one in statement.premises) == 1 and not _is_solved_for(name, case)]
+    idle = [
+        name
+        for name in idle
+        if sum(name in one.free for one in statement.premises) == 1 and not _is_solved_for(name, case)
+    ]
     for name in idle[:3]:
         answer = case.asker.ask(replace(case.request, general=frozenset([name])))
-        if answer.holds or (isinstance(answer.verdict, Unchecked) and answer.verdict.reason.code == "general_inequality"):
+        if answer.holds or (
+            isinstance(answer.verdict, Unchecked) and answer.verdict.reason.code == "general_inequality"
+        ):
             return reason("needs_for_all", name=name)
     return None
 
 
 def _is_solved_for(name: str, case: _Case) -> bool:
-    return any(name in one.free and any(side.op == "var" and one.op == "eq" for side in one.args[:1]) for one in case.question.statement.premises)
+    return any(
+        name in one.free and any(side.op == "var" and one.op == "eq" for side in one.args[:1])
+        for one in case.question.statement.premises
+    )
 
 
 def _new_constant(case: _Case) -> Reason | None:
@@ -130,30 +157,44 @@ def _new_constant(case: _Case) -> Reason | None:
     if goal.op != "eq":
         return None
     left, right = goal.args
-    for law in (one for premise in case.question.statement.premises for one in relations(premise) if one.op == "eq"):
+    for law in (
+        one for premise in case.question.statement.premises for one in relations(premise) if one.op == "eq"
+    ):
         if find("ln", law.args[0]) and right.op == "mul" and find("exp", right):
             for constant in (one for one in summands(law.args[1]) if one.op == "var" and one in right.args):
                 return reason("new_constant", name=constant.name)
     for constant in (one for one in summands(left) if one.op == "var" and one in summands(right)):
         for link in library.links.values():
             reading = library.readable(link) if link.display <= case.request.goal.display else None
-            if reading and reading.notes.indefinite and constant.name in reading.names:
-                if same(slope(gap(goal), variable(min(reading.notes.indefinite))), ZERO):
-                    return reason("new_constant", name=constant.name)
+            variables = reading.notes.indefinite if reading and constant.name in reading.names else ()
+            if any(same(slope(gap(goal), variable(name)), ZERO) for name in variables):
+                return reason("new_constant", name=constant.name)
     return None
 
 
 def _new_name(case: _Case) -> Reason | None:
-    step, statement, scope = case.asker.library.claims.steps[case.key], case.question.statement, case.question.scope
+    step, statement, scope = (
+        case.asker.library.claims.steps[case.key],
+        case.question.statement,
+        case.question.scope,
+    )
     goal = case.asker.library.read(case.request.goal).written[0]
     if not step.premises or step.solves or goal.op not in ("eq", "approx"):
         return None
     fresh, head = names(goal) - names(*statement.premises), goal.args[0]
     if is_name(head) and head.name in fresh and not scope.value(head.name):
         return omitted(case.key, case.request, case.asker) or reason("not_mentioned", name=head.name)
-    is_whole = all(scope.sort(name) == "integer" for name in names(goal)) and not find(("call", "sum", "prod"), goal)
+    is_whole = all(scope.sort(name) == "integer" for name in names(goal)) and not find(
+        ("call", "sum", "prod"), goal
+    )
     is_periodic = find(("sin", "cos", "tan", "i"), *statement.premises) and find("pi", goal)
-    if len(fresh) == 1 and scope.sort(min(fresh)) == "integer" and (is_whole or is_periodic) and len(goal.free) > 1 and fresh.isdisjoint(head.free):
+    if (
+        len(fresh) == 1
+        and scope.sort(min(fresh)) == "integer"
+        and (is_whole or is_periodic)
+        and len(goal.free) > 1
+        and fresh.isdisjoint(head.free)
+    ):
         return reason("for_some", name=min(fresh))  # as the k of n = 2k + 1
     return None
 

@@ -33,7 +33,10 @@ def solution(key: str, asker: Asker) -> Answer:
     defining = asker.premises.definitions(key, links, step.solves)
     cited, fault = asker.usable([*named, *defining], link)
     mentioned = wanted | library.names_in(one.link for one in cited if one.keys[0] in named)
-    choices, heads = _aliases(link, [peer.link for peer in peers], wanted, mentioned, library), set(_heads(link, library))
+    choices, heads = (
+        _aliases(link, [peer.link for peer in peers], wanted, mentioned, library),
+        set(_heads(link, library)),
+    )
     if heads and not any(choices) and heads.isdisjoint(wanted | library.names_in(one.link for one in cited)):
         raise Unsure("solves_nothing")
     answers = []
@@ -86,10 +89,16 @@ def _peers(key: str, wanted: set[str], library: Library) -> list[Cited]:
     return list(found.values())
 
 
-def _aliases(link: RawLink, peers: list[RawLink], wanted: set[str], mentioned: set[str], library: Library) -> list[Aliases]:
+def _aliases(
+    link: RawLink, peers: list[RawLink], wanted: set[str], mentioned: set[str], library: Library
+) -> list[Aliases]:
     def pairs(one: RawLink) -> list[tuple[str, str]]:
         name = _unknown(one, wanted, library)
-        return [(name, head) for head in dict.fromkeys(_heads(one, library)) if head not in mentioned and name in wanted]
+        return [
+            (name, head)
+            for head in dict.fromkeys(_heads(one, library))
+            if head not in mentioned and name in wanted
+        ]
 
     shared = [pair for peer in peers if peer is not link for pair in pairs(peer)[:1]]
     return [(own, *shared) for own in pairs(link)] or [tuple(shared)]

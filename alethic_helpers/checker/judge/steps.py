@@ -14,9 +14,10 @@ from alethic_helpers.checker.judge.solutions import solution
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.approaches import approach_of
-from alethic_helpers.checker.statements.building import Request, unlifted
+from alethic_helpers.checker.statements.building import Request
 from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.statements.ranges import unlifted
 from alethic_helpers.checker.syntax.dimensions import clash
 from alethic_helpers.checker.trees import find
 from alethic_helpers.notation.links import RawLink
@@ -66,7 +67,11 @@ class Judge:
         return Finding(
             answer.verdict,
             keys,
-            tuple(one for one in question.carried if not (step.solves and one in question.needed and one.free & places)),
+            tuple(
+                one
+                for one in question.carried
+                if not (step.solves and one in question.needed and one.free & places)
+            ),
             tuple(unlifted(one, question.lifted) for one in question.declared),
             tuple(dict.fromkeys((*self._written(key, request.conditions), *self._inherited(keys)))),
             answer.verdict.statement if isinstance(answer.verdict, Proved) else question.statement,
@@ -76,7 +81,12 @@ class Judge:
 
     def _is_peer(self, other: str, key: str) -> bool:
         steps = self.library.claims.steps
-        return bool(steps[key].solves) and other in steps and steps[other].solves == steps[key].solves and other not in steps[key].premises
+        return (
+            bool(steps[key].solves)
+            and other in steps
+            and steps[other].solves == steps[key].solves
+            and other not in steps[key].premises
+        )
 
     def unconfirmed(self, key: str, verdict: Verdict, answer: Answer | None = None) -> Finding:
         """Later steps may still build on it, within its conditions and those of what it names."""
@@ -97,7 +107,10 @@ class Judge:
             tuple(dict.fromkeys((*self._written(key, own), *self._inherited(named)))),
             question.statement if question else None,
             regime,
-            bool(named) and (bool(step.solves) or any(self.found[other].solves for other in named if other in self.found)),
+            bool(named)
+            and (
+                bool(step.solves) or any(self.found[other].solves for other in named if other in self.found)
+            ),
         )
 
     def _regime(self, key: str, answer: Answer | None) -> Approach | None:
@@ -110,7 +123,9 @@ class Judge:
         """Its conditions in the author's own words."""
         link, step = self.library.links[key], self.library.claims.steps[key]
         written = (*step.where, *side_conditions(self.library, link), *self.asker.premises.hypotheses(key))
-        return [latex for latex in written if set(self.asker.conditions([latex], link.display)[0]) & set(used)]
+        return [
+            latex for latex in written if set(self.asker.conditions([latex], link.display)[0]) & set(used)
+        ]
 
     def _inherited(self, keys: Iterable[str]) -> list[str]:
         return [latex for key in keys if key in self.found for latex in self.found[key].where]

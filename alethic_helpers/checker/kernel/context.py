@@ -47,7 +47,10 @@ from .terms import (
 _TOTAL = ("floor", "ceil", "erf", "erfc")  # defined for every real number, and not taken apart
 _KEEP_SIGN = ("sinh", "tanh", "coth", "csch", "asin", "atan", "asinh", "atanh", "sign", "erf", "conj", "re")
 _OF_A_REAL = dict.fromkeys(("sin", "cos", "tan", "cot", "sec", "csc", *_TOTAL), sg.REAL)
-_OF_A_REAL |= dict.fromkeys(("exp", "cosh", "sech", "fact"), sg.POSITIVE) | {"acos": sg.NONNEGATIVE, "im": sg.NIL}
+_OF_A_REAL |= dict.fromkeys(("exp", "cosh", "sech", "fact"), sg.POSITIVE) | {
+    "acos": sg.NONNEGATIVE,
+    "im": sg.NIL,
+}
 _HALF: Exponent = Fraction(1, 2)
 _TWELFTH = (TWO**HALF / number(4)) * ((number(3) ** HALF + ONE) + IMAGINARY * (number(3) ** HALF - ONE))
 
@@ -552,5 +555,7 @@ class Context:
             length = high - low if term.op == "int" else high - low + ONE
             # The range may be empty, so what is taken out must be defined out here as well.
             steady = as_term({(tuple(factor for factor in factors if factor not in moving), ()): value})
-            parts.append(ring.multiply(self.normal(steady), self._atom(piece) if moving else self.normal(length)))
+            parts.append(
+                ring.multiply(self.normal(steady), self._atom(piece) if moving else self.normal(length))
+            )
         return ring.add(parts)

@@ -27,8 +27,23 @@ from alethic_helpers.checker.trees import find, rational
 
 _SECONDS = 2.0
 _DIGITS = 40
-_NAMES = {"ln": "log", "abs": "Abs", "fact": "factorial", "fact2": "factorial2", "binom": "binomial", "ceil": "ceiling"}
-_NAMES |= {"conj": "conjugate", "max": "Max", "min": "Min", "add": "Add", "mul": "Mul", "pow": "Pow", "root": "real_root"}
+_NAMES = {
+    "ln": "log",
+    "abs": "Abs",
+    "fact": "factorial",
+    "fact2": "factorial2",
+    "binom": "binomial",
+    "ceil": "ceiling",
+}
+_NAMES |= {
+    "conj": "conjugate",
+    "max": "Max",
+    "min": "Min",
+    "add": "Add",
+    "mul": "Mul",
+    "pow": "Pow",
+    "root": "real_root",
+}
 _NAMES |= {"e": "E", "i": "I", "inf": "oo"}
 
 
@@ -42,8 +57,12 @@ def closed_form(term: Term, value_of: Callable[[Term], Value]) -> Value | None:
     for at, name in enumerate(find(("var", "call"), term)):
         value = value_of(name)
         real, imaginary = (value, 0) if is_exact(value) else (acb(value.real), acb(value.imag))
-        exact = sympy.Rational(fraction(real)) + (sympy.I * sympy.Rational(fraction(imaginary)) if imaginary else 0)
-        symbol = sympy.Symbol(f"x{at}", positive=exact.is_positive or None, negative=exact.is_negative or None)
+        exact = sympy.Rational(fraction(real)) + (
+            sympy.I * sympy.Rational(fraction(imaginary)) if imaginary else 0
+        )
+        symbol = sympy.Symbol(
+            f"x{at}", positive=exact.is_positive or None, negative=exact.is_negative or None
+        )
         stand_ins.append((name, exact if exact.is_Integer and abs(exact) < 50 else symbol))
         values[symbol] = exact
     formula = _formula(term, tuple(stand_ins))
@@ -52,7 +71,9 @@ def closed_form(term: Term, value_of: Callable[[Term], Value]) -> Value | None:
         return None
     if result in (sympy.oo, -sympy.oo) or isinstance(result, sympy.AccumBounds):
         raise Diverges(1 if result == sympy.oo else -1 if result == -sympy.oo else 0)
-    if result.has(sympy.Integral, sympy.Sum, sympy.Product, sympy.Limit, sympy.AccumBounds, sympy.oo, sympy.zoo):
+    if result.has(
+        sympy.Integral, sympy.Sum, sympy.Product, sympy.Limit, sympy.AccumBounds, sympy.oo, sympy.zoo
+    ):
         return None
     parts = _attempt(lambda: result.evalf(_DIGITS + 10).as_real_imag())
     if not parts or not all(part.is_Number and part.is_finite for part in parts):
@@ -88,13 +109,17 @@ def _formula(term: Term, stand_ins: tuple[tuple[Term, Any], ...]) -> Any:
     def binder(part: Term, stack: tuple[Any, ...]) -> Any:
         ends = [convert(arg, stack) for arg in part.args[1:]]
         is_whole = part.op in ("sum", "prod") or (part.op == "lim" and ends[1] == 2)
-        is_positive = ends[0] == sympy.oo if part.op == "lim" else part.op == "int" and all(end >= 0 for end in ends)
+        is_positive = (
+            ends[0] == sympy.oo if part.op == "lim" else part.op == "int" and all(end >= 0 for end in ends)
+        )
         dummy = sympy.Dummy(real=True, integer=is_whole or None, positive=bool(is_positive) or None)
         body = convert(part.args[0], (dummy, *stack))
         if part.op == "diff":
             return body.diff(dummy).subs(dummy, ends[0])
         if part.op == "lim":
             return sympy.limit(body, dummy, ends[0], "-" if rational(part.args[2]) == -1 else "+")
-        return {"int": sympy.integrate, "sum": sympy.summation, "prod": sympy.product}[part.op](body, (dummy, *ends))
+        return {"int": sympy.integrate, "sum": sympy.summation, "prod": sympy.product}[part.op](
+            body, (dummy, *ends)
+        )
 
     return _attempt(lambda: convert(term, ()))

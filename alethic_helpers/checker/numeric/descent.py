@@ -31,7 +31,11 @@ def descents(space: Space, relation: Term, seen: Sequence[Point]) -> Iterator[Po
 
 
 def _descend(space: Space, relation: Term, point: Point, is_relative: bool) -> Iterator[Point]:
-    free = {key: value for key, value in point.chosen.items() if isinstance(value, Fraction) and key not in space.given}
+    free = {
+        key: value
+        for key, value in point.chosen.items()
+        if isinstance(value, Fraction) and key not in space.given
+    }
     steps = {key: abs(value) / 4 or Fraction(1, 4) for key, value in free.items()}
     lowest, keys = _margin(point, relation, is_relative), list(free)
     for turn in range(_STEPS if keys else 0):

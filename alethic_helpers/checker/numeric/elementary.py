@@ -37,7 +37,9 @@ def divide(top: Value, bottom: Value) -> Value:
 
 def _on_axis(value: Value) -> Value:
     """A negative number that was computed through complex ones must not straddle the cut."""
-    return acb(value.real) if value.imag.contains(0) and value.imag.rad() < abs(value.real) * 2.0**-40 else value
+    return (
+        acb(value.real) if value.imag.contains(0) and value.imag.rad() < abs(value.real) * 2.0**-40 else value
+    )
 
 
 def power(base: Value, exponent: Value, analytic: bool = False) -> Value:
@@ -95,7 +97,11 @@ def _double_factorial(value: Value) -> Value:
     if count < -1:
         raise Undefined
     half = fmpq(count, 2)
-    return power(fmpq(2), half) * _gamma(half + 1) if count % 2 == 0 else _gamma(fmpq(count + 2)) / _double_factorial(fmpq(count + 1))
+    return (
+        power(fmpq(2), half) * _gamma(half + 1)
+        if count % 2 == 0
+        else _gamma(fmpq(count + 2)) / _double_factorial(fmpq(count + 1))
+    )
 
 
 def _stepped(op: str, value: Value, analytic: bool, is_range: bool) -> Value:

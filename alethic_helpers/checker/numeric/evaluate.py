@@ -98,7 +98,9 @@ class Evaluator:
             return self.value(args[0].args[0] * Term("conj", *args[0].args), stack)
         if op == "div" and self._is_range and not self._analytic and _is_steep(args[1]):
             with suppress(Undecided):
-                return self.value(args[0], stack) * intervals.reciprocal(args[1], lambda part: self.value(part, stack))
+                return self.value(args[0], stack) * intervals.reciprocal(
+                    args[1], lambda part: self.value(part, stack)
+                )
         values = [self.value(arg, stack) for arg in args]
         if op in ("var", "call"):
             return self.lookup(term, values)
@@ -129,7 +131,13 @@ class Evaluator:
         other = ball(self.value(term.args[0], mirrored) if self._analytic else value).conjugate()
         if term.op == "abs":
             return (value * other).sqrt(analytic=True)
-        return other if term.op == "conj" else (value + other) / 2 if term.op == "re" else (value - other) / acb(0, 2)
+        return (
+            other
+            if term.op == "conj"
+            else (value + other) / 2
+            if term.op == "re"
+            else (value - other) / acb(0, 2)
+        )
 
     def _provided(self, term: Term, stack: Stack) -> Value:
         if not self._analytic and self.truth(term.args[1], stack) is False and not self._is_range:
@@ -152,7 +160,9 @@ class Evaluator:
             raise Undefined
         return found
 
-    def _body(self, term: Term, stack: Stack, place: Value, analytic: bool = False, is_range: bool = False) -> Value:
+    def _body(
+        self, term: Term, stack: Stack, place: Value, analytic: bool = False, is_range: bool = False
+    ) -> Value:
         outer = self._analytic, self._is_range
         self._analytic, self._is_range = analytic or outer[0], is_range or outer[1]
         try:
@@ -173,7 +183,9 @@ class Evaluator:
 
         def improper(part: Term, first: Value | None, last: Value | None) -> Value:
             self.is_estimated = True
-            return integrals.improper(integrand, first, last, can_enclose, partial(closed_form, part, self.value))
+            return integrals.improper(
+                integrand, first, last, can_enclose, partial(closed_form, part, self.value)
+            )
 
         if not isinstance(low, int) and not isinstance(high, int):
             if is_zero(real(high) - real(low)):
@@ -187,7 +199,10 @@ class Evaluator:
                 raise Undefined
             return -self._integral(term.with_args(term.args[0], term.args[2], term.args[1]), stack)
         if isinstance(low, int) and isinstance(high, int):
-            halves = (term.with_args(*term.args[:2], number(0)), term.with_args(term.args[0], number(0), INFINITY))
+            halves = (
+                term.with_args(*term.args[:2], number(0)),
+                term.with_args(term.args[0], number(0), INFINITY),
+            )
             return self._both(halves, stack)
         return improper(term, None if isinstance(low, int) else low, None if isinstance(high, int) else high)
 
@@ -214,7 +229,13 @@ class Evaluator:
         if term.args[1] is INFINITY or term.args[2] is _MINUS_INFINITY:
             raise Undefined
         if isinstance(low, int) and isinstance(high, int) and term.op == "sum":
-            return self._both((term.with_args(*term.args[:2], number(-1)), term.with_args(term.args[0], number(0), INFINITY)), stack)
+            return self._both(
+                (
+                    term.with_args(*term.args[:2], number(-1)),
+                    term.with_args(term.args[0], number(0), INFINITY),
+                ),
+                stack,
+            )
         self.is_estimated = True
         start, step = (whole(high), -1) if isinstance(low, int) else (whole(low), 1)
 
@@ -225,7 +246,9 @@ class Evaluator:
             return ball(value).log() if term.op == "prod" else value
 
         if term.op == "sum":
-            return sums.infinite_sum(entry, partial(closed_form, term, self.value), bool(find(("int", "lim", "inf"), term.args[0])))
+            return sums.infinite_sum(
+                entry, partial(closed_form, term, self.value), bool(find(("int", "lim", "inf"), term.args[0]))
+            )
         try:
             return sums.infinite_sum(entry, lambda: None).exp()
         except Diverges:
@@ -254,17 +277,24 @@ class Evaluator:
             except Undecided:
                 return True
 
-        directions = [side or 1] if side or isinstance(point, int) else [one for one in (1, -1) if is_real_at(one)] or [1, -1]
+        directions = (
+            [side or 1]
+            if side or isinstance(point, int)
+            else [one for one in (1, -1) if is_real_at(one)] or [1, -1]
+        )
         return limits.two_sided([partial(from_side, direction) for direction in directions])
 
     def _slope(self, term: Term, stack: Stack) -> Value:
         """Where no rule gives the derivative: difference quotients from the two sides must agree."""
         point, self.is_estimated = self.value(term.args[1], stack), True
-        here, scale = self._body(term, stack, point), fmpq(1) if may_be_zero(point) else ball(point).abs_upper()
+        here, scale = (
+            self._body(term, stack, point),
+            fmpq(1) if may_be_zero(point) else ball(point).abs_upper(),
+        )
         step = tolerance() ** (1 / 7) / 4
 
         def from_side(direction: int) -> Value | None:
-            steps = [acb((scale * direction * arb(step) / 2**at)) for at in range(6)]
+            steps = [acb(scale * direction * arb(step) / 2**at) for at in range(6)]
             slopes = [(self._body(term, stack, point + one) - here) / one for one in steps]
             rough, fine = (neville(steps[at:], slopes[at:]) for at in (1, 0))
             return widened(fine, 8 * size(fine - rough))
@@ -304,7 +334,9 @@ class Evaluator:
         if is_zero(difference):
             return op in ("eq", "le")
         scale = min(ball(left).abs_lower(), ball(right).abs_lower())
-        is_tight = not is_wide and (not scale > 0 or difference.rad() <= scale * (1e-8 if self.is_estimated else 1e-14))
+        is_tight = not is_wide and (
+            not scale > 0 or difference.rad() <= scale * (1e-8 if self.is_estimated else 1e-14)
+        )
         if not scale > 0:
             is_tight = is_tight and difference.rad() <= self._magnitude(relation, stack) * 1e-8
         return True if is_tight and op in ("eq", "le") else None
@@ -326,16 +358,26 @@ class Evaluator:
                 # Inside a larger formula an infinite part may be meant, as in 1/∞ = 0.
                 if side.op not in EVALUATED and not _has_term(side):
                     raise Unsettled from None
-                return error.sign if error.sign and side.op in EVALUATED else Diverges(error.sign if side.op in EVALUATED else None)
+                return (
+                    error.sign
+                    if error.sign and side.op in EVALUATED
+                    else Diverges(error.sign if side.op in EVALUATED else None)
+                )
             return end if isinstance(end, int) else 0
 
         left, right = map(rank, relation.args)
         if isinstance(left, int) and isinstance(right, int):
             if left == right != 0 and not {INFINITY, _MINUS_INFINITY} & set(relation.args):
                 raise Unsettled
-            return {"eq": left == right, "ne": left != right, "lt": left < right, "le": left <= right}.get(relation.op)
+            return {"eq": left == right, "ne": left != right, "lt": left < right, "le": left <= right}.get(
+                relation.op
+            )
         lacking, other = (left, right) if isinstance(left, Diverges) else (right, left)
-        if isinstance(other, int) and isinstance(lacking, Diverges) and (lacking.sign == 0 or (relation.op == "eq" and not other)):
+        if (
+            isinstance(other, int)
+            and isinstance(lacking, Diverges)
+            and (lacking.sign == 0 or (relation.op == "eq" and not other))
+        ):
             raise lacking
         raise Unsettled
 
@@ -343,7 +385,9 @@ class Evaluator:
 def _has_term(side: Term) -> bool:
     """Whether all its integrals, sums and limits are only added up, or multiplied by something."""
     kept = side.args if side.op in ("add", "mul", "neg") else side.args[:1] if side.op == "div" else ()
-    return side.op in EVALUATED or (all(map(_has_term, kept)) and not find(EVALUATED, *side.args[len(kept) :]))
+    return side.op in EVALUATED or (
+        all(map(_has_term, kept)) and not find(EVALUATED, *side.args[len(kept) :])
+    )
 
 
 def _constant(op: str) -> Value:

@@ -22,7 +22,20 @@ class Formal(Context):
         return self._atom(term)
 
     def _form(self, term: Term) -> Polynomial:
-        if term.op in ("int", "sum", "prod", "lim", "diff", "cases", "root", "sign", "max", "min", "fact", "inf"):
+        if term.op in (
+            "int",
+            "sum",
+            "prod",
+            "lim",
+            "diff",
+            "cases",
+            "root",
+            "sign",
+            "max",
+            "min",
+            "fact",
+            "inf",
+        ):
             return self._whole(term)
         return super()._form(term)
 
@@ -47,7 +60,9 @@ def transformed(term: Term, change: Callable[[Term], Term], taken: frozenset[str
             if part.op in BINDERS:
                 place = unused(taken | part.free)
                 body = transformed(opened(part, place), change, taken | part.free | place.free)
-                done[part] = change(bind(part.op, place.name, body, *map(walk, part.args[1:]), hint=part.name))
+                done[part] = change(
+                    bind(part.op, place.name, body, *map(walk, part.args[1:]), hint=part.name)
+                )
             else:
                 done[part] = change(part.with_args(*map(walk, part.args)))
         return done[part]

@@ -39,7 +39,15 @@ def _enclosure(integrand: Integrand, low: Value, high: Value, error: Any, calls:
             failures.append(failure)
         return _NO_VALUE
 
-    value = acb.integral(guarded, ball(low), ball(high), rel_tol=2.0 ** -min(ctx.prec, 1000), abs_tol=error, eval_limit=calls, depth_limit=400)
+    value = acb.integral(
+        guarded,
+        ball(low),
+        ball(high),
+        rel_tol=2.0 ** -min(ctx.prec, 1000),
+        abs_tol=error,
+        eval_limit=calls,
+        depth_limit=400,
+    )
     if failures:
         raise failures[0]
     return value if value.is_finite() and value.rad() <= error * 2**14 else None
@@ -71,7 +79,9 @@ def _spread_out(integrand: Integrand, low: Value | None, high: Value | None) -> 
         grown = u.exp()
         if low is None or high is None:
             return integrand(high - grown if low is None else low + grown, analytic) * grown
-        near = 1 / (1 + (grown if u.real.mid() > 0 else (-u).exp()))  # the share of the range up to the nearer end
+        near = 1 / (
+            1 + (grown if u.real.mid() > 0 else (-u).exp())
+        )  # the share of the range up to the nearer end
         place = high - (high - low) * near if u.real.mid() > 0 else low + (high - low) * near
         return integrand(place, analytic) * (high - low) * near * (1 - near)
 
@@ -87,7 +97,9 @@ def _tail(spread: Integrand, side: int, error: Any) -> int:
     reaches = (8, 16, 32, 64, 128, 256, 512)
     values = [_probe(spread, side * (reach + 0.37)) for reach in reaches]
     last = values[-4:]
-    if all(size(b) >= size(a) * 0.999 for a, b in pairwise(last)) and all(value.imag.contains(0) for value in last):
+    if all(size(b) >= size(a) * 0.999 for a, b in pairwise(last)) and all(
+        value.imag.contains(0) for value in last
+    ):
         for sign in (1, -1):
             if all(value.real * sign > 0 for value in last):
                 raise Diverges(sign)
@@ -127,16 +139,28 @@ def _damped(integrand: Function, low: Value, direction: int) -> Value | None:
         return None
 
     def changes_sign(step: float) -> bool:
-        return len({bool(ball(integrand(low + direction * acb(step * (at + 0.3)))).real > 0) for at in range(20, 29)}) > 1
+        return (
+            len(
+                {
+                    bool(ball(integrand(low + direction * acb(step * (at + 0.3)))).real > 0)
+                    for at in range(20, 29)
+                }
+            )
+            > 1
+        )
 
-    unit = next((40 * 2.0**power for power in range(-40, 40) if changes_sign(2.0**power)), 1)  # about half a period
+    unit = next(
+        (40 * 2.0**power for power in range(-40, 40) if changes_sign(2.0**power)), 1
+    )  # about half a period
 
     def faded(length: int) -> Value:
         def part(place: Value) -> Value:
             return unit * integrand(low + direction * place * unit) * ((place / length - 1) * 8).erfc() / 2
 
         nodes = [arb.legendre_p_root(24, at, weight=True) for at in range(24)]
-        return sum((part(acb(node + 1 + 2 * at)) * weight for at in range(length) for node, weight in nodes), acb(0))
+        return sum(
+            (part(acb(node + 1 + 2 * at)) * weight for at in range(length) for node, weight in nodes), acb(0)
+        )
 
     found = settled([acb(0), faded(60), faded(120)], 1e-10)
     return None if found is None else widened(found, size(found) * 1e-18)
@@ -148,7 +172,9 @@ def _never_settles(integrand: Integrand, low: Value, direction: int) -> None:
     for power in (3, 9, 27):
         with precision(200):
             starts = [low + direction * (10**power + fmpq(at * 7, 5)) for at in range(3)]
-            parts = [_enclosure(integrand, start, start + fmpq(3, 7), arb(1e-30), 300) for start in starts]
+            parts: list[Value] = [
+                _enclosure(integrand, start, start + fmpq(3, 7), arb(1e-30), 300) for start in starts
+            ]
         if any(part is None for part in parts):
             return
         sizes.append(max(part.abs_lower() for part in parts))
@@ -157,20 +183,27 @@ def _never_settles(integrand: Integrand, low: Value, direction: int) -> None:
         raise Diverges(min(signs) if len(signs) == 1 else 0)
 
 
-def improper(integrand: Integrand, low: Value | None, high: Value | None, can_enclose: bool, closed_form: Method) -> Value:
+def improper(
+    integrand: Integrand, low: Value | None, high: Value | None, can_enclose: bool, closed_form: Method
+) -> Value:
     """At most one end is infinite."""
     spread, goal = _spread_out(integrand, low, high), tolerance() if can_enclose else 1e-14
     found: dict[str, Any] = {}
 
     def extent() -> tuple[int, int]:
         if "reaches" not in found:
-            found["scale"] = max(size(spread(acb(u + 0.21), False)) for u in (-40, -30, -22, -15, -9, -5, -2, -1, 0, 1, 2, 5, 9, 15, 22))
+            found["scale"] = max(
+                size(spread(acb(u + 0.21), False))
+                for u in (-40, -30, -22, -15, -9, -5, -2, -1, 0, 1, 2, 5, 9, 15, 22)
+            )
             found["reaches"] = tuple(_tail(spread, side, found["scale"] * goal) for side in (-1, 1))
         return found["reaches"]  # type: ignore[no-any-return]
 
     def by_rule() -> Value | None:
         reaches = extent()
-        with precision(ctx.prec + int(1.5 * (max(reaches) if low is not None and high is not None else reaches[0]))):
+        with precision(
+            ctx.prec + int(1.5 * (max(reaches) if low is not None and high is not None else reaches[0]))
+        ):
             found["rule"] = _trapezoid(spread, reaches, goal)
         return found["rule"]
 
@@ -190,6 +223,8 @@ def improper(integrand: Integrand, low: Value | None, high: Value | None, can_en
         if (low is not None and high is not None) or not can_enclose or found.get("rule") is not None:
             return None
         _never_settles(integrand, high if low is None else low, -1 if low is None else 1)
-        return _damped(lambda place: integrand(place, False), high if low is None else low, -1 if low is None else 1)
+        return _damped(
+            lambda place: integrand(place, False), high if low is None else low, -1 if low is None else 1
+        )
 
     return agreed([by_rule, by_enclosure, by_fading, closed_form])

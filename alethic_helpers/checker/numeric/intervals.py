@@ -38,7 +38,12 @@ def _interval(term: Term, value_of: Callable[[Term], Value]) -> Interval:
         return -high, -low
     if op in ("cosh", "pow") and not (low > 0 or high < 0):  # elsewhere all of these are monotonic
         raise Undecided
-    return _hull(*(end ** ball(value_of(term.args[1])).real if op == "pow" else getattr(end, op)() for end in (low, high)))
+    return _hull(
+        *(
+            end ** ball(value_of(term.args[1])).real if op == "pow" else getattr(end, op)()
+            for end in (low, high)
+        )
+    )
 
 
 def reciprocal(term: Term, value_of: Callable[[Term], Value]) -> Value:

@@ -28,13 +28,18 @@ def one_sided(near: Function, is_whole: bool, is_costly: bool, closed_form: Meth
     most = 1200 if is_costly else 20_000
 
     def at(place: Value) -> Value:
-        return sharp(near, lambda: place, 0 if is_costly else 2 * place.height_bits(), most, 36 if is_costly else 150)
+        return sharp(
+            near, lambda: place, 0 if is_costly else 2 * place.height_bits(), most, 36 if is_costly else 150
+        )
 
     def walk() -> Value | None:
         wobbles = list(enumerate(_WOBBLES[: 2 if is_costly else 3]))
 
         def along(counts: Sequence[int]) -> list[list[Value]]:
-            return [[at(fmpq(count + shift) if is_whole else wobble * count) for count in counts[::-1]][::-1] for shift, wobble in wobbles]
+            return [
+                [at(fmpq(count + shift) if is_whole else wobble * count) for count in counts[::-1]][::-1]
+                for shift, wobble in wobbles
+            ]
 
         try:
             runs = along([10**power for power in ((4, 8, 16) if is_costly else (10, 20, 40, 80, 160))])
@@ -63,14 +68,25 @@ def one_sided(near: Function, is_whole: bool, is_costly: bool, closed_form: Meth
 
     def extrapolation() -> Value | None:
         first = None  # the function's size, against which the steps must shrink
-        for counts in ([12 + 2 * k for k in range(14)], [2 ** (6 + k) for k in range(12)], [2 ** (30 + k) for k in range(10)])[not (is_whole and is_costly) : 3 - is_costly]:
+        for counts in (
+            [12 + 2 * k for k in range(14)],
+            [2 ** (6 + k) for k in range(12)],
+            [2 ** (30 + k) for k in range(10)],
+        )[not (is_whole and is_costly) : 3 - is_costly]:
             with precision(max(ctx.prec, 400) if not is_costly else 128):
-                values, places = [at(fmpq(count * count)) for count in counts], [fmpq(1, count) for count in counts]
+                values, places = (
+                    [at(fmpq(count * count)) for count in counts],
+                    [fmpq(1, count) for count in counts],
+                )
                 first = values[0] if first is None else first
                 for found in (settled([first, *values[-3:]], 1e-40), extrapolated(places, values, first)):
                     if found is not None:
                         return found
-                inverse = None if any(value.contains(0) for value in values) else extrapolated(places, [divide(1, v) for v in values])
+                inverse = (
+                    None
+                    if any(value.contains(0) for value in values)
+                    else extrapolated(places, [divide(1, v) for v in values])
+                )
             if inverse is not None and inverse.contains(0):
                 raise Diverges(_sign(values[-1]))
         return None
@@ -99,7 +115,11 @@ def two_sided(sides: list[Callable[[], Value]]) -> Value:
             results.append(error)
     first, last = results[0], results[-1]
     if isinstance(first, Diverges) or isinstance(last, Diverges):
-        raise Diverges(first.sign if isinstance(first, Diverges) and isinstance(last, Diverges) and first.sign == last.sign else None)
+        raise Diverges(
+            first.sign
+            if isinstance(first, Diverges) and isinstance(last, Diverges) and first.sign == last.sign
+            else None
+        )
     if not first.overlaps(last):
         raise Diverges
     if not first.rad() < arb("inf"):

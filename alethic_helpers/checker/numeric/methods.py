@@ -43,20 +43,28 @@ def agreed(methods: Iterable[Method]) -> Value:
         for earlier in results:
             if isinstance(result, Diverges) and isinstance(earlier, Diverges):
                 raise Diverges(result.sign if result.sign == earlier.sign else None)
-            if not isinstance(result, Diverges) and not isinstance(earlier, Diverges) and earlier.overlaps(result):
+            if (
+                not isinstance(result, Diverges)
+                and not isinstance(earlier, Diverges)
+                and earlier.overlaps(result)
+            ):
                 return min(earlier, result, key=lambda value: value.rad())
         results.append(result if isinstance(result, Diverges) else ball(result))
     raise Unsettled(next((result for result in results if not isinstance(result, Diverges)), None))
 
 
-def sharp(function: Function, place: Callable[[], Value], bits: int = 0, most: int = 20_000, wanted: int = 150) -> Value:
+def sharp(
+    function: Function, place: Callable[[], Value], bits: int = 0, most: int = 20_000, wanted: int = 150
+) -> Value:
     """Its value at an exact place, with as much precision as it takes."""
     wanted, bits = min(ctx.prec // 2, wanted), ctx.prec + bits
     while True:
         try:
             with precision(bits):
                 value = ball(function(place()))
-            if value.is_finite() and (value.rel_accuracy_bits() > wanted or (bits * 2 > most and size(value) < 2.0**-wanted)):
+            if value.is_finite() and (
+                value.rel_accuracy_bits() > wanted or (bits * 2 > most and size(value) < 2.0**-wanted)
+            ):
                 return value
         except Unsettled:
             raise
@@ -71,7 +79,9 @@ def settled(values: Sequence[Value], share: float = 1e-9) -> Value | None:
     """The last of a run of estimates, if the steps between them have shrunk to nothing."""
     steps = [size(ball(b) - ball(a)) for a, b in pairwise(values)]
     scale = max(size(values[-1]), steps[0])
-    if not steps[-1] <= scale * share or not (steps[-1] <= steps[-2] or steps[-1] <= scale * 1e-30 or ball(values[-1]).overlaps(ball(values[-2]))):
+    if not steps[-1] <= scale * share or not (
+        steps[-1] <= steps[-2] or steps[-1] <= scale * 1e-30 or ball(values[-1]).overlaps(ball(values[-2]))
+    ):
         return None
     return widened(values[-1], 4 * steps[-1])
 
@@ -80,9 +90,17 @@ def neville(places: Sequence[Value], values: Sequence[Value]) -> Value:
     """The value at 0 of the polynomial through the points."""
     row = [ball(value) for value in values]
     for gap in range(1, len(places)):
-        row = [(row[at + 1] * places[at] - row[at] * places[at + gap]) / (places[at] - places[at + gap]) for at in range(len(row) - 1)]
+        row = [
+            (row[at + 1] * places[at] - row[at] * places[at + gap]) / (places[at] - places[at + gap])
+            for at in range(len(row) - 1)
+        ]
     return row[0]
 
 
 def extrapolated(places: Sequence[Value], values: Sequence[Value], first: Value = None) -> Value | None:
-    return settled([values[0] if first is None else first, *(neville(places[skip:], values[skip:]) for skip in (4, 2, 0))])
+    return settled(
+        [
+            values[0] if first is None else first,
+            *(neville(places[skip:], values[skip:]) for skip in (4, 2, 0)),
+        ]
+    )

@@ -79,7 +79,9 @@ class _Builder:
     def write_out(self) -> None:
         while True:
             hidden = self.under_binders()
-            found = next(((one, given) for one in self.generals if (given := _definition(one))), None) or next(
+            found = next(
+                ((one, given) for one in self.generals if (given := _definition(one))), None
+            ) or next(
                 ((one, given) for one in self.generals if (given := self._solved_for(one, hidden))), None
             )
             if not found:
@@ -91,11 +93,25 @@ class _Builder:
         relation = general.args[2]
         with suppress(Rejected):
             context = self.formal()
-            for pivot in pivots(context.ring, cleared(context, context.normal(gap(relation)))[1]) if relation.op == "eq" else ():
+            for pivot in (
+                pivots(context.ring, cleared(context, context.normal(gap(relation)))[1])
+                if relation.op == "eq"
+                else ()
+            ):
                 is_single = pivot.exponent == 1 or context.has_signs(pivot.atom, sg.NONNEGATIVE)
-                if pivot.atom.name in hidden and is_single and context.has_signs(as_term(pivot.coefficient), sg.NONZERO):
-                    value = pivot.value if pivot.exponent == 1 else pivot.value ** number(1 / Fraction(pivot.exponent))
-                    if given := _definition(general.with_args(*general.args[:2], Term("eq", pivot.atom, value))):
+                if (
+                    pivot.atom.name in hidden
+                    and is_single
+                    and context.has_signs(as_term(pivot.coefficient), sg.NONZERO)
+                ):
+                    value = (
+                        pivot.value
+                        if pivot.exponent == 1
+                        else pivot.value ** number(1 / Fraction(pivot.exponent))
+                    )
+                    if given := _definition(
+                        general.with_args(*general.args[:2], Term("eq", pivot.atom, value))
+                    ):
                         return given
         return None
 
@@ -116,16 +132,23 @@ class _Builder:
             return value
 
         free = model.goal.free.union(*(fact.free for fact in model.facts), body.free - head.free)
-        model.goal, model.facts = transformed(model.goal, change), [transformed(fact, change) for fact in model.facts]
+        model.goal, model.facts = (
+            transformed(model.goal, change),
+            [transformed(fact, change) for fact in model.facts],
+        )
         self.generals = [transformed(general, change) for general in self.generals]
-        model.facts += [one for one in dict.fromkeys(extra) if head.name not in model.samples and not find(EVALUATED, one)]
+        model.facts += [
+            one for one in dict.fromkeys(extra) if head.name not in model.samples and not find(EVALUATED, one)
+        ]
 
     def hide_integrals(self) -> None:
         model = self.model
         totals = [one for one in find(EVALUATED, *map(_worked_out, model.facts)) if not one.loose]
         hidden = {one: variable(f"#total {at}") for at, one in enumerate(totals)}
         model.sorts |= {name.name: "complex" if find("i", one) else "real" for one, name in hidden.items()}
-        model.goal, *model.facts = (replaced(_worked_out(term), hidden) for term in (model.goal, *model.facts))
+        model.goal, *model.facts = (
+            replaced(_worked_out(term), hidden) for term in (model.goal, *model.facts)
+        )
         model.loose_end = reason("integral_in_premise") if hidden else None
 
     def use_samples(self) -> None:
@@ -136,7 +159,9 @@ class _Builder:
             terms = (model.goal, *model.facts)
             count = len(next(call for call in find("call", *terms, *self.generals) if call.name == name).args)
             places = [variable(f"#place {at}") for at in range(count)]
-            is_endless = any(find("inf", *one.args[1:]) and name in names(one) for one in find(("int", "sum"), *terms))
+            is_endless = any(
+                find("inf", *one.args[1:]) and name in names(one) for one in find(("int", "sum"), *terms)
+            )
             model.samples[name] = self._sample(name, places, is_endless)
             self._put(Term("call", *places, name=name, orders=(0,) * count), model.samples[name])
 
@@ -145,18 +170,29 @@ class _Builder:
         shapes = [ONE, *places, places[0] * places[-1], places[0] * places[0] * places[-1]]
         shapes += [] if "integer" in kind else [Term("sin", joined("add", places))]
         weights = [variable(f"#{name} {at}") for at in range(len(shapes) * (2 if "complex" in kind else 1))]
-        self.model.sorts |= dict.fromkeys((weight.name for weight in weights), "integer" if "integer" in kind else "real")
+        self.model.sorts |= dict.fromkeys(
+            (weight.name for weight in weights), "integer" if "integer" in kind else "real"
+        )
         value = joined("add", map(Term.__mul__, weights, [*shapes, *(IMAGINARY * shape for shape in shapes)]))
         if {"positive", "negative", "nonnegative", "nonzero"} & set(kind):
             value = -(value * value + ONE) if "negative" in kind else value * value + ONE
-        return value * Term("exp", -joined("add", (place * place for place in places))) if is_endless else value
+        return (
+            value * Term("exp", -joined("add", (place * place for place in places))) if is_endless else value
+        )
 
     def _is_linear_recurrence(self, law: Term) -> bool:
         """It can be run backwards from any value, so the earlier terms limit nothing."""
         with suppress(Rejected):
             rows = self.formal().normal(gap(law.args[2]))
-            is_linear = all([(atom.op, power) for atom, power in factors if find("call", atom)] in ([], [("call", 1)]) for factors, _ in rows)
-            return is_linear and len(calls_in(law.args[2])) > 1 and all(self.model.sorts[name] == "integer" for name in law.args[0].free)
+            is_linear = all(
+                [(atom.op, power) for atom, power in factors if find("call", atom)] in ([], [("call", 1)])
+                for factors, _ in rows
+            )
+            return (
+                is_linear
+                and len(calls_in(law.args[2])) > 1
+                and all(self.model.sorts[name] == "integer" for name in law.args[0].free)
+            )
         return False
 
     def ground(self) -> None:
@@ -175,12 +211,24 @@ class _Builder:
         prover = Prover(self.formal(), self.tactics)
 
         def accept(instance: Instance) -> bool:
-            places = {name.name: value for name, value in zip(instance.general.args[0].args, instance.values, strict=True)}
+            places = {
+                name.name: value
+                for name, value in zip(instance.general.args[0].args, instance.values, strict=True)
+            }
             guards, fact = substitute(instance.general.args[1], places), _worked_out(instance.stated()[1])
-            if any(model.sorts[name] == "integer" and not prover.context.is_integer(value) for name, value in places.items()):
+            if any(
+                model.sorts[name] == "integer" and not prover.context.is_integer(value)
+                for name, value in places.items()
+            ):
                 return False
-            if not all(guard in model.facts or prover.show(guard) for guard in guards.args) or (instance.by and find("eq", guards)):
-                if guards.free and instance.general in laws and not self._is_linear_recurrence(instance.general):
+            if not all(guard in model.facts or prover.show(guard) for guard in guards.args) or (
+                instance.by and find("eq", guards)
+            ):
+                if (
+                    guards.free
+                    and instance.general in laws
+                    and not self._is_linear_recurrence(instance.general)
+                ):
                     model.loose_end = reason("range_of_premise")
                 return False
             model.facts.append(fact)
@@ -189,12 +237,19 @@ class _Builder:
             return True
 
         if len(laws) > len({call.name for call in find("call", *laws)}):  # their derivatives may say more
-            terms += [_worked_out(Instance(law, law.args[0].args, (name,)).stated()[1]) for law in laws for name in law.args[0].args if model.sorts[name.name] == "real"]
+            terms += [
+                _worked_out(Instance(law, law.args[0].args, (name,)).stated()[1])
+                for law in laws
+                for name in law.args[0].args
+                if model.sorts[name.name] == "real"
+            ]
         instantiate(self.generals, terms, accept)
         model.identities = [one for one in self.generals if not find("call", one.args[2])]
         model.generic = frozenset().union(*(one.args[0].free for one in self.generals))
         bounds = [one for one in self.generals if any(any(call.orders) for call in find("call", one.args[2]))]
-        model.loose_end = model.loose_end or _scattered([*laws, *bounds], calls_in(model.goal, *model.facts), model)
+        model.loose_end = model.loose_end or _scattered(
+            [*laws, *bounds], calls_in(model.goal, *model.facts), model
+        )
         if any(one.args[2].op != "eq" for one in model.identities):
             model.loose_end = reason("general_inequality")
 
@@ -203,10 +258,20 @@ def _scattered(laws: Iterable[Term], calls: list[Term], model: Model) -> Reason 
     """Values at one point extend to a function that obeys its laws. Values at several need not, except along a recurrence."""
     for name in sorted({call.name for call in find("call", *laws)}):
         places = list(dict.fromkeys(tuple(map(tidy, call.args)) for call in calls if call.name == name))
-        shifts = [rational(tidy(place[0] - places[0][0])) if place[1:] == places[0][1:] else None for place in places]
-        is_recurrence = all(model.sorts[one.name] == "integer" for law in laws if name in names(law) for one in law.args[0].args)
+        shifts = [
+            rational(tidy(place[0] - places[0][0])) if place[1:] == places[0][1:] else None
+            for place in places
+        ]
+        is_recurrence = all(
+            model.sorts[one.name] == "integer"
+            for law in laws
+            if name in names(law)
+            for one in law.args[0].args
+        )
         steps = [shift for shift in shifts if shift is not None and shift.denominator == 1]
-        if len(places) > 1 and not (is_recurrence and len(steps) == len(places) == max(steps) - min(steps) + 1):
+        if len(places) > 1 and not (
+            is_recurrence and len(steps) == len(places) == max(steps) - min(steps) + 1
+        ):
             return reason("function_at_several_points", name=name)
     return None
 
@@ -215,7 +280,11 @@ def _definition(general: Term) -> tuple[Term, Term] | None:
     variables, _, relation = general.args
     for head, body in (relation.args, relation.args[::-1]) if relation.op == "eq" else ():
         is_head = head.op == "call" and not any(head.orders) and len(head.args) == len(variables.args)
-        if is_head and set(head.args) == set(variables.args) and head.name not in names(body, general.args[1]):
+        if (
+            is_head
+            and set(head.args) == set(variables.args)
+            and head.name not in names(body, general.args[1])
+        ):
             return head, body
     return None
 
@@ -227,10 +296,21 @@ def _worked_out(term: Term) -> Term:
         if part.op == "diff":
             with suppress(Rejected):
                 return differentiated(part)
-        if part.op in ("int", "sum") and part.args[0].op == "mul" and find(EVALUATED, part.args[0]) == [] and any(name[:1] == "#" and name[1:].isdigit() for name in part.free):
+        if (
+            part.op in ("int", "sum")
+            and part.args[0].op == "mul"
+            and find(EVALUATED, part.args[0]) == []
+            and any(name[:1] == "#" and name[1:].isdigit() for name in part.free)
+        ):
             place = unused(part.free)
             factors = opened(part, place).args
-            moving = bind(part.op, place.name, joined("mul", (one for one in factors if place.name in one.free)), *part.args[1:], hint=part.name)
+            moving = bind(
+                part.op,
+                place.name,
+                joined("mul", (one for one in factors if place.name in one.free)),
+                *part.args[1:],
+                hint=part.name,
+            )
             return joined("mul", [*(one for one in factors if place.name not in one.free), moving])
         return part
 

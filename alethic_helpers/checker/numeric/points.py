@@ -38,7 +38,13 @@ class Circular(Undecided):
 
 class Point:
     def __init__(
-        self, plan: Plan, kind_of: Callable[[Term], str], draw: Draw, budget: Budget, chosen: Mapping[Hashable, Choice], seed: int
+        self,
+        plan: Plan,
+        kind_of: Callable[[Term], str],
+        draw: Draw,
+        budget: Budget,
+        chosen: Mapping[Hashable, Choice],
+        seed: int,
     ) -> None:
         self.plan, self.kind_of, self.draw, self.seed = plan, kind_of, draw, seed
         self.chosen = dict(chosen)  # by a variable, or by a function's name, orders and arguments
@@ -50,7 +56,14 @@ class Point:
         self._calls = [unknown for unknown in plan.solved if unknown.op == "call"]
 
     def moved(self, changes: Mapping[Hashable, Choice] | None = None) -> Point:
-        return Point(self.plan, self.kind_of, self.draw, self.evaluator.budget, {**self.chosen, **(changes or {})}, self.seed)
+        return Point(
+            self.plan,
+            self.kind_of,
+            self.draw,
+            self.evaluator.budget,
+            {**self.chosen, **(changes or {})},
+            self.seed,
+        )
 
     def value(self, term: Term) -> Value:
         return self.evaluator.value(term)
@@ -60,7 +73,11 @@ class Point:
         if name.op == "var":
             return name
         values = [self.value(arg) for arg in name.args] if arguments is None else arguments
-        return name.name, name.orders, tuple(f"{float(real(value)):.12e}" if not may_be_zero(value) else "0" for value in values)
+        return (
+            name.name,
+            name.orders,
+            tuple(f"{float(real(value)):.12e}" if not may_be_zero(value) else "0" for value in values),
+        )
 
     def _lookup(self, name: Term, arguments: list[Value]) -> Value:
         key = self.key(name, arguments)
@@ -77,7 +94,11 @@ class Point:
         return self._values[key, ctx.prec]
 
     def _find(self, name: Term, key: Hashable) -> Value:
-        unknown = name if name in self.plan.solved else next((one for one in self._calls if self._is_at(one, name, key)), None)
+        unknown = (
+            name
+            if name in self.plan.solved
+            else next((one for one in self._calls if self._is_at(one, name, key)), None)
+        )
         how = self.plan.solved.get(unknown) if unknown else None
         if isinstance(how, Term):
             return self.value(how)
@@ -106,7 +127,12 @@ class Point:
         elif "complex" not in words and not is_exact(value):
             value = acb(real(value))
         part = ball(value).real
-        tests = {"positive": part > 0, "negative": part < 0, "nonnegative": not part < 0, "nonzero": not may_be_zero(value)}
+        tests = {
+            "positive": part > 0,
+            "negative": part < 0,
+            "nonnegative": not part < 0,
+            "nonzero": not may_be_zero(value),
+        }
         if not all(tests.get(word, True) for word in words):
             raise Undefined
         return value
@@ -120,17 +146,25 @@ class Point:
             return None
         if all(map(is_exact, coefficients)):
             factors = [factor for factor, _ in fmpq_poly(coefficients).factor()[1]]
-            roots = [one for f in factors for one in ([-f[0] / f[1]] if f.degree() == 1 else [z for z, _ in f.complex_roots()])]
+            roots = [
+                one
+                for f in factors
+                for one in ([-f[0] / f[1]] if f.degree() == 1 else [z for z, _ in f.complex_roots()])
+            ]
         else:
             try:
-                roots = acb_poly([ball(one) for one in coefficients]).roots(tol=2.0 ** -min(ctx.prec // 2, 1000), maxprec=4 * ctx.prec)
+                roots = acb_poly([ball(one) for one in coefficients]).roots(
+                    tol=2.0 ** -min(ctx.prec // 2, 1000), maxprec=4 * ctx.prec
+                )
             except ValueError:
                 raise Undecided from None
         if "complex" not in self.kind_of(root.unknowns[0]):
             roots = [one for one in roots if ball(one).imag.contains(0)]
         if not roots:
             raise Undefined
-        return sorted(roots, key=lambda one: (float(ball(one).real), float(ball(one).imag)))[self.seed % len(roots)]
+        return sorted(roots, key=lambda one: (float(ball(one).real), float(ball(one).imag)))[
+            self.seed % len(roots)
+        ]
 
     def _newton(self, root: Root, wanted: Term) -> Value:
         keys = [self.key(unknown) for unknown in root.unknowns]
@@ -165,9 +199,19 @@ def _newton(gaps: Callable[[list[Value]], list[Value]], place: list[Value]) -> l
     count, tiny = len(place), 2.0 ** -min(ctx.prec // 3, 1000)
     for _ in range(60):
         here = [ball(one) for one in gaps(place)]
-        nudges = [(size(one) if size(one) > 0 else 1) * max(tiny, 1e-30 if ctx.prec > 200 else 1e-9) for one in place]
-        columns = [gaps([one + nudges[at] * (at == other) for other, one in enumerate(place)]) for at in range(count)]
-        slopes = acb_mat([[((columns[at][row] - here[row]) / nudges[at]).mid() for at in range(count)] for row in range(count)])
+        nudges = [
+            (size(one) if size(one) > 0 else 1) * max(tiny, 1e-30 if ctx.prec > 200 else 1e-9)
+            for one in place
+        ]
+        columns = [
+            gaps([one + nudges[at] * (at == other) for other, one in enumerate(place)]) for at in range(count)
+        ]
+        slopes = acb_mat(
+            [
+                [((columns[at][row] - here[row]) / nudges[at]).mid() for at in range(count)]
+                for row in range(count)
+            ]
+        )
         try:
             step = slopes.solve(acb_mat([[one] for one in here]))
         except ZeroDivisionError:
@@ -175,6 +219,11 @@ def _newton(gaps: Callable[[list[Value]], list[Value]], place: list[Value]) -> l
         place = [(one - step[at, 0]).mid() for at, one in enumerate(place)]
         if not all(one.is_finite() and size(one) < 1e100 for one in place):
             break
-        if all(step[at, 0].contains(0) or size(step[at, 0]) <= (size(one) + tiny) * tiny**2 for at, one in enumerate(place)):
-            return [widened(one, 16 * size(step[at, 0]) + size(one) * tiny**2.5) for at, one in enumerate(place)]
+        if all(
+            step[at, 0].contains(0) or size(step[at, 0]) <= (size(one) + tiny) * tiny**2
+            for at, one in enumerate(place)
+        ):
+            return [
+                widened(one, 16 * size(step[at, 0]) + size(one) * tiny**2.5) for at, one in enumerate(place)
+            ]
     raise Undefined

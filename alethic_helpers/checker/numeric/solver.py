@@ -13,7 +13,16 @@ from alethic_helpers.checker.numeric.points import Choice
 from alethic_helpers.checker.trees import EVALUATED, find, rational
 
 _WORK = 400_000
-_OPERATORS = {"add": "+", "mul": "*", "neg": "-", "div": "/", "eq": "=", "ne": "distinct", "lt": "<", "le": "<="}
+_OPERATORS = {
+    "add": "+",
+    "mul": "*",
+    "neg": "-",
+    "div": "/",
+    "eq": "=",
+    "ne": "distinct",
+    "lt": "<",
+    "le": "<=",
+}
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,11 @@ class _Text:
             return all(map(self.is_whole, term.args))
         if term.op == "pow":
             return self.is_whole(term.args[0]) and rational(term.args[1]) in range(13)
-        return term.name.isdigit() if term.op == "num" else term.op == "var" and self.model.sorts[term.name] == "integer"
+        return (
+            term.name.isdigit()
+            if term.op == "num"
+            else term.op == "var" and self.model.sorts[term.name] == "integer"
+        )
 
     def unknown(self, term: Term, fact: str = "") -> str:
         if term not in self.names:
@@ -83,7 +96,10 @@ class _Text:
 
 def ask(model: Model, goal: Term) -> Answer:
     terms = (goal, *model.facts)
-    kinds = [*(model.sorts[name] for term in terms for name in term.free), *(model.kinds[one.name] for one in find("call", *terms))]
+    kinds = [
+        *(model.sorts[name] for term in terms for name in term.free),
+        *(model.kinds[one.name] for one in find("call", *terms)),
+    ]
     if any("complex" in kind for kind in kinds) or find({"i", *EVALUATED}, *terms):
         return Answer()
     z3 = load("z3")
@@ -104,4 +120,6 @@ def ask(model: Model, goal: Term) -> Answer:
         if term.op == "var" and name in numbers:
             value = numbers[name].approx(30) if z3.is_algebraic_value(numbers[name]) else numbers[name]
             values[term] = Fraction(value.as_string())
-    return Answer(values=values, is_faithful=text.is_faithful and not model.loose_end and not model.identities)
+    return Answer(
+        values=values, is_faithful=text.is_faithful and not model.loose_end and not model.identities
+    )

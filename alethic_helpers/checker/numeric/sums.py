@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate, pairwise
 
 from flint import acb, arb, ctx, fmpq
@@ -36,7 +37,12 @@ def _far_terms(term: Function, is_costly: bool) -> list[list[Value]]:
     found = []
     for power in _FAR[:3] if is_costly else _FAR:
         try:
-            found.append([sharp(term, lambda: fmpq(10**power + at), 4 * power, 1500, 30) for at in range(3 - is_costly)])  # noqa: B023
+            found.append(
+                [
+                    sharp(term, partial(fmpq, 10**power + at), 4 * power, 1500, 30)
+                    for at in range(3 - is_costly)
+                ]
+            )
         except Undecided:
             break
     return found
@@ -44,10 +50,19 @@ def _far_terms(term: Function, is_costly: bool) -> list[list[Value]]:
 
 def _check_convergence(far: list[list[Value]]) -> None:
     sizes = [max(map(size, group)) for group in far]
-    signs = {1 if value.real > 0 else -1 if value.real < 0 else 0 for group in far[-3:] for value in group if value.imag.contains(0)}
+    signs = {
+        1 if value.real > 0 else -1 if value.real < 0 else 0
+        for group in far[-3:]
+        for value in group
+        if value.imag.contains(0)
+    }
     sign = min(signs) if len(signs) == 1 else 0
     weighted = [one * (10**power if sign else 1) for one, power in zip(sizes, _FAR, strict=False)]
-    if len(far) == len(_FAR) and all(b >= a * 0.999 for a, b in pairwise(weighted[-4:])) and not far[-1][0].contains(0):
+    if (
+        len(far) == len(_FAR)
+        and all(b >= a * 0.999 for a, b in pairwise(weighted[-4:]))
+        and not far[-1][0].contains(0)
+    ):
         raise Diverges(sign)  # its terms do not vanish, or it is no smaller than the harmonic series
     if len(far) < 2 or not (weighted[-1] <= weighted[-2] * 0.5 or weighted[-1] < 1e-60):
         raise Unsettled
@@ -83,26 +98,35 @@ def _tail_is_nothing(term: Function, start: int, error: Value) -> bool:
     return True
 
 
-def _epsilon(partial: list[Value]) -> Value | None:
+def _epsilon(totals: list[Value]) -> Value | None:
     """Wynn's algorithm, for waves and for ratios near one."""
     with precision(ctx.prec * 3):
-        before, row, estimates = [acb(0)] * len(partial), [acb(value.mid()) for value in partial], []
-        for column in range(len(partial) - 1):
+        before, row, estimates = [acb(0)] * len(totals), [acb(value.mid()) for value in totals], []
+        for column in range(len(totals) - 1):
             steps = [(b - a).mid() for a, b in pairwise(row)]
             if any(step.is_zero() for step in steps):
                 break
-            before, row = row, [(earlier + 1 / step).mid() for earlier, step in zip(before[1:], steps, strict=False)]
+            before, row = (
+                row,
+                [(earlier + 1 / step).mid() for earlier, step in zip(before[1:], steps, strict=False)],
+            )
             estimates += row[-1:] if column % 2 else []
     if len(estimates) < 3:
         return widened(estimates[-1], size(estimates[-1]) * tolerance()) if estimates else None
-    runs = [settled([partial[0], *estimates[at : at + 3]], 1e-12) for at in range(len(estimates) - 2)]
+    runs = [settled([totals[0], *estimates[at : at + 3]], 1e-12) for at in range(len(estimates) - 2)]
     best = min((run for run in runs if run is not None), key=lambda run: run.rad(), default=None)
     return None if best is None else widened(best, size(best) * tolerance() + 100 * best.rad())
 
 
 def _faded(listed: list[Value]) -> Value | None:
     def total(count: int) -> Value:
-        return sum((value * (arb(16 * at - 8 * count) / count).erfc() / 2 for at, value in enumerate(listed[:count])), acb(0))
+        return sum(
+            (
+                value * (arb(16 * at - 8 * count) / count).erfc() / 2
+                for at, value in enumerate(listed[:count])
+            ),
+            acb(0),
+        )
 
     found = settled([acb(0), total(len(listed) * 3 // 4), total(len(listed))], 1e-11)
     return None if found is None else widened(found, size(found) * 1e-24)
@@ -116,12 +140,12 @@ def infinite_sum(term: Function, closed_form: Method, is_costly: bool = False) -
         known.extend(ball(term(fmpq(at))) for at in range(len(known), count))
         return known[:count]
 
-    def partial(count: int) -> list[Value]:
+    def totals(count: int) -> list[Value]:
         return list(accumulate(terms(count)))
 
     def by_powers(step: int, count: int) -> Value | None:
         """For a tail in powers of 1/n, or of its root."""
-        sums, places = partial(step * (count + 1)), [step * at for at in range(2, count + 2)]
+        sums, places = totals(step * (count + 1)), [step * at for at in range(2, count + 2)]
         values = [sums[at - 1] for at in places]
         for root in (1, 2):
             if (found := extrapolated([1 / arb(at).root(root) for at in places], values)) is not None:
@@ -131,15 +155,26 @@ def infinite_sum(term: Function, closed_form: Method, is_costly: bool = False) -
     terms(8)
     _check_convergence(far := _far_terms(term, is_costly))
     if is_costly:  # each term is an integral or a sum itself
-        return agreed([lambda: _levin(terms(33)), closed_form, lambda: _epsilon(partial(33)), lambda: by_powers(2, 16)])
+        return agreed(
+            [lambda: _levin(terms(33)), closed_form, lambda: _epsilon(totals(33)), lambda: by_powers(2, 16)]
+        )
     if direct := _direct(terms):
         error = max(direct[0].rad(), max(map(size, known)) * tolerance())
         if not all(size(value) <= error for group in far for value in group):
             raise Unsettled(direct[0])
         if _tail_is_nothing(term, direct[1], error):
             return widened(direct[0], 64 * error)
-    methods: list[Method] = [lambda: direct and direct[0], lambda: _epsilon(partial(60))]
-    return agreed([*methods, lambda: by_powers(12, 24), lambda: _faded(terms(_COUNT)), lambda: _levin(terms(64)), lambda: _epsilon(partial(180)), closed_form])
+    methods: list[Method] = [lambda: direct and direct[0], lambda: _epsilon(totals(60))]
+    return agreed(
+        [
+            *methods,
+            lambda: by_powers(12, 24),
+            lambda: _faded(terms(_COUNT)),
+            lambda: _levin(terms(64)),
+            lambda: _epsilon(totals(180)),
+            closed_form,
+        ]
+    )
 
 
 def _levin(listed: list[Value]) -> Value | None:
@@ -149,7 +184,12 @@ def _levin(listed: list[Value]) -> Value | None:
         return None
 
     def estimate(order: int) -> Value:
-        weights = [(-1) ** at * arb.bin_uiui(order, at) * arb(at + 5) ** (order - 2) / listed[at + 4] for at in range(order + 1)]
-        return sum((weight * total for weight, total in zip(weights, sums[4:], strict=False)), acb(0)) / sum(weights, acb(0))
+        weights = [
+            (-1) ** at * arb.bin_uiui(order, at) * arb(at + 5) ** (order - 2) / listed[at + 4]
+            for at in range(order + 1)
+        ]
+        return sum((weight * total for weight, total in zip(weights, sums[4:], strict=False)), acb(0)) / sum(
+            weights, acb(0)
+        )
 
     return settled([sums[0], estimate(16), estimate(22), estimate(28)], 1e-12)

@@ -15,6 +15,7 @@ from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.plans import Plan, Root
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.sampling import Space
+from alethic_helpers.checker.numeric.unusual import unusual
 from alethic_helpers.checker.numeric.values import (
     Diverges,
     Undecided,
@@ -44,7 +45,9 @@ def values_at(point: Point, model: Model) -> tuple[tuple[str, str], ...]:
                 found[shown_name(name.name) if name.op == "var" else latex(name)] = shown(point.value(name))
     for label, sample in model.samples.items():
         weights = [one for one in find("var", sample) if not one.name.startswith("#place")]
-        found[shown_name(label)] = str(reason("sample", weights=", ".join(shown(point.value(one), 3) for one in weights)))
+        found[shown_name(label)] = str(
+            reason("sample", weights=", ".join(shown(point.value(one), 3) for one in weights))
+        )
     return tuple(sorted(found.items()))
 
 
@@ -56,7 +59,11 @@ def witness(point: Point, model: Model, relation: Term) -> Counterexample:
             texts.append("inf" if side is INFINITY else "-inf")
         except Diverges as error:
             values.append(None)
-            texts.append({1: "inf", -1: "-inf"}.get(error.sign or 0, "undefined") if side.op in EVALUATED else "undefined")
+            texts.append(
+                {1: "inf", -1: "-inf"}.get(error.sign or 0, "undefined")
+                if side.op in EVALUATED
+                else "undefined"
+            )
     if all(value is not None for value in values):
         texts = list(shown_apart(*values))
     else:
@@ -94,13 +101,23 @@ class Trial:
         goal = self.model.goal
         try:
             holds = self._truth(point, goal)
-            is_first = not self.seen and not self.space.is_costly  # a tiny difference shows only at high precision
-            for bits in (2 * self.bits,) if self.space.is_costly else (4 * BITS, 16 * BITS) if not is_first else (8 * BITS,):
+            is_first = (
+                not self.seen and not self.space.is_costly
+            )  # a tiny difference shows only at high precision
+            for bits in (
+                (2 * self.bits,)
+                if self.space.is_costly
+                else (4 * BITS, 16 * BITS)
+                if not is_first
+                else (8 * BITS,)
+            ):
                 if holds and not is_first:
                     break
                 with precision(bits):
                     again = point.moved()
-                    self.space.budget.left = max(self.space.budget.left, _RECHECK) if holds is False else self.space.budget.left
+                    self.space.budget.left = (
+                        max(self.space.budget.left, _RECHECK) if holds is False else self.space.budget.left
+                    )
                     if self.space.faults(again):
                         return None
                     holds = self._truth(again, goal)
@@ -109,7 +126,11 @@ class Trial:
                         return Refuted(self.witness(again, failing))
         except Unsettled as error:
             if is_ordinary or self._seems_false(point, error):
-                self.unsure = Unchecked(reason("one_method"), True) if self._seems_false(point, error) else self.unsure or Unchecked(reason("unsettled"))
+                self.unsure = (
+                    Unchecked(reason("one_method"), True)
+                    if self._seems_false(point, error)
+                    else self.unsure or Unchecked(reason("unsettled"))
+                )
             return None
         except Undefined:
             return None
@@ -156,16 +177,25 @@ class Trial:
         if self.unsure and space.is_costly and not self.seen:
             return self.unsure
         orders = [one for one in relations(model.goal) if one.op in ("lt", "le", "ne")]
-        is_plain = all(plan.is_complete and not any(isinstance(how, Root) for how in plan.solved.values()) for plan in space.plans)
-        has_kinks = find(("abs", "max", "min", "floor", "ceil", "mod", "nmod", "sqrt"), model.goal, *model.facts)
-        answer = solver.ask(model, model.goal) if orders or has_kinks or not is_plain or not self.seen else solver.Answer()
+        is_plain = all(
+            plan.is_complete and not any(isinstance(how, Root) for how in plan.solved.values())
+            for plan in space.plans
+        )
+        has_kinks = find(
+            ("abs", "max", "min", "floor", "ceil", "mod", "nmod", "sqrt"), model.goal, *model.facts
+        )
+        answer = (
+            solver.ask(model, model.goal)
+            if orders or has_kinks or not is_plain or not self.seen
+            else solver.Answer()
+        )
         if refuted := self._search(self._from_solver(answer), False):
             return refuted
         if not self.seen and (refuted := self._search(filter(None, [self.point()]), False)):
             return refuted
         if answer.is_impossible and (self.seen or space.first()) and not model.samples:
             return Tested(reason("by_solver")) if self.seen else Unchecked(reason("undefined_everywhere"))
-        if refuted := self._search(space.unusual(list(self.seen)), False):
+        if refuted := self._search(unusual(space, list(self.seen)), False):
             return refuted
         for relation in orders if self.seen and not space.is_costly else ():
             if refuted := self._search(descents(space, relation, list(self.seen)), False):
@@ -175,12 +205,33 @@ class Trial:
         if self.unsure:
             return self.unsure
         if not self.seen:
-            return Unchecked(reason("unsettled" if space.has_unsettled_fact else "undefined_everywhere" if space.first() else "no_point"))
+            return Unchecked(
+                reason(
+                    "unsettled"
+                    if space.has_unsettled_fact
+                    else "undefined_everywhere"
+                    if space.first()
+                    else "no_point"
+                )
+            )
         reached = {id(point.plan) for point in self.seen}
         # Newton's method misses a double root, so a branch in which it found nothing may not be empty.
-        is_missed = any(isinstance(how, Root) and not how.coefficients for plan in space.plans if id(plan) not in reached for how in plan.solved.values())
-        if is_missed or not all(plan.is_complete for plan in space.plans) or (space.budget.left < 0 and self.seen[0].chosen and len(self.seen) < 40):
+        is_missed = any(
+            isinstance(how, Root) and not how.coefficients
+            for plan in space.plans
+            if id(plan) not in reached
+            for how in plan.solved.values()
+        )
+        if (
+            is_missed
+            or not all(plan.is_complete for plan in space.plans)
+            or (space.budget.left < 0 and self.seen[0].chosen and len(self.seen) < 40)
+        ):
             return Unchecked(reason("search_incomplete"))
         if orders and model.samples:
             return Unchecked(reason("order_of_functions"))
-        return Tested(reason("at_points", count=len(self.seen)) if model.goal.free or len(self.seen[0].chosen) else reason("by_computing"))
+        return Tested(
+            reason("at_points", count=len(self.seen))
+            if model.goal.free or len(self.seen[0].chosen)
+            else reason("by_computing")
+        )

@@ -127,7 +127,13 @@ def shown(value: Value, digits: int = 6) -> str:
         return str(value)
     with precision(4 * digits + 40):
         re, im = part(ball(value).real), part(ball(value).imag)
-    return re if im == "0" else f"{im}i" if re == "0" else f"{re} {'-' if im[0] == '-' else '+'} {im.lstrip('-')}i"
+    return (
+        re
+        if im == "0"
+        else f"{im}i"
+        if re == "0"
+        else f"{re} {'-' if im[0] == '-' else '+'} {im.lstrip('-')}i"
+    )
 
 
 def shown_apart(left: Value, right: Value) -> tuple[str, str]:

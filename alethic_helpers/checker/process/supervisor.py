@@ -32,7 +32,9 @@ _GRACE = 1.0  # the worker gets this long to stop a link by itself
 _STARTUP = 60.0
 _STALLED = 600.0  # seconds on the wall clock with no message
 # The worker finds its modules where this process does, and never in the folder that it is run from.
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from alethic_helpers.checker.process.worker import main; main()"
+_BOOT = (
+    "import sys; sys.path[:] = sys.argv[1:]; from alethic_helpers.checker.process.worker import main; main()"
+)
 
 
 class _Stopped(Exception):
@@ -49,7 +51,11 @@ class _Worker:
                 sys.executable,
                 "-c",
                 _BOOT,
-                *(path for path in sys.path if path and path != os.getcwd()),
+                *(
+                    path
+                    for path in sys.path
+                    if (path or os.getcwd()) == package or path not in ("", os.getcwd())
+                ),
                 package,
             ],
             stdin=subprocess.PIPE,
@@ -143,16 +149,22 @@ def _worker() -> _Worker:
     return _Worker()
 
 
-def supervise(job: Job, seconds: float, on_link: Callable[[], None]) -> tuple[dict[str, Finding], list[Problem]]:
+def supervise(
+    job: Job, seconds: float, on_link: Callable[[], None]
+) -> tuple[dict[str, Finding], list[Problem]]:
     try:
         return _supervise(job, seconds, on_link)
     except LibraryError as error:
         name, why = NEEDED[error.args[0]], error.args[1]
         advice = f"Run: pip install --force-reinstall {name}, or pip install 'alethic-helpers[check]'"
-        raise AlethicError("missing_extra", f"Checking needs {name}, which cannot be used ({why}). {advice}") from None
+        raise AlethicError(
+            "missing_extra", f"Checking needs {name}, which cannot be used ({why}). {advice}"
+        ) from None
 
 
-def _supervise(job: Job, seconds: float, on_link: Callable[[], None]) -> tuple[dict[str, Finding], list[Problem]]:
+def _supervise(
+    job: Job, seconds: float, on_link: Callable[[], None]
+) -> tuple[dict[str, Finding], list[Problem]]:
     found, problems, left = dict(job.findings), [], seconds
     while (keys := [key for key in job.keys if key not in found]) and left > 0:
         worker, reading, is_ready = _worker(), "", False
@@ -160,7 +172,13 @@ def _supervise(job: Job, seconds: float, on_link: Callable[[], None]) -> tuple[d
         try:
             worker.send(replace(job, keys=keys, findings=found))
             while keys and (left := end - worker.seconds()) > 0:
-                patience = job.link_seconds + _GRACE if is_ready else max(job.link_seconds, 5) if reading else _STARTUP
+                patience = (
+                    job.link_seconds + _GRACE
+                    if is_ready
+                    else max(job.link_seconds, 5)
+                    if reading
+                    else _STARTUP
+                )
                 message = worker.receive(min(left, patience))
                 if isinstance(message, Finding):
                     found[keys.pop(0)] = message
@@ -178,7 +196,9 @@ def _supervise(job: Job, seconds: float, on_link: Callable[[], None]) -> tuple[d
                 job = replace(job, unreadable=job.unreadable | {reading})
             elif left > 0:
                 advice = "Run `alethic-helpers doctor`."
-                raise AlethicError("checker_failed", f"The checker could not start: {stop.why}. {advice}") from None
+                raise AlethicError(
+                    "checker_failed", f"The checker could not start: {stop.why}. {advice}"
+                ) from None
         finally:
             if keys:
                 worker.kill()

@@ -71,11 +71,17 @@ def run(job: Job) -> Iterator[Message]:
     found = dict(job.findings)
     judge = Judge(library, found)
     for key in [key for key in found if key in library.claims.steps]:
-        found[key] = found[key] if found[key].statement or found[key].fault else judge.unconfirmed(key, found[key].verdict)
+        found[key] = (
+            found[key]
+            if found[key].statement or found[key].fault
+            else judge.unconfirmed(key, found[key].verdict)
+        )
     yield library.problems()
     for key in job.keys:
         try:
-            finding = blocked(key, library.links, library.claims, found) or within(job.link_seconds, partial(judge.finding, key))
+            finding = blocked(key, library.links, library.claims, found) or within(
+                job.link_seconds, partial(judge.finding, key)
+            )
             why = reason("out_of_time", seconds=f"{job.link_seconds:g}")
         except MemoryError:
             finding, why = None, reason("out_of_memory")

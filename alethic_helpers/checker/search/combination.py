@@ -69,7 +69,11 @@ def quotients(prover: Prover, target: Sequence[Factors], divisor: Polynomial) ->
 
 
 def multiples(
-    prover: Prover, target: Polynomial, divisors: Sequence[Polynomial], rounds: int, fits: Callable[[Polynomial], bool] = bool
+    prover: Prover,
+    target: Polynomial,
+    divisors: Sequence[Polynomial],
+    rounds: int,
+    fits: Callable[[Polynomial], bool] = bool,
 ) -> list[tuple[int, Polynomial, Polynomial]]:
     """Which divisor, its multiplier, and their product."""
     rows: dict[object, tuple[int, Polynomial, Polynomial]] = {}
@@ -80,7 +84,9 @@ def multiples(
             for quotient in quotients(prover, wanted, divisor):
                 if (key := (at, *quotient)) not in rows and len(rows) < _MAX_ROWS and fits(quotient):
                     rows[key] = (at, quotient, prover.context.ring.multiply(quotient, divisor))
-        wanted = list(dict.fromkeys(factors for *_, row in rows.values() for factors, _ in row if factors not in seen))[:60]
+        wanted = list(
+            dict.fromkeys(factors for *_, row in rows.values() for factors, _ in row if factors not in seen)
+        )[:60]
         seen |= dict.fromkeys(wanted)
     return list(rows.values())
 

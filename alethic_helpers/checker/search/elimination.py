@@ -24,13 +24,21 @@ def eliminate(prover: Prover) -> None:
         known = equations(prover)
         if any(prover.attempt(partial(_take_parts, prover, equation)) for equation in known):
             continue
-        options = [(equation, pivot) for equation in known for pivot in pivots(prover.context.ring, equation.polynomial)]
-        options = [(equation, pivot) for equation, pivot in options if pivot.exponent == 1 and pivot.atom.op in _UNKNOWNS]
+        options = [
+            (equation, pivot)
+            for equation in known
+            for pivot in pivots(prover.context.ring, equation.polynomial)
+        ]
+        options = [
+            (equation, pivot)
+            for equation, pivot in options
+            if pivot.exponent == 1 and pivot.atom.op in _UNKNOWNS
+        ]
         atoms = [atom for equation in known for atom in atoms_of(equation.polynomial)]
         arguments = {name for call in find("call", *atoms) for name in call.free}
         options.sort(key=lambda option: _cost(option[1], arguments))
-        if not any(prover.attempt(lambda: _solve(prover, *option)) for option in options[:8]) and not any(  # noqa: B023
-            prover.attempt(lambda: _simplify(prover, equation)) for equation in known  # noqa: B023
+        if not any(prover.attempt(lambda: _solve(prover, *option)) for option in options[:8]) and not any(
+            prover.attempt(lambda: _simplify(prover, equation)) for equation in known
         ):
             return
 
@@ -41,13 +49,21 @@ def _use_written(prover: Prover) -> bool:
     arguments = {name for call in find("call", *facts) for name in call.free}
     for fact in sorted(facts, key=lambda fact: fact.args[0].name not in arguments):
         left, right = fact.args
-        if left.op not in ("var", "call") or ("written", fact) in prover.marks or not prover.is_defined(right - left):
+        if (
+            left.op not in ("var", "call")
+            or ("written", fact) in prover.marks
+            or not prover.is_defined(right - left)
+        ):
             continue
         prover.marks.add(("written", fact))
         context = prover.context
         polynomial = context.normal(left)
         atom = as_atom(polynomial) or (left if polynomial == context.ring.monomial((), 1, (left,)) else None)
-        if not atom or left in context.rewrites or (atom.op, atom.name, atom.orders) != (left.op, left.name, left.orders):
+        if (
+            not atom
+            or left in context.rewrites
+            or (atom.op, atom.name, atom.orders) != (left.op, left.name, left.orders)
+        ):
             continue
         value = context.normal(right)
         inside = [*atoms_of(value), *(operator for _, word in value for operator in word), right]
@@ -59,7 +75,9 @@ def _use_written(prover: Prover) -> bool:
 
 def _take_parts(prover: Prover, equation: Equation) -> bool:
     whole = Term("eq", ZERO, as_term(equation.polynomial))
-    if not has_two_parts(prover.context, equation.polynomial) or not prover.combine(whole, cited=equation.cited(ONE)):
+    if not has_two_parts(prover.context, equation.polynomial) or not prover.combine(
+        whole, cited=equation.cited(ONE)
+    ):
         return False
     prover.marks |= {("spent", equation.fact), ("spent", whole)}
     parts = by_powers(prover.context.ring, equation.polynomial, atoms_of(prover.normal(IMAGINARY))[0])
@@ -70,7 +88,9 @@ def _take_parts(prover: Prover, equation: Equation) -> bool:
         return case.combine(Term("ne", ZERO, value), value) and case.holds(claim)
 
     cited = (whole, ONE, ONE, claim, -IMAGINARY, ONE)
-    return prover.split("zero or not", imaginary, claim, is_not_real) and prover.combine(Term("eq", ZERO, real), cited=cited)
+    return prover.split("zero or not", imaginary, claim, is_not_real) and prover.combine(
+        Term("eq", ZERO, real), cited=cited
+    )
 
 
 def _cost(pivot: Pivot, arguments: set[str]) -> tuple[bool, bool, int, int, int]:
@@ -84,7 +104,9 @@ def isolate(prover: Prover, equation: Equation, pivot: Pivot) -> Term | None:
     coefficient = as_term(pivot.coefficient)
     power = as_term(prover.context.ring.monomial([(pivot.atom, pivot.exponent)]))
     solved = Term("eq", power, pivot.value)
-    is_shown = prover.show(Term("ne", ZERO, coefficient)) and prover.combine(solved, scale=-coefficient, cited=equation.cited(ONE))
+    is_shown = prover.show(Term("ne", ZERO, coefficient)) and prover.combine(
+        solved, scale=-coefficient, cited=equation.cited(ONE)
+    )
     return solved if is_shown else None
 
 
@@ -101,37 +123,56 @@ def _simplify(prover: Prover, equation: Equation) -> bool:
     lead, factors = irreducibles(prover.context.ring, equation.polynomial)
     is_nonzero = [prover.show(Term("ne", ZERO, as_term(factor))) for factor, _ in factors]
     dropped = product_term((lead, [factor for factor, flag in zip(factors, is_nonzero, strict=True) if flag]))
-    kept = product_term((lead / lead, [factor for factor, flag in zip(factors, is_nonzero, strict=True) if not flag]))
-    prover.marks |= {("spent", equation.fact), ("simplified", Term("eq", ZERO, kept), as_term(prover.normal(kept)))}
-    return any(is_nonzero) and prover.combine(Term("eq", ZERO, kept), scale=dropped, cited=equation.cited(ONE))
+    kept = product_term(
+        (lead / lead, [factor for factor, flag in zip(factors, is_nonzero, strict=True) if not flag])
+    )
+    prover.marks |= {
+        ("spent", equation.fact),
+        ("simplified", Term("eq", ZERO, kept), as_term(prover.normal(kept))),
+    }
+    return any(is_nonzero) and prover.combine(
+        Term("eq", ZERO, kept), scale=dropped, cited=equation.cited(ONE)
+    )
 
 
 def invert(prover: Prover) -> bool:
     """Takes a root, a logarithm or an exponential of an equation that no unknown enters linearly."""
     for equation in equations(prover):
         for pivot in pivots(prover.context.ring, equation.polynomial):
-            if pivot.rest and prover.attempt(lambda: _invert(prover, equation, pivot)):  # noqa: B023
+            if pivot.rest and prover.attempt(lambda: _invert(prover, equation, pivot)):
                 return True
     return False
 
 
 def _invert(prover: Prover, equation: Equation, pivot: Pivot) -> bool:
     atom, context = pivot.atom, prover.context
-    if ("inverted", equation.fact) in prover.marks or (atom.op == "exp" and not context.has_signs(atom.args[0], sg.REAL)):
+    if ("inverted", equation.fact) in prover.marks or (
+        atom.op == "exp" and not context.has_signs(atom.args[0], sg.REAL)
+    ):
         return False
     is_root = atom.op == "group" or (atom.op in _UNKNOWNS and pivot.exponent != 1)
     if not (is_root or atom.op == "exp" or (atom.op == "ln" and pivot.exponent == 1)):
         return False
-    if atom.op in _UNKNOWNS and not (prover.show(Term("le", ZERO, atom)) or (pivot.exponent % 2 == 0 and prover.show(Term("le", atom, ZERO)))):
+    if atom.op in _UNKNOWNS and not (
+        prover.show(Term("le", ZERO, atom))
+        or (pivot.exponent % 2 == 0 and prover.show(Term("le", atom, ZERO)))
+    ):
         return False
     solved = isolate(prover, equation, pivot)
     if not solved:
         return False
     power, value = solved.args
     for op in ("lt", "le"):
-        if prover.holds(Term(op, ZERO, power)) and prover.combine(Term(op, ZERO, value), power, cited=(solved, ONE, ONE)):
+        if prover.holds(Term(op, ZERO, power)) and prover.combine(
+            Term(op, ZERO, value), power, cited=(solved, ONE, ONE)
+        ):
             break
-    sides = [side ** number(1 / Fraction(pivot.exponent)) if is_root else Term("ln" if atom.op == "exp" else "exp", side) for side in (power, value)]
+    sides = [
+        side ** number(1 / Fraction(pivot.exponent))
+        if is_root
+        else Term("ln" if atom.op == "exp" else "exp", side)
+        for side in (power, value)
+    ]
     inverted = Term("eq", *sides)
     prover.marks |= {("spent", solved), ("inverted", equation.fact), ("inverted", inverted)}
     return prover.do("congruence", inverted)

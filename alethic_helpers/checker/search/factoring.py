@@ -26,18 +26,30 @@ def irreducibles(ring: Ring, polynomial: Polynomial) -> Factored:
         tuple(int(dict(factors).get(atom, 0) * step) for atom, step in steps.items()): value
         for (factors, _), value in polynomial.items()
     }
-    if not steps or len(rows) > _MAX_TERMS or max(map(max, rows)) > _MAX_DEGREE or any(word for _, word in polynomial):
+    if (
+        not steps
+        or len(rows) > _MAX_TERMS
+        or max(map(max, rows)) > _MAX_DEGREE
+        or any(word for _, word in polynomial)
+    ):
         return Fraction(1), [(polynomial, 1)]
     ring.spend(len(rows) * len(steps))
     context = fmpq_mpoly_ctx.get(("x", len(steps)), "lex")
-    lead, found = context.from_dict({row: fmpq(v.numerator, v.denominator) for row, v in rows.items()}).factor()
+    lead, found = context.from_dict(
+        {row: fmpq(v.numerator, v.denominator) for row, v in rows.items()}
+    ).factor()
 
     def back(powers: tuple[int, ...], value: fmpq) -> Polynomial:
-        factors = [(atom, Fraction(int(power), step)) for (atom, step), power in zip(steps.items(), powers, strict=True)]
+        factors = [
+            (atom, Fraction(int(power), step))
+            for (atom, step), power in zip(steps.items(), powers, strict=True)
+        ]
         return ring.monomial(factors, Fraction(int(value.p), int(value.q)))
 
-    factors = [(ring.add(back(*row) for row in factor.to_dict().items()), int(count)) for factor, count in found]
-    return Fraction(int(lead.p), int(lead.q)), factors
+    listed = [
+        (ring.add(back(*row) for row in factor.to_dict().items()), int(count)) for factor, count in found
+    ]
+    return Fraction(int(lead.p), int(lead.q)), listed
 
 
 def factorise(ring: Ring, polynomial: Polynomial) -> Factored:
@@ -72,11 +84,13 @@ def factorise(ring: Ring, polynomial: Polynomial) -> Factored:
         if exponent.denominator == 1:
             count(ring.inside[atom] if atom.op == "group" else ring.monomial([(atom, 1)]), int(exponent))
         else:
-            count(ring.monomial([(atom, abs(exponent))]), 1 if exponent > 0 else -1)
+            count(ring.monomial([(atom, exponent if exponent > 0 else -exponent)]), 1 if exponent > 0 else -1)
     return coefficient, [(inside[key], times) for key, times in counts.items() if times]
 
 
 def product_term(factored: Factored) -> Term:
     coefficient, factors = factored
-    powers = (as_term(factor) if times == 1 else as_term(factor) ** number(times) for factor, times in factors)
+    powers = (
+        as_term(factor) if times == 1 else as_term(factor) ** number(times) for factor, times in factors
+    )
     return joined("mul", [*([number(coefficient)] if coefficient != 1 else []), *powers])

@@ -83,20 +83,26 @@ def _match(pattern: Term, target: Term, names: frozenset[str], values: dict[str,
     if pattern.op == "var":
         values[pattern.name] = target
         return True
-    if pattern is target or (pattern.op == "call" and (pattern.name, pattern.orders) == (target.name, target.orders)):
+    if pattern is target or (
+        pattern.op == "call" and (pattern.name, pattern.orders) == (target.name, target.orders)
+    ):
         return all(_match(a, b, names, values) for a, b in zip(pattern.args, target.args, strict=False))
     try:  # as in a_{n+1} or f(-x)
         context = _formal()
         polynomial = context.normal(pattern)
         atoms = atoms_of(polynomial)
-        atom = next(atom for atom in atoms if atom.op == "var" and atom.name in own and atom.name not in values)
+        atom = next(
+            atom for atom in atoms if atom.op == "var" and atom.name in own and atom.name not in values
+        )
         powers = by_powers(context.ring, polynomial, atom)
     except (Rejected, StopIteration):
         return False
     if not powers.keys() <= {0, 1} or not is_exposed(atom, atoms):
         return False
     shifted, scale = tidy(target - as_term(powers.get(0, {}))), as_term(powers[1])
-    values[atom.name] = shifted if scale is ONE else tidy(-shifted) if scale is -ONE else tidy(shifted / scale)
+    values[atom.name] = (
+        shifted if scale is ONE else tidy(-shifted) if scale is -ONE else tidy(shifted / scale)
+    )
     return True
 
 
@@ -107,7 +113,10 @@ def _instances_for(general: Term, patterns: list[Term], call: Term) -> Iterator[
     for pattern in own:
         values: dict[str, Term] = {}
         extra = [wanted - given for wanted, given in zip(call.orders, pattern.orders, strict=True)]
-        is_top = not any(other.orders != pattern.orders and all(map(int.__ge__, other.orders, pattern.orders)) for other in own)
+        is_top = not any(
+            other.orders != pattern.orders and all(map(int.__ge__, other.orders, pattern.orders))
+            for other in own
+        )
         if min(extra) < 0 or (any(extra) and (not is_top or general.args[2].op not in ("eq", "approx"))):
             continue
         if all(_match(a, b, names, values) for a, b in zip(pattern.args, call.args, strict=True)):
@@ -121,7 +130,9 @@ def instantiate(generals: Sequence[Term], terms: Sequence[Term], accept: Callabl
     """Offers each instance once. What an accepted one mentions is looked up in turn."""
     patterns = {general: calls_in(general.args[2]) for general in generals}
     waiting = [(call, 0) for call in calls_in(*terms)]
-    highest = max((sum(call.orders) for calls in (*patterns.values(), calls_in(*terms)) for call in calls), default=0)
+    highest = max(
+        (sum(call.orders) for calls in (*patterns.values(), calls_in(*terms)) for call in calls), default=0
+    )
     tried: set[Instance] = set()
     seen = {call for call, _ in waiting}
 
@@ -133,20 +144,34 @@ def instantiate(generals: Sequence[Term], terms: Sequence[Term], accept: Callabl
             calls = calls_in(instance.stated()[1])
         except Rejected:
             return False
-        if max((sum(call.orders) for call in calls), default=0) > highest + 2 * (depth < _ROUNDS) or not accept(instance):
+        if max((sum(call.orders) for call in calls), default=0) > highest + 2 * (
+            depth < _ROUNDS
+        ) or not accept(instance):
             return False
         waiting.extend((call, depth + 1) for call in calls if call not in seen)
         seen.update(calls)
         return True
 
-    free = frozenset().union(*(term.free for at, term in enumerate(terms) if term.op != "all" and (not at or term.op not in ("lt", "le", "ne") or find("call", term))))
+    free = frozenset().union(
+        *(
+            term.free
+            for at, term in enumerate(terms)
+            if term.op != "all" and (not at or term.op not in ("lt", "le", "ne") or find("call", term))
+        )
+    )
     has_calls = bool(waiting)
     for general in generals:
         variables, _, relation = general.args
-        is_apart = not has_calls and not (relation.args and relation.args[0].op == "call" and not any(relation.args[0].orders))
-        if not patterns[general] or is_apart:  # equal coefficients: its value and its derivatives at one point
+        is_apart = not has_calls and not (
+            relation.args and relation.args[0].op == "call" and not any(relation.args[0].orders)
+        )
+        if (
+            not patterns[general] or is_apart
+        ):  # equal coefficients: its value and its derivatives at one point
             zeros = (ZERO,) * len(variables.args)
-            values = zeros if not variables.free & free and offer(Instance(general, zeros), 0) else variables.args
+            values = (
+                zeros if not variables.free & free and offer(Instance(general, zeros), 0) else variables.args
+            )
             most = 1 if patterns[general] else min(4, len(relation.free - variables.free))
             for count in range(1 + most * (relation.op == "eq")):
                 for name in variables.args[: 1 if not count else 3]:

@@ -24,7 +24,10 @@ class Pivot:
 
     @property
     def value(self) -> Term:
-        top, bottom = as_term({monomial: -value for monomial, value in self.rest.items()}), as_term(self.coefficient)
+        top, bottom = (
+            as_term({monomial: -value for monomial, value in self.rest.items()}),
+            as_term(self.coefficient),
+        )
         return top / bottom
 
 
@@ -34,8 +37,12 @@ def cleared(context: Context, polynomial: Polynomial) -> tuple[Polynomial, Polyn
     common, coefficient, rest = ring.split(polynomial)
     if not coefficient:
         return {}, {}
-    safe = [one for one in common if one[1] < 0 or one[0].op == "exp" or context.has_signs(one[0], sg.NONZERO)]
-    return ring.monomial(safe, coefficient), ring.multiply(rest, ring.monomial(one for one in common if one not in safe))
+    safe = [
+        one for one in common if one[1] < 0 or one[0].op == "exp" or context.has_signs(one[0], sg.NONZERO)
+    ]
+    return ring.monomial(safe, coefficient), ring.multiply(
+        rest, ring.monomial(one for one in common if one not in safe)
+    )
 
 
 def atoms_of(polynomial: Polynomial) -> list[Term]:
@@ -55,7 +62,9 @@ def has_two_parts(context: Context, polynomial: Polynomial) -> bool:
     """Whether it is a + ib for real a and b, so that as an equation it is two."""
     (unit,) = atoms_of(context.normal(IMAGINARY))
     powers = by_powers(context.ring, polynomial, unit)
-    return powers.keys() == {0, Fraction(1, 2)} and all(context.has_signs(as_term(part), sg.REAL) for part in powers.values())
+    return powers.keys() == {0, Fraction(1, 2)} and all(
+        context.has_signs(as_term(part), sg.REAL) for part in powers.values()
+    )
 
 
 def is_exposed(atom: Term, atoms: list[Term]) -> bool:
@@ -65,7 +74,9 @@ def is_exposed(atom: Term, atoms: list[Term]) -> bool:
 def pivots(ring: Ring, polynomial: Polynomial) -> Iterator[Pivot]:
     atoms = atoms_of(polynomial)
     for atom in atoms:
-        if (atom.free or atom.op == "call" or (atom.op not in ("group", "exp", "pi", "ln"))) and is_exposed(atom, atoms):
+        if (atom.free or atom.op == "call" or (atom.op not in ("group", "exp", "pi", "ln"))) and is_exposed(
+            atom, atoms
+        ):
             powers = by_powers(ring, polynomial, atom)
             rest = powers.pop(0, {})
             if len(powers) == 1:

@@ -35,7 +35,11 @@ class Prover:
                 return True
             except Needs as error:
                 relation = error.relation
-                if relation in asked or not relation.free <= self.context.variables.keys() or not self.show(relation):
+                if (
+                    relation in asked
+                    or not relation.free <= self.context.variables.keys()
+                    or not self.show(relation)
+                ):
                     return False
                 asked.add(relation)
             except (Rejected, RecursionError):
@@ -86,7 +90,11 @@ class Prover:
     def show(self, relation: Term) -> bool:
         if self.holds(relation):
             return True
-        if relation in self.open or len(self.open) >= _MAX_DEPTH or self._failed.get(relation) is self.context:
+        if (
+            relation in self.open
+            or len(self.open) >= _MAX_DEPTH
+            or self._failed.get(relation) is self.context
+        ):
             return False
         outer, self.open = self.open, (*self.open, relation)
         try:
@@ -103,17 +111,25 @@ class Prover:
             # A later step may change a normal form, so each part is stated as soon as it holds.
             return all(self.show(part) and self.state(part) for part in relation.args)
         if relation.op == "or":
-            return any(self.show(part) and self.state(part) for part in relation.args) and self._settle_or(relation)
+            return any(self.show(part) and self.state(part) for part in relation.args) and self._settle_or(
+                relation
+            )
         if relation.op in ("mod", "nmod") or not self.supplying(lambda: self.context.holds(relation)):
             return False
-        return self.holds(relation) or any(self.attempt(lambda: tactic(self, relation)) for tactic in self.tactics)  # noqa: B023
+        return self.holds(relation) or any(
+            self.attempt(lambda: tactic(self, relation)) for tactic in self.tactics
+        )
 
     def _settle_or(self, relation: Term) -> bool:
         return self.supplying(lambda: self.context.holds(relation)) and self.holds(relation)
 
     def state(self, relation: Term) -> bool:
         """Makes a relation that holds into a fact, which a rule can cite."""
-        if relation in self.context.facts or relation.op not in ("eq", "ne", "lt", "le") or self.holds(Term("or")):
+        if (
+            relation in self.context.facts
+            or relation.op not in ("eq", "ne", "lt", "le")
+            or self.holds(Term("or"))
+        ):
             return True
         left, right = relation.args
         return self.combine(relation, ZERO if relation.op == "eq" else right - left) or self.holds(relation)
@@ -123,7 +139,7 @@ class Prover:
         for case in alternatives.args:
             inner = self.branch(self.context.knowing(case))
             inner.open = tuple(one for one in self.open if one is not claim)
-            if not inner.attempt(lambda: inner.holds(claim) or finish(inner, claim)):  # noqa: B023
+            if not inner.attempt(lambda: inner.holds(claim) or finish(inner, claim)):
                 return False
             proofs.append(tuple(inner.steps))
         return self.do("cases", alternatives, claim, cases=tuple(proofs))
@@ -132,4 +148,8 @@ class Prover:
         """Into the cases that a law gives for the term."""
         first, second = ("eq", "ne") if law == "zero or not" else ("le", "lt")
         other = Term(second, ZERO, term) if law == "zero or not" else Term(second, term, ZERO)
-        return self.attempt(lambda: self.do(law, term) and self.cases(Term("or", Term(first, ZERO, term), other), claim, finish))
+        return self.attempt(
+            lambda: (
+                self.do(law, term) and self.cases(Term("or", Term(first, ZERO, term), other), claim, finish)
+            )
+        )

@@ -20,7 +20,9 @@ from alethic_helpers.checker.trees import joined, relations
 _SPLITS = 3
 
 
-def search(statement: Statement, tactics: Sequence[Tactic], openings: Sequence[Tactic], work: int) -> list[Step] | None:
+def search(
+    statement: Statement, tactics: Sequence[Tactic], openings: Sequence[Tactic], work: int
+) -> list[Step] | None:
     """`openings` prepare a goal, once, and need not finish it."""
     try:
         prover = Prover(start(statement, Ring(work)), tactics)
@@ -40,14 +42,20 @@ def prove(prover: Prover, goal: Term, openings: Sequence[Tactic] = ()) -> bool:
 
 def take_instances(prover: Prover, *terms: Term) -> None:
     facts = list(prover.context.facts)
-    instantiate([fact for fact in facts if fact.op == "all"], [*terms, *facts], partial(take_instance, prover))
+    instantiate(
+        [fact for fact in facts if fact.op == "all"], [*terms, *facts], partial(take_instance, prover)
+    )
 
 
 def take_instance(prover: Prover, instance: Instance) -> bool:
     lists = (Term("list", *instance.values), Term("list", *instance.by))
     speeds = (ONE, -ONE) if instance.by and instance.general.args[1].args else (ONE,)
     return instance.stated()[1] in prover.context.facts or any(
-        prover.attempt(partial(prover.do, "instance", instance.general, *lists, Term("list", *[speed] * len(instance.by))))
+        prover.attempt(
+            partial(
+                prover.do, "instance", instance.general, *lists, Term("list", *[speed] * len(instance.by))
+            )
+        )
         for speed in speeds
     )
 
@@ -64,14 +72,18 @@ def _settle(prover: Prover, goal: Term, splits: int) -> bool:
         eliminate(prover)
         if prover.show(goal):
             return True
-        if tidy_arguments(prover, joined("add", [*map(gap, _plain(goal)), *(gap(e.fact) for e in equations(prover))])):
+        if tidy_arguments(
+            prover, joined("add", [*map(gap, _plain(goal)), *(gap(e.fact) for e in equations(prover))])
+        ):
             eliminate(prover)
             if prover.show(goal):
                 return True
         if not invert(prover):
             break
     finish = partial(_settle, splits=splits - 1)
-    return splits > 0 and any(prover.split(law, term, goal, finish) for law, term in _splits(prover, goal)[:2])
+    return splits > 0 and any(
+        prover.split(law, term, goal, finish) for law, term in _splits(prover, goal)[:2]
+    )
 
 
 def _plain(goal: Term) -> list[Term]:
@@ -86,14 +98,27 @@ def _splits(prover: Prover, goal: Term) -> list[tuple[str, Term]]:
         if len(factors) > 1 or factors[0][1] > 1:
             found.append(("zero or not", as_term(factors[0][0])))
     inequalities = [fact for fact in prover.context.facts if fact.op in ("lt", "le")]
-    for part in reachable(prover, joined("and", [*_plain(goal), *(one.fact for one in known), *inequalities])):
+    for part in reachable(
+        prover, joined("and", [*_plain(goal), *(one.fact for one in known), *inequalities])
+    ):
         if part.op in ("abs", "max", "min", "sign"):
             found.append(("either sign", part.args[0] - part.args[1] if part.args[1:] else part.args[0]))
         elif part.op == "cases":
-            found += [("either sign", -gap(test) if test.op == "lt" else gap(test)) for test in _plain(part.args[1])]
+            found += [
+                ("either sign", -gap(test) if test.op == "lt" else gap(test)) for test in _plain(part.args[1])
+            ]
     for equation in known:
-        linear = [pivot for pivot in pivots(ring, equation.polynomial) if pivot.exponent == 1 and pivot.atom.op in ("var", "call")]
+        linear = [
+            pivot
+            for pivot in pivots(ring, equation.polynomial)
+            if pivot.exponent == 1 and pivot.atom.op in ("var", "call")
+        ]
         found += [("zero or not", as_term(pivot.coefficient)) for pivot in linear[:1]]
     found += [("zero or not", gap(part)) for part in goal.args[:1] if goal.op == "or" and part.op == "eq"]
-    decided = {"zero or not": lambda t: [Term("eq", ZERO, t), Term("ne", ZERO, t)], "either sign": lambda t: [Term("le", ZERO, t), Term("le", t, ZERO)]}
-    return [(law, term) for law, term in dict.fromkeys(found) if not any(map(prover.holds, decided[law](term)))]
+    decided = {
+        "zero or not": lambda t: [Term("eq", ZERO, t), Term("ne", ZERO, t)],
+        "either sign": lambda t: [Term("le", ZERO, t), Term("le", t, ZERO)],
+    }
+    return [
+        (law, term) for law, term in dict.fromkeys(found) if not any(map(prover.holds, decided[law](term)))
+    ]

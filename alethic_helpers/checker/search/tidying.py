@@ -17,7 +17,10 @@ def learn_sign(prover: Prover, term: Term) -> int:
     """The signs that it can have, after an attempt to narrow them."""
     if not prover.is_defined(term):
         return sg.ANY
-    if prover.context.signs(term) not in (sg.POSITIVE, sg.NEGATIVE) and ("sign", term, len(prover.context.rewrites)) not in prover.marks:
+    if (
+        prover.context.signs(term) not in (sg.POSITIVE, sg.NEGATIVE)
+        and ("sign", term, len(prover.context.rewrites)) not in prover.marks
+    ):
         prover.marks.add(("sign", term, len(prover.context.rewrites)))
         for sides in ((ZERO, term), (term, ZERO)):
             if prover.show(Term("le", *sides)):
@@ -46,13 +49,15 @@ def tidy_arguments(prover: Prover, term: Term) -> bool:
     """Whether anything new was learned."""
     before = len(prover.steps)
     for part in reachable(prover, term):
-        is_root = part.op == "pow" and ((exponent := rational(part.args[1])) is None or exponent.denominator != 1)
+        is_root = part.op == "pow" and (
+            (exponent := rational(part.args[1])) is None or exponent.denominator != 1
+        )
         if is_root or part.op in _SIGNED:
-            prover.attempt(lambda: _factor(prover, part.args[0], True))  # noqa: B023
+            prover.attempt(lambda: _factor(prover, part.args[0], True))
         elif part.op in ("max", "min"):
             learn_sign(prover, part.args[0] - part.args[1])
         for argument in part.args if part.op in _PLAIN else ():
-            prover.attempt(lambda: _factor(prover, argument, False))  # noqa: B023
+            prover.attempt(lambda: _factor(prover, argument, False))
     return len(prover.steps) > before
 
 
@@ -63,16 +68,27 @@ def _factor(prover: Prover, term: Term, needs_signs: bool) -> bool:
     prover.marks.add(("factored", term, as_term(polynomial)))
     ring = prover.context.ring
     coefficient, factors = factorise(ring, polynomial)
-    if not needs_signs and not any(atom.op == "group" and power < 0 for (m, _) in polynomial for atom, power in m):
+    if not needs_signs and not any(
+        atom.op == "group" and power < 0 for (m, _) in polynomial for atom, power in m
+    ):
         return True
     if needs_signs:
         learn_sign(prover, term)
         for at, (factor, times) in enumerate(factors):
             if len(factor) > 1 and learn_sign(prover, as_term(factor)) in (sg.NEGATIVE, sg.NONPOSITIVE):
-                factors[at], coefficient = ({m: -value for m, value in factor.items()}, times), coefficient * (-1) ** abs(times)
+                factors[at], coefficient = (
+                    ({m: -value for m, value in factor.items()}, times),
+                    coefficient * (-1) ** abs(times),
+                )
     product = product_term((coefficient, factors))
-    is_new = len(polynomial) > 1 or any(atom.op == "group" and power < 0 for (m, _) in polynomial for atom, power in m)
-    if is_new and (len(factors) > 1 or any(times != 1 for _, times in factors) or not factors) and not contains(product, term):
+    is_new = len(polynomial) > 1 or any(
+        atom.op == "group" and power < 0 for (m, _) in polynomial for atom, power in m
+    )
+    if (
+        is_new
+        and (len(factors) > 1 or any(times != 1 for _, times in factors) or not factors)
+        and not contains(product, term)
+    ):
         equation = Term("eq", term, product)
         prover.marks.add(("spent", equation))
         prover.attempt(lambda: prover.combine(equation) and prover.use(equation))

@@ -22,7 +22,9 @@ from alethic_helpers.notation.tokens import tokenize
 class Dependence:
     def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
         self.library, self.scope, self.found = library, library.scope, found
-        self.ties: dict[str, dict[str, frozenset[str]]] = {}  # for a symbol, each key that ties it, and to what
+        self.ties: dict[
+            str, dict[str, frozenset[str]]
+        ] = {}  # for a symbol, each key that ties it, and to what
         self.differentiated: dict[str, set[str]] = {}
         self.implicit: set[str] = set()  # the keys that give a function's argument in terms of other symbols
         self.constants: set[str] = set()
@@ -57,7 +59,12 @@ class Dependence:
 
     def can_vary(self, label: str) -> bool:
         declaration = self.scope.by_label.get(label)
-        return bool(declaration and not declaration.value and declaration.sort != "operator" and label not in self.constants)
+        return bool(
+            declaration
+            and not declaration.value
+            and declaration.sort != "operator"
+            and label not in self.constants
+        )
 
     def reach(self, label: str) -> frozenset[str]:
         """All that a symbol varies with, through any number of ties."""
@@ -65,14 +72,22 @@ class Dependence:
             seen, waiting = set[str](), [label]
             while waiting:
                 name = waiting.pop()
-                ties = self.ties.get(name, {}).values() if name == label or not self.scope.is_argument(name) else ()
-                new = self.differentiated.get(name, set()).union(*ties) - seen if self.can_vary(name) else set()
+                ties = (
+                    self.ties.get(name, {}).values()
+                    if name == label or not self.scope.is_argument(name)
+                    else ()
+                )
+                new = (
+                    self.differentiated.get(name, set()).union(*ties) - seen if self.can_vary(name) else set()
+                )
                 seen |= new
                 waiting += new
             self._reach[label] = frozenset(seen - {label})
         return self._reach[label]
 
-    def varying(self, readings: Sequence[Reading], moving: Iterable[str], tied: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+    def varying(
+        self, readings: Sequence[Reading], moving: Iterable[str], tied: Mapping[str, str]
+    ) -> dict[str, tuple[str, ...]]:
         """The plain symbols of one statement to read as functions. `moving` are further variables, `tied` further ties."""
         held = set(moving).union(*(reading.notes.variables for reading in readings))
         variables = held.union(*(reading.notes.dummies | reading.notes.general for reading in readings))
@@ -88,7 +103,11 @@ class Dependence:
                 reach.setdefault(label, set()).update(others, *(reach.get(other, ()) for other in others))
         found = {}
         for label in sorted(plain):
-            own = sorted(name for name in reach[label] & variables if name != label and not self._are_siblings(label, name))
+            own = sorted(
+                name
+                for name in reach[label] & variables
+                if name != label and not self._are_siblings(label, name)
+            )
             is_variable = label in held or (label in variables and self.scope.is_argument(label))
             if own and self.can_vary(label) and (label in explicit or not is_variable):
                 found[label] = tuple(own)
@@ -105,7 +124,11 @@ class Dependence:
         left, right = relation.args
         if left.op == "var" and self.scope.is_argument(left.name):
             return {}
-        return {name: relation.free - {name} for name in left.free - right.free if not self.scope.is_argument(name)}
+        return {
+            name: relation.free - {name}
+            for name in left.free - right.free
+            if not self.scope.is_argument(name)
+        }
 
     def _are_siblings(self, first: str, second: str) -> bool:
         declared = self.scope.by_label
@@ -116,10 +139,15 @@ class Dependence:
         """Whether a link that depends on the variable holds for all its values, and not only for one."""
         library = self.library
         step, finding = library.claims.steps.get(key), self.found.get(key)
-        if step and (step.rule == "suppose" or (step.approach and variable in self.labels([step.approach[1]], link.display))):
+        if step and (
+            step.rule == "suppose"
+            or (step.approach and variable in self.labels([step.approach[1]], link.display))
+        ):
             return False
         if finding and step and step.rule in ("from", "identity"):
-            if not all(self._passes_on(other, variable) for other in finding.premises if other not in step.solves):
+            if not all(
+                self._passes_on(other, variable) for other in finding.premises if other not in step.solves
+            ):
                 return False
             if (finding.holds or not link.first_in_chain) and not step.solves:
                 return True
@@ -138,8 +166,11 @@ class Dependence:
             finding = self.found.get(key)
             self._general[key, variable] = all(
                 self.is_general(key, link, variable)
-                if self.depends(self.library.read(link), variable) and not self.is_range(self.library.read(link))
-                else not finding or not finding.holds or all(self._passes_on(other, variable) for other in finding.premises)
+                if self.depends(self.library.read(link), variable)
+                and not self.is_range(self.library.read(link))
+                else not finding
+                or not finding.holds
+                or all(self._passes_on(other, variable) for other in finding.premises)
                 for link in links
             )
         return self._general[key, variable]
@@ -156,11 +187,21 @@ class Dependence:
         """`mg = bv` speaks of the moment when v has that value, unless it is written with v(t)."""
         for relation in reading.written:
             calls = find("call", relation)
-            if len(calls) != 1 or any(calls[0].orders) or relation.op != "eq" or find(("diff", "primitive"), relation):
+            if (
+                len(calls) != 1
+                or any(calls[0].orders)
+                or relation.op != "eq"
+                or find(("diff", "primitive"), relation)
+            ):
                 return False
-            if relation.args[0] is calls[0] and (variable in relation.args[1].free or not names(relation.args[1])):
+            if relation.args[0] is calls[0] and (
+                variable in relation.args[1].free or not names(relation.args[1])
+            ):
                 return False
-            if any(name == variable or variable in self.reach(name) for name in replaced(relation, {calls[0]: ZERO}).free):
+            if any(
+                name == variable or variable in self.reach(name)
+                for name in replaced(relation, {calls[0]: ZERO}).free
+            ):
                 return False
         return True
 
@@ -175,8 +216,14 @@ class Dependence:
             return any(self.can_vary(name) and not self.scope.is_argument(name) for name in relation.free)
         for side in relation.args:
             if side.op == "var" and key in self.ties.get(side.name, ()) and side.name != variable:
-                moving = [k for k, free in self.ties[side.name].items() if any(n == variable or variable in self.reach(n) for n in free)]
+                moving = [
+                    k
+                    for k, free in self.ties[side.name].items()
+                    if any(n == variable or variable in self.reach(n) for n in free)
+                ]
                 is_own = bool(step and (step.rule == "define" or step.solves))
                 return self.can_vary(side.name) and key in (moving if is_own else moving[:1])
         own = self._own_ties(relation)
-        return variable in relation.free and any(name != variable and self.can_vary(name) and name not in self.ties for name in own)
+        return variable in relation.free and any(
+            name != variable and self.can_vary(name) and name not in self.ties for name in own
+        )

@@ -80,7 +80,9 @@ class Library:
             fault = None
             try:
                 formulas = as_relations(latex.replace("!=", "\\ne "), self.scope, display)
-                links = [replace(link, display=display) for formula in formulas for link in _links_in(formula)]
+                links = [
+                    replace(link, display=display) for formula in formulas for link in _links_in(formula)
+                ]
             except Unsure as error:
                 fault = error.reason
             except AlethicError:
@@ -90,7 +92,9 @@ class Library:
                 self._faults[links[0]] = fault
             rivals = [link for link in links if link.role == "alternative"]
             if rivals:
-                links = [link for link in links if link not in rivals] + [replace(rivals[0], others=tuple(rivals[1:]))]
+                links = [link for link in links if link not in rivals] + [
+                    replace(rivals[0], others=tuple(rivals[1:]))
+                ]
             self._parsed[latex, display] = links
         return self._parsed[latex, display]
 
@@ -138,7 +142,9 @@ class Library:
         if link.role != "alternative" or not link.first_in_chain or not link.label or link.others:
             return link
         rivals = [self.links[key] for key in self.in_display[link.display]]
-        others = tuple(one for one in rivals if one is not link and one.role == link.role and one.first_in_chain)
+        others = tuple(
+            one for one in rivals if one is not link and one.role == link.role and one.first_in_chain
+        )
         return self._made.setdefault((link, link), replace(link, others=others))
 
     @cached_property
@@ -149,8 +155,14 @@ class Library:
         for key, link in self.links.items():
             step, reading = self.claims.steps.get(key), self.readable(link)
             if reading and step and step.rule == "define":
-                circular = {r.args[0].name for r in reading.written if r.args[0].op == "var" and r.args[0].free <= r.args[1].free}
-                found[key] = tuple(label for label in self._defined(step, link, reading, seen) if label not in circular)
+                circular = {
+                    r.args[0].name
+                    for r in reading.written
+                    if r.args[0].op == "var" and r.args[0].free <= r.args[1].free
+                }
+                found[key] = tuple(
+                    label for label in self._defined(step, link, reading, seen) if label not in circular
+                )
             seen |= reading.names if reading else set()
         return found
 
@@ -185,4 +197,6 @@ def _links_in(formula: str) -> list[RawLink]:
     if not display.links:
         raise Unsure("no_relation")
     limits = tuple(display.conditions)
-    return [link if link.role == "condition" else replace(link, restricted_by=limits) for link in display.links]
+    return [
+        link if link.role == "condition" else replace(link, restricted_by=limits) for link in display.links
+    ]

@@ -33,14 +33,25 @@ class Premises:
     def cited(self, keys: Iterable[str], goal: RawLink) -> list[Cited]:
         """One for each link, but a chain skips over a middle that is unreadable, or that nothing else speaks of."""
         found: list[Cited] = []
-        keys, display = sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)), goal.display
+        keys, display = (
+            sorted(set(keys), key=lambda key: (int(key) if key.isdigit() else -1, key)),
+            goal.display,
+        )
         links = [goal, *(link for key in keys for link in self.library.links_of(key, display))]
         readings = filter(None, map(self.library.readable, links))
-        totals = Counter(without_hints(one) for reading in readings for one in find(EVALUATED, *reading.written))
+        totals = Counter(
+            without_hints(one) for reading in readings for one in find(EVALUATED, *reading.written)
+        )
         for key in keys:
             for link in self.library.links_of(key, display):
                 last = found[-1] if found else None
-                if link.role == "condition" and link.restricted_by == () and not link.label and last and last.keys == (key,):
+                if (
+                    link.role == "condition"
+                    and link.restricted_by == ()
+                    and not link.label
+                    and last
+                    and last.keys == (key,)
+                ):
                     continue  # a let's side condition goes with its formula
                 if last and link.others and last.link.others and last.link.display == link.display:
                     found[-1] = Cited(last.link, (*last.keys, key))
@@ -50,7 +61,9 @@ class Premises:
                     found.append(Cited(link, (key,)))
         return found
 
-    def _can_bridge(self, first: RawLink, second: RawLink, key: str, goal: RawLink, totals: Counter[Term]) -> bool:
+    def _can_bridge(
+        self, first: RawLink, second: RawLink, key: str, goal: RawLink, totals: Counter[Term]
+    ) -> bool:
         if first.right is not second.left or not (first.relation in _EQUALS or second.relation in _EQUALS):
             return False
         reading = self.library.readable(second)
@@ -79,7 +92,9 @@ class Premises:
         for label in waiting:
             keys = self._defining.get(label, [])
             earlier = keys[: bisect_right(keys, display, key=lambda other: library.links[other].display)]
-            latest = next((k for k in reversed(earlier) if k != key and k not in left_out and self.is_usable(k)), "")
+            latest = next(
+                (k for k in reversed(earlier) if k != key and k not in left_out and self.is_usable(k)), ""
+            )
             if latest and latest not in found and len(found) < _MAX_DEFINITIONS:
                 found[latest] = None
                 while self._is_worked_out(latest, key):
@@ -91,7 +106,11 @@ class Premises:
         """Whether its right side is an integral or a sum, and the next link of its chain confirms a value for that."""
         following, link = str(int(key) + 1), self.library.links[key]
         is_confirmed = following != user and following in self.found and self.found[following].holds
-        is_next = is_confirmed and self.library.links[following].left is link.right and self.library.links[following].relation == "="
+        is_next = (
+            is_confirmed
+            and self.library.links[following].left is link.right
+            and self.library.links[following].relation == "="
+        )
         return is_next and bool(find(EVALUATED, self.library.read(link).written[0].args[1]))
 
     def earlier_links(self, key: str) -> list[str]:
@@ -100,14 +119,20 @@ class Premises:
         return [
             other
             for other in keys[: keys.index(key)][-12:]
-            if self.is_usable(other) and library.readable(library.links[other]) and library.links[other].role != "alternative"
+            if self.is_usable(other)
+            and library.readable(library.links[other])
+            and library.links[other].role != "alternative"
         ]
 
     def hypotheses(self, key: str) -> tuple[str, ...]:
         """In `A => B`, an A that is not itself established is a condition on B."""
         link = self.library.links[key]
         keys = self.library.in_display[link.display]
-        earlier = (self.library.links[k] for k in keys[: keys.index(key)] if k in self.found and not self.is_usable(k))
+        earlier = (
+            self.library.links[k]
+            for k in keys[: keys.index(key)]
+            if k in self.found and not self.is_usable(k)
+        )
         return tuple(one.formula for one in earlier if one.role == "antecedent" and one.chain != link.chain)
 
     def ancestors(self, keys: Iterable[str], limit: int = 24) -> list[str]:

@@ -21,7 +21,9 @@ class Question:
     needed: tuple[Term, ...] = ()  # the conditions under which the goal is defined
     real_only: tuple[Term, ...] = ()  # those of them that only keep a root or a logarithm real
     declared: tuple[Term, ...] = ()
-    results: frozenset[Term] = frozenset()  # the premises that are derived, so that their numbers may be rounded
+    results: frozenset[Term] = (
+        frozenset()
+    )  # the premises that are derived, so that their numbers may be rounded
     identities: frozenset[Term] = frozenset()  # those that hold with no premise of their own
     lifted: frozenset[str] = frozenset()  # plain symbols that are read as functions
     regimes: dict[Term, Approach] = field(default_factory=dict)  # of the approximate premises that have one

@@ -28,7 +28,9 @@ Suffix = Callable[["Cursor", Term], Term | None]  # likewise, for what follows a
 
 @dataclass(frozen=True)
 class Grammar:
-    primaries: Mapping[str, tuple[Notation, ...]]  # by first token; those under "" are tried last, on any token
+    primaries: Mapping[
+        str, tuple[Notation, ...]
+    ]  # by first token; those under "" are tried last, on any token
     suffixes: tuple[Suffix, ...]
 
 
@@ -44,7 +46,9 @@ class Notes:
     shows_arguments: bool = False  # some function is written with its arguments, as v(t) or a_n
     twins: set[tuple[str, str]] = field(default_factory=set)  # p or p_x, and a component of the vector p
     ambiguity: Reason | None = None  # what could be read in a second way
-    choices: dict[tuple[Reason, str], bool] = field(default_factory=dict)  # each such place; is that way remote?
+    choices: dict[tuple[Reason, str], bool] = field(
+        default_factory=dict
+    )  # each such place; is that way remote?
     flat: Reason | None = None  # a derivative or a limit of something that is not known to vary
     doubt: Reason | None = None  # why a failure would not show that the link is false
 
@@ -185,7 +189,9 @@ class Cursor(ABC):
     def binding(self, name: Sequence[Token], is_whole: bool) -> Iterator[Term]:
         """While it lasts, the name is a dummy variable: its label, `#`, and a number of its own."""
         declaration, outer = self.lookup(name), self.setting.bound
-        label = self.scope.label(declaration) if declaration and declaration.sort == "symbol" else to_latex(name)
+        label = (
+            self.scope.label(declaration) if declaration and declaration.sort == "symbol" else to_latex(name)
+        )
         self.notes.dummies.add(label)
         depth = 1 + max((int(dummy.name.rpartition("#")[2]) // 2 for dummy in outer.values()), default=0)
         dummy = variable(f"{label}#{2 * depth + is_whole}")

@@ -42,5 +42,7 @@ def lookalikes(scope: Scope) -> set[str]:
         or (len(letters_of[stem]) > 1 and not letters_of[stem] & _LEVELS)
     }
     return found | {
-        label for label, one in scope.by_label.items() if one.sort != "operator" and _BASIS.fullmatch("".join(one.name))
+        label
+        for label, one in scope.by_label.items()
+        if one.sort != "operator" and _BASIS.fullmatch("".join(one.name))
     }

@@ -77,7 +77,11 @@ def _plain(reader: Cursor, declaration: Declaration) -> Term:
     def build(label: str) -> Term:
         reader.notes.plain.add(label)
         arguments = [argument(name) for name in reader.setting.varying.get(label, ())]
-        return Term("call", *arguments, name=label, orders=(0,) * len(arguments)) if arguments else variable(label)
+        return (
+            Term("call", *arguments, name=label, orders=(0,) * len(arguments))
+            if arguments
+            else variable(label)
+        )
 
     if reader.peek() == "(" and not reader.peek().spaced:
         inside = reader.ahead().enclosed()
@@ -125,7 +129,9 @@ def _function(reader: Cursor, declaration: Declaration, dots: int) -> Term:
         dots = 0
     elif dots and len(parameters) == 1 and parameters[0].op == "var" and not reader.lookup(["t"]):
         orders[0], dots = orders[0] + dots, 0
-    value = _shaped(reader, declaration, lambda label: Term("call", *arguments, name=label, orders=tuple(orders)))
+    value = _shaped(
+        reader, declaration, lambda label: Term("call", *arguments, name=label, orders=tuple(orders))
+    )
     return _dotted(reader, value, dots)
 
 
@@ -159,7 +165,9 @@ def _primes(reader: Cursor) -> int:
         order = "".join(reader.argument()[1:-1])
         if order not in list("123456"):
             raise Unsure("derivative_order")
-        reader.doubt("label_or_derivative", name=to_latex(declaration.name) if declaration else "", order=order)
+        reader.doubt(
+            "label_or_derivative", name=to_latex(declaration.name) if declaration else "", order=order
+        )
         count += int(order)
     return count
 
@@ -198,7 +206,11 @@ def _partial(reader: Cursor, declaration: Declaration) -> Term | None:
     probe = reader.ahead(len(declaration.name) + 1)
     letters = probe.argument()
     is_component = len(letters) == 1 and {("x",), ("y",)} <= set(declaration.arguments)  # E_x may be either
-    if is_component or not all((letter,) in declaration.arguments for letter in letters) or probe.peek() == "(":
+    if (
+        is_component
+        or not all((letter,) in declaration.arguments for letter in letters)
+        or probe.peek() == "("
+    ):
         return None
     reader.at += len(declaration.name) + 1 + probe.at
     value = reader.read_name(declaration.name)

@@ -51,7 +51,9 @@ def _variable(reader: Cursor, value: Term, lower: list[Token], upper: list[Token
         return moving
     if len(parts) == 2 or not upper:
         raise Unsure("bar_variable")
-    found = {name for name in value.free - reader.read(lower).free - reader.read(upper).free if "#" not in name}
+    found = {
+        name for name in value.free - reader.read(lower).free - reader.read(upper).free if "#" not in name
+    }
     for candidates in (
         found,
         found & (reader.notes.dummies | reader.notes.parameters),

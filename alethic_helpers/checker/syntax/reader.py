@@ -99,7 +99,9 @@ class Reader(Cursor):
     def factor(self) -> Term:
         start, value = self.at, self.primary()
         while True:
-            found = next(filter(None, (suffix(self, value) for suffix in self.setting.grammar.suffixes)), None)
+            found = next(
+                filter(None, (suffix(self, value) for suffix in self.setting.grammar.suffixes)), None
+            )
             if found:
                 value = found
             elif self.accept("^"):

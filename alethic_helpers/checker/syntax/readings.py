@@ -17,7 +17,15 @@ from alethic_helpers.checker.trees import find, joined, names, relations
 from alethic_helpers.notation.links import RawLink
 from alethic_helpers.notation.tokens import Token
 
-_SIGNS = {"\\approx": "approx", "\\simeq": "approx", "<": "lt", "\\le": "le", "\\ne": "ne", "\\to": "to", "\\ll": "ll"}
+_SIGNS = {
+    "\\approx": "approx",
+    "\\simeq": "approx",
+    "<": "lt",
+    "\\le": "le",
+    "\\ne": "ne",
+    "\\to": "to",
+    "\\ll": "ll",
+}
 _TURNED = {">": "lt", "\\ge": "le", "\\gg": "ll"}
 
 
@@ -48,18 +56,25 @@ def read_link(link: RawLink, setting: Setting) -> Reading:
 
 
 def _claim(link: RawLink, setting: Setting) -> Term:
-    upper, lower = ([_with_sign(side, setting, sign) for side in (link.left, link.right)] for sign in (True, False))
+    upper, lower = (
+        [_with_sign(side, setting, sign) for side in (link.left, link.right)] for sign in (True, False)
+    )
     first = _relation(link, upper, setting)
     if link.others:
         if upper != lower:
             raise Unsure("alternatives_and_signs")
-        return Term("or", first, *(_relation(other, [other.left, other.right], setting) for other in link.others))
+        return Term(
+            "or", first, *(_relation(other, [other.left, other.right], setting) for other in link.others)
+        )
     if upper == lower:
         return first
     second = _relation(link, lower, setting)
     if any(sum(token in ("\\pm", "\\mp") for token in side) > 1 for side in (link.left, link.right)):
         setting.notes.doubt = reason("independent_signs")
-    if re.search(r"\d\\pm[\d.]+(?!\d*\\(?:sqrt|pi|frac)|\d*[a-z])", "".join(link.right)) and "." in link.right:
+    if (
+        re.search(r"\d\\pm[\d.]+(?!\d*\\(?:sqrt|pi|frac)|\d*[a-z])", "".join(link.right))
+        and "." in link.right
+    ):
         setting.notes.doubt = reason("plus_or_minus")
     # Where both sides have the sign, the signs go together: two statements in one.
     return Term("and" if upper[0] != lower[0] and upper[1] != lower[1] else "or", first, second)
@@ -73,7 +88,9 @@ def _with_sign(tokens: Sequence[Token], setting: Setting, is_upper: bool) -> lis
         if declaration and len(declaration.name) > 1:  # s_\pm may be a name of its own
             out += tokens[len(out) : len(out) + len(declaration.name)]
         else:
-            out.append(Token("+" if (token == "\\pm") == is_upper else "-") if token in ("\\pm", "\\mp") else token)
+            out.append(
+                Token("+" if (token == "\\pm") == is_upper else "-") if token in ("\\pm", "\\mp") else token
+            )
     return out
 
 
@@ -85,14 +102,18 @@ def _relation(link: RawLink, sides: list[list[Token]], setting: Setting) -> Term
     if link.modulus and (not link.beside_congruence or reader.is_second_reading(reason("congruence_sign"))):
         if op not in ("eq", "ne"):
             raise Unsure("order_with_modulus")
-        modulus = reader.inner(link.modulus).primary() if link.modulus[0] == "{" else reader.read(link.modulus)
+        modulus = (
+            reader.inner(link.modulus).primary() if link.modulus[0] == "{" else reader.read(link.modulus)
+        )
         return Term("mod" if op == "eq" else "nmod", *map(reader.commuting, (left, right, modulus)))
     if link.relation in _TURNED:
         left, right = right, left
     if not is_matrix(left) and not is_matrix(right):
         return Term(op, left, right)
     shape = left if is_matrix(left) else right
-    left, right = (shape.with_args(*[ZERO] * len(shape.args)) if side is ZERO else side for side in (left, right))
+    left, right = (
+        shape.with_args(*[ZERO] * len(shape.args)) if side is ZERO else side for side in (left, right)
+    )
     if op not in ("eq", "approx", "to") or (left.op, left.name) != (right.op, right.name):
         raise Unsure("shapes_differ")
     return joined("and", (Term(op, a, b) for a, b in zip(left.args, right.args, strict=True)))

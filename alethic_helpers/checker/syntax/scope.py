@@ -110,7 +110,9 @@ class Scope:
         if declaration.sort == "vector":
             return [f"({label})_{axis}" for axis in "xyz"]
         if declaration.sort == "matrix":
-            return [f"({label})_{{{row + 1}{column + 1}}}" for row in range(rows) for column in range(columns)]
+            return [
+                f"({label})_{{{row + 1}{column + 1}}}" for row in range(rows) for column in range(columns)
+            ]
         return []
 
     def kind(self, label: str) -> str:
@@ -141,7 +143,9 @@ class Scope:
         if declaration.unit not in ("", "none") and label not in self.units:
             raise Unsure("unreadable_unit", name=declaration.unit)
         digits = declaration.value.lower().lstrip("+-").replace(".e", "e").rstrip(".")
-        size = Term("quantity", Term("num", name="0" * (digits[0] == ".") + digits), self.units.get(label, ONE))
+        size = Term(
+            "quantity", Term("num", name="0" * (digits[0] == ".") + digits), self.units.get(label, ONE)
+        )
         return -size if declaration.value[0] == "-" else size
 
 

@@ -52,7 +52,9 @@ def add(terms: Sequence[Term]) -> Term:
     terms = [term for term in terms if term is not ZERO]
     if len({(term.op, term.name) for term in terms}) > 1:
         raise Unsure("shapes_differ")
-    return terms[0].with_args(*(joined("add", entries) for entries in zip(*(term.args for term in terms), strict=True)))
+    return terms[0].with_args(
+        *(joined("add", entries) for entries in zip(*(term.args for term in terms), strict=True))
+    )
 
 
 def negate(value: Term) -> Term:
@@ -111,7 +113,9 @@ def power(base: Term, exponent: Term) -> Term:
         raise Unsure("matrix_power")
     rows, size = rows_of(base), range(len(rows_of(base)))
     if count < 0:
-        base = divide(matrix([[_cofactor(rows, column, row) for column in size] for row in size]), determinant(rows))
+        base = divide(
+            matrix([[_cofactor(rows, column, row) for column in size] for row in size]), determinant(rows)
+        )
     result = base
     for _ in range(int(abs(count)) - 1):
         result = multiply(result, base)
@@ -121,4 +125,6 @@ def power(base: Term, exponent: Term) -> Term:
 def magnitude(value: Term, is_real: bool) -> Term:
     if not is_vector(value):
         return Term("abs", scalar(value))
-    return Term("sqrt", joined("add", ((part if is_real else Term("abs", part)) ** TWO for part in value.args)))
+    return Term(
+        "sqrt", joined("add", ((part if is_real else Term("abs", part)) ** TWO for part in value.args))
+    )

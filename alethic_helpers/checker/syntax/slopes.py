@@ -92,14 +92,20 @@ def partial(reader: Cursor, body: Term, by: Term, may_be_flat: bool = False) -> 
         if own and reader.scope.composed.get(label) == own and len(declared[label].arguments) < 2:
             raise Unsure("what_is_held", name=label)
     calls = find("call", body)
-    if body not in calls and {call.args for call in calls} == {(by,)} and any(call.orders[0] for call in calls):
+    if (
+        body not in calls
+        and {call.args for call in calls} == {(by,)}
+        and any(call.orders[0] for call in calls)
+    ):
         raise Unsure("what_is_held", name=calls[0].name)
     # In L(x, t) with a function x(t), the partial derivative by t leaves x alone.
     inner = [
         argument
         for call in calls
         for argument, name in zip(call.args, declared[call.name].arguments, strict=False)
-        if argument.op == "call" and len(call.args) > 1 and not ((d := reader.lookup(name)) and not d.arguments)
+        if argument.op == "call"
+        and len(call.args) > 1
+        and not ((d := reader.lookup(name)) and not d.arguments)
     ]
     held = {argument: variable(f"#held{at}") for at, argument in enumerate(inner)}
     result = differentiate(reader, replaced(body, held), by, may_be_flat or bool(held))

@@ -88,8 +88,13 @@ def counts_turns(*terms: Term) -> bool:
 
 def describe(dimension: Dimension) -> str:
     powers = dict(dimension)
-    names = [*(base for base in _BASE_UNITS if base in powers), *(base for base in powers if base not in _BASE_UNITS)]
-    parts = [_BASE_UNITS.get(base, base) + ("" if powers[base] == 1 else f"^{powers[base]}") for base in names]
+    names = [
+        *(base for base in _BASE_UNITS if base in powers),
+        *(base for base in powers if base not in _BASE_UNITS),
+    ]
+    parts = [
+        _BASE_UNITS.get(base, base) + ("" if powers[base] == 1 else f"^{powers[base]}") for base in names
+    ]
     return " ".join(parts) or "a pure number"
 
 

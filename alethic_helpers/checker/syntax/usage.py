@@ -28,10 +28,14 @@ def survey(links: Iterable[RawLink], scope: Scope) -> None:
     for link in links:
         for side in (link.left, link.right):
             scope.differentials.setdefault(link.display, set()).update(
-                label for at, label in scope.named(side, link.display) if at and side[at - 1] in ("d", "\\partial")
+                label
+                for at, label in scope.named(side, link.display)
+                if at and side[at - 1] in ("d", "\\partial")
             )
         if link.relation in ("=", ":=", "\\equiv") and (head := head_of(link, scope)):
-            formulas.setdefault(head, set()).update(label for _, label in scope.named(link.right, link.display))
+            formulas.setdefault(head, set()).update(
+                label for _, label in scope.named(link.right, link.display)
+            )
     for head, parts in formulas.items():
         # A plain symbol passes on what it is made of, as T and V do in L = T - V.
         inner = [formulas.get(part, set()) for part in parts if not scope.by_label[part].arguments]

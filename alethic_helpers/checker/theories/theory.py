@@ -15,7 +15,9 @@ from alethic_helpers.checker.syntax.cursor import Notation, Suffix
 class Bench:
     """What a theory can call on."""
 
-    ask: Callable[[Question], Verdict]  # the theories after it, and at last the kernel and the search for a witness
+    ask: Callable[
+        [Question], Verdict
+    ]  # the theories after it, and at last the kernel and the search for a witness
     tactics: Sequence[Tactic]  # of all theories
 
 

@@ -11,7 +11,9 @@ from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.search.tidying import learn_sign, reachable, tidy_arguments
 from alethic_helpers.checker.trees import find, rational
 
-_SIMPLE_ANGLES = [number(twelfths) / number(12) * Term("pi") for twelfths in (0, 2, 3, 4, 6, 8, 9, 10, 12, -2, -3, -4, -6)]
+_SIMPLE_ANGLES = [
+    number(twelfths) / number(12) * Term("pi") for twelfths in (0, 2, 3, 4, 6, 8, 9, 10, 12, -2, -3, -4, -6)
+]
 
 
 def by_combination(prover: Prover, relation: Term) -> bool:
@@ -24,13 +26,19 @@ def by_combination(prover: Prover, relation: Term) -> bool:
 
 def by_congruence(prover: Prover, relation: Term) -> bool:
     """Two values of one function whose arguments are equal, though they are written differently."""
-    atoms = [atom for atom in atoms_of(prover.normal(gap(relation))) if atom.op in ("call", "asin", "acos", "atan", "floor", "erf")]
+    atoms = [
+        atom
+        for atom in atoms_of(prover.normal(gap(relation)))
+        if atom.op in ("call", "asin", "acos", "atan", "floor", "erf")
+    ]
     for at, first in enumerate(atoms if relation.op == "eq" else ()):
         for second in atoms[:at]:
             equation = Term("eq", first, second)
-            if (first.op, first.name, first.orders) == (second.op, second.name, second.orders) and prover.attempt(
-                lambda: prover.do("congruence", equation) and prover.use(equation)  # noqa: B023
-            ):
+            if (first.op, first.name, first.orders) == (
+                second.op,
+                second.name,
+                second.orders,
+            ) and prover.attempt(lambda: prover.do("congruence", equation) and prover.use(equation)):
                 return prover.holds(relation) or by_congruence(prover, relation)
     return False
 
@@ -43,8 +51,10 @@ def by_inverse(prover: Prover, relation: Term) -> bool:
             op, argument = part.op[1:], part.args[0]
             written = [one.args[0] for one in find(op, *prover.context.facts, argument) if not one.loose]
             others = [side for side in relation.args if not find(part.op, side)]
-            for angle in dict.fromkeys([*written[:3], *others, *(_SIMPLE_ANGLES if not argument.free else ())]):
-                if prover.attempt(lambda: _invert_angle(prover, part, angle)):  # noqa: B023
+            for angle in dict.fromkeys(
+                [*written[:3], *others, *(_SIMPLE_ANGLES if not argument.free else ())]
+            ):
+                if prover.attempt(lambda: _invert_angle(prover, part, angle)):
                     learned = True
                     break
     return learned and prover.holds(relation)
@@ -72,8 +82,11 @@ def by_squares(prover: Prover, relation: Term) -> bool:
     if len(polynomial) == 2:
         first, second = ({monomial: value} for monomial, value in polynomial.items())
         pairs.append((as_term(first), -as_term(second)))
-    has_roots = any(part.op in ("sqrt", "abs") or (part.op == "pow" and (rational(part.args[1]) or 1).denominator == 2) for part in reachable(prover, relation))
-    return has_roots and any(prover.attempt(lambda: _equal_roots(prover, relation, *pair)) for pair in pairs)  # noqa: B023
+    has_roots = any(
+        part.op in ("sqrt", "abs") or (part.op == "pow" and (rational(part.args[1]) or 1).denominator == 2)
+        for part in reachable(prover, relation)
+    )
+    return has_roots and any(prover.attempt(lambda: _equal_roots(prover, relation, *pair)) for pair in pairs)
 
 
 def _equal_roots(prover: Prover, relation: Term, left: Term, right: Term) -> bool:
@@ -84,7 +97,9 @@ def _equal_roots(prover: Prover, relation: Term, left: Term, right: Term) -> boo
         return False
     roots = Term("eq", squares.args[0] ** HALF, squares.args[1] ** HALF)
     prover.marks.discard(("spent", roots))
-    return prover.do("congruence", roots) and from_equations(prover, relation, [one for one in equations(prover) if one.fact is roots])
+    return prover.do("congruence", roots) and from_equations(
+        prover, relation, [one for one in equations(prover) if one.fact is roots]
+    )
 
 
 def by_logarithms(prover: Prover, relation: Term) -> bool:
@@ -96,4 +111,6 @@ def by_logarithms(prover: Prover, relation: Term) -> bool:
     logarithms = Term("eq", Term("ln", power), Term("ln", ONE))
     if find("ln", *atoms_of(prover.normal(power))) or not prover.show(Term("eq", power, ONE)):
         return False
-    return prover.do("congruence", logarithms) and prover.combine(relation, ZERO, -ONE, (logarithms, ONE, ONE))
+    return prover.do("congruence", logarithms) and prover.combine(
+        relation, ZERO, -ONE, (logarithms, ONE, ONE)
+    )

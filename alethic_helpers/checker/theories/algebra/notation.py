@@ -59,7 +59,10 @@ def _base(reader: Cursor, name: str) -> Term:
     if name == "\\log" and reader.accept("_"):
         return reader.number(reader.argument())
     what = reason("base_of", name=name)
-    is_ten, is_two = name == "\\lg" or reader.is_second_reading(what, "10"), reader.is_second_reading(what, "2")
+    is_ten, is_two = (
+        name == "\\lg" or reader.is_second_reading(what, "10"),
+        reader.is_second_reading(what, "2"),
+    )
     return TWO if is_two else number(10) if is_ten else E
 
 
@@ -74,7 +77,9 @@ def _is_multiplier(reader: Cursor, value: Term) -> bool:
         return False
     if find("pi", value):
         return value is PI or (value.op == "mul" and not value.free)
-    return all(reader.scope.sort(name) == "integer" or name.split("_")[0].strip() in _RATES for name in value.free)
+    return all(
+        reader.scope.sort(name) == "integer" or name.split("_")[0].strip() in _RATES for name in value.free
+    )
 
 
 def _argument(reader: Cursor, name: str) -> Term:
@@ -99,7 +104,9 @@ def _argument(reader: Cursor, name: str) -> Term:
 
 def _with_slash(reader: Cursor, value: Term, name: str, is_usual: bool, is_remote: bool = False) -> Term:
     has_slash = reader.peek() == "/" and reader.peek(1) not in _FUNCTIONS
-    if has_slash and is_usual != reader.is_second_reading(reason("slash_after", name=name), is_remote=is_remote):
+    if has_slash and is_usual != reader.is_second_reading(
+        reason("slash_after", name=name), is_remote=is_remote
+    ):
         reader.take()
         return shapes.divide(value, reader.factor())
     return value
@@ -192,7 +199,10 @@ def _cases(reader: Cursor) -> Term:
             raise Unsure("unreadable_case")
         word = (text_of(cells[1][0]) or "").strip("., ")
         rest = cells[1][1:] if word in ("if", "for", "when", "当", "若") else cells[1]
-        pieces += [reader.number(cells[0]), TRUE if word in ("otherwise", "else", "其他") else _test(reader, rest)]
+        pieces += [
+            reader.number(cells[0]),
+            TRUE if word in ("otherwise", "else", "其他") else _test(reader, rest),
+        ]
     return Term("cases", *pieces)
 
 
@@ -202,7 +212,10 @@ def _test(reader: Cursor, tokens: list[Token]) -> Term:
     if not signs:
         raise Unsure("unreadable_case")
     pairs = zip(sides, signs, sides[1:], strict=False)
-    return joined("and", (Term(_COMPARISONS[sign], *((b, a) if sign in (">", "\\ge") else (a, b))) for a, sign, b in pairs))
+    return joined(
+        "and",
+        (Term(_COMPARISONS[sign], *((b, a) if sign in (">", "\\ge") else (a, b))) for a, sign, b in pairs),
+    )
 
 
 NOTATION: dict[str, Notation] = {

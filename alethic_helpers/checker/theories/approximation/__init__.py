@@ -49,7 +49,11 @@ def _much_less(question: Question, bench: Bench, is_vague: bool) -> Verdict:
     if holds(rough_step(question.with_goal(Term("le", number(10) * Term("abs", small), large)), bench)):
         return Tested(reason("by_a_tenth"))
     verdict = rough_step(question.with_goal(Term("lt", small, large)), bench)
-    if isinstance(verdict, Refuted) and not is_vague and holds(rough_step(question.with_goal(Term("le", large, small)), bench)):
+    if (
+        isinstance(verdict, Refuted)
+        and not is_vague
+        and holds(rough_step(question.with_goal(Term("le", large, small)), bench))
+    ):
         return verdict
     raise Unsure("much_less")
 

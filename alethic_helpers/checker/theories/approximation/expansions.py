@@ -48,15 +48,32 @@ def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
         raise Unsure("regime_of_order")
     step = _Step(question, approach, bench)
     if any(find("lim", one) and one.op == "eq" for one in conjuncts(goal)):
-        return bench.ask(replace(question, approach=None).restated(premises=step.premises(with_errors=False, only_exact=True)))
+        return bench.ask(
+            replace(question, approach=None).restated(
+                premises=step.premises(with_errors=False, only_exact=True)
+            )
+        )
     verdict = step.tried(with_errors=True)
-    if isinstance(verdict, Refuted) and step.is_approximate and not isinstance(verdict := step.tried(with_errors=False), Refuted):
+    if (
+        isinstance(verdict, Refuted)
+        and step.is_approximate
+        and not isinstance(verdict := step.tried(with_errors=False), Refuted)
+    ):
         return Unchecked(reason("error_matters"))
     if isinstance(verdict, Refuted) and step.lost_premise:
         return Unchecked(reason("other_regime"))
-    if isinstance(verdict, Refuted) and (approach.kind == "limit" or find("order", goal)) and step.same_limit():
+    if (
+        isinstance(verdict, Refuted)
+        and (approach.kind == "limit" or find("order", goal))
+        and step.same_limit()
+    ):
         return Unchecked(reason("other_rate"))
-    if holds(verdict) and approach.kind == "series" and step.has_inner_terms and not holds(step.tried(True, is_deep=True)):
+    if (
+        holds(verdict)
+        and approach.kind == "series"
+        and step.has_inner_terms
+        and not holds(step.tried(True, is_deep=True))
+    ):
         return Unchecked(reason("inner_terms"), True)
     return Tested(reason("as_" + approach.kind)) if holds(verdict) else verdict
 
@@ -92,17 +109,29 @@ class _Step:
         self.question, self.approach, self.bench = question, approach, bench
         self.name = variable(approach.variable)
         self.goals = conjuncts(question.statement.goal)
-        self.is_approximate = any(find("approx", one) and not is_rule(one) for one in question.statement.premises)
+        self.is_approximate = any(
+            find("approx", one) and not is_rule(one) for one in question.statement.premises
+        )
         self.lost_premise = False
-        self.has_inner_terms = any(len(_kept(right, True)) > len(_kept(right)) for right in map(self._right, self.goals))
-        distance = ONE / self.name if approach.point in _ENDLESS else self.name if approach.point is ZERO else self.name - approach.point
+        self.has_inner_terms = any(
+            len(_kept(right, True)) > len(_kept(right)) for right in map(self._right, self.goals)
+        )
+        distance = (
+            ONE / self.name
+            if approach.point in _ENDLESS
+            else self.name
+            if approach.point is ZERO
+            else self.name - approach.point
+        )
         self.small = Term("abs", distance) ** HALF
         if not any(approach.variable in one.free for one in self.goals):
             raise Unsure("nothing_varies", name=approach.variable)
 
     @staticmethod
     def _right(relation: Term) -> Term:
-        return without_remainder(relation.args[1] + ZERO if relation.args[1].op == "order" else relation.args[1])
+        return without_remainder(
+            relation.args[1] + ZERO if relation.args[1].op == "order" else relation.args[1]
+        )
 
     def premises(self, with_errors: bool, only_exact: bool = False) -> list[Term]:
         found = []
@@ -115,8 +144,17 @@ class _Step:
                 self.lost_premise = True
             elif not only_exact and not is_rule(premise):
                 with_error = with_errors and is_along and self.approach.variable in premise.free
-                found.append(rebuilt(premise, lambda part: self._exact(part, regime, at if with_error else None)))  # noqa: B023
-        return [one for one in found if one.op == "all" or one.op == "defined" or self.approach.variable not in one.free or not find("call", one)]
+                found.append(
+                    rebuilt(premise, lambda part: self._exact(part, regime, at if with_error else None))
+                )
+        return [
+            one
+            for one in found
+            if one.op == "all"
+            or one.op == "defined"
+            or self.approach.variable not in one.free
+            or not find("call", one)
+        ]
 
     def _exact(self, relation: Term, regime: Approach, at: int | None) -> Term:
         """With an error that vanishes only a little faster than the last term kept. `at` keeps two from cancelling."""
@@ -128,40 +166,63 @@ class _Step:
         if at is None:
             return Term("eq", left, right)
         kept = [] if right is ZERO else _kept(right)[: None if regime.kind == "series" else 1]
-        error = _remainder(relation) or self.small / joined("add", [ONE / Term("abs", one) for one in kept] or [ONE])
+        error = _remainder(relation) or self.small / joined(
+            "add", [ONE / Term("abs", one) for one in kept] or [ONE]
+        )
         return Term("eq", left, right + error / number(at + 2))
 
     def _limit(self, body: Term) -> Term:
         approach = self.approach
-        return bind("lim", approach.variable, body, approach.point, number(approach.side), hint=approach.variable)
+        return bind(
+            "lim", approach.variable, body, approach.point, number(approach.side), hint=approach.variable
+        )
 
     def _lowered(self, relation: Term, is_deep: bool, is_absolute: bool = False) -> Term:
         left, right = without_remainder(relation.args[0]), self._right(relation)
         if find(("order", "dots"), left, right):
             raise Unsure("uncertain_dots")
-        if right in _ENDLESS or (self.approach.kind == "limit" and self.approach.variable not in right.free) or (right is ZERO and not find("order", relation)):
+        if (
+            right in _ENDLESS
+            or (self.approach.kind == "limit" and self.approach.variable not in right.free)
+            or (right is ZERO and not find("order", relation))
+        ):
             return Term("eq", self._limit(left), right)
         error = Term("abs", Term("add", left, -right))
         if remainder := _remainder(relation):
             ratio = self._limit(error * ((self.small if is_absolute else ONE) / Term("abs", remainder)))
             return Term("eq", ratio, ZERO) if is_absolute else Term("lt", ratio, INFINITY)
-        kept = [ONE] if is_absolute else _kept(right, is_deep)[: None if self.approach.kind == "series" else 1]
+        kept = (
+            [ONE] if is_absolute else _kept(right, is_deep)[: None if self.approach.kind == "series" else 1]
+        )
         kept = [one for one in kept if not same(one, ZERO)] or [ONE]
         return Term("eq", self._limit(error * joined("add", [ONE / Term("abs", one) for one in kept])), ZERO)
 
     def tried(self, with_errors: bool, is_deep: bool = False, is_absolute: bool = False) -> Verdict:
         goal = joined("and", (self._lowered(one, is_deep, is_absolute) for one in self.goals))
         # A condition on the moving variable says from where it comes, which the side of the limit has taken over.
-        conditions = [one for one in self.question.statement.conditions if one.op == "all" or self.approach.variable not in one.free]
+        conditions = [
+            one
+            for one in self.question.statement.conditions
+            if one.op == "all" or self.approach.variable not in one.free
+        ]
         premises = [one for one in self.premises(with_errors) if one.op != "defined"]
         lowered = self.question.restated(goal, premises, conditions)
         verdict = _Trial(model_of(lowered.statement, self.bench.tactics)).run()
-        is_loose = any(self.approach.variable in one.free and one.op == "eq" and one not in self.question.identities for one in self.question.statement.premises)
-        return Unchecked(reason("premise_at_one_point", name=self.approach.variable), True) if isinstance(verdict, Refuted) and is_loose else verdict
+        is_loose = any(
+            self.approach.variable in one.free and one.op == "eq" and one not in self.question.identities
+            for one in self.question.statement.premises
+        )
+        return (
+            Unchecked(reason("premise_at_one_point", name=self.approach.variable), True)
+            if isinstance(verdict, Refuted) and is_loose
+            else verdict
+        )
 
     def same_limit(self) -> bool:
         """For an O(), whether the error is at least nearly as small: it may be bounded and have no limit."""
-        return any(self.approach.variable in one.args[1].free for one in self.goals) and holds(self.tried(False, is_absolute=True))
+        return any(self.approach.variable in one.args[1].free for one in self.goals) and holds(
+            self.tried(False, is_absolute=True)
+        )
 
 
 class _Trial(Trial):
@@ -169,12 +230,19 @@ class _Trial(Trial):
         """The two sides as they are written, close to the point."""
         found, limit = witness(point, self.model, relation), relation.args[0]
         body, end, side = limit.args
-        if body.op != "mul" or body.args[0].op != "abs" or body.args[0].args[0].op != "add" or body.args[1].op not in ("add", "div"):
+        if (
+            body.op != "mul"
+            or body.args[0].op != "abs"
+            or body.args[0].args[0].op != "add"
+            or body.args[1].op not in ("add", "div")
+        ):
             return found
         step = number(Fraction(-1 if side is -ONE else 1, 1000))
         place = number(1000 if end is INFINITY else -1000) if end in _ENDLESS else end + step
         with suppress(Undefined, Undecided, ValueError):
             left, right = opened(limit, place).args[0].args[0].args
             near = witness(point, self.model, Term("eq", left, -right))
-            return replace(near, point=tuple(sorted((*near.point, (shown_name(limit.name), shown(point.value(place)))))))
+            return replace(
+                near, point=tuple(sorted((*near.point, (shown_name(limit.name), shown(point.value(place))))))
+            )
         return found

@@ -33,7 +33,9 @@ def without_remainder(term: Term) -> Term:
     def change(part: Term) -> Term:
         if part.op != "add":
             return part
-        return joined("add", (one for one in summands(part) if not find("order", one) and one not in (DOTS, -DOTS)))
+        return joined(
+            "add", (one for one in summands(part) if not find("order", one) and one not in (DOTS, -DOTS))
+        )
 
     return rebuilt(term, change) if find(("order", "dots"), term) else term
 
@@ -41,7 +43,13 @@ def without_remainder(term: Term) -> Term:
 def is_rule(premise: Term) -> bool:
     """As `\\sin x \\approx x`: it says what to write for a formula, and is no equation for x."""
     relation = premise.args[2] if premise.op == "all" else premise
-    return relation.op == "approx" and not is_name(relation.args[0]) and names(relation.args[1]) <= names(relation.args[0]) and bool(names(relation.args[0])) and not _gives_value(relation)
+    return (
+        relation.op == "approx"
+        and not is_name(relation.args[0])
+        and names(relation.args[1]) <= names(relation.args[0])
+        and bool(names(relation.args[0]))
+        and not _gives_value(relation)
+    )
 
 
 def _gives_value(relation: Term) -> bool:
@@ -53,7 +61,9 @@ def rough_step(question: Question, bench: Bench) -> Verdict:
     goal, stated = question.statement.goal, [without_remainder(one) for one in question.statement.premises]
     if find(("to", "order", "dots"), goal):
         raise Unsure("needs_regime")
-    question = question.restated(premises=[one for one in stated if not find(("order", "dots"), one) and not _is_endless(one)])
+    question = question.restated(
+        premises=[one for one in stated if not find(("order", "dots"), one) and not _is_endless(one)]
+    )
     exact = [one for one in question.statement.premises if not find("approx", one)]
     verdict = bench.ask(question.restated(as_equations(goal), exact))
     if holds(verdict):
@@ -62,13 +72,19 @@ def rough_step(question: Question, bench: Bench) -> Verdict:
         verdict = bench.ask(_as_exact(question))
         if holds(verdict):
             return _bears_errors(question, bench)
-    if isinstance(verdict, Refuted) and (len(question.statement.premises) < len(stated) or (find("approx", goal) and not _is_off_by_a_factor(_as_exact(question), bench))):
+    if isinstance(verdict, Refuted) and (
+        len(question.statement.premises) < len(stated)
+        or (find("approx", goal) and not _is_off_by_a_factor(_as_exact(question), bench))
+    ):
         return Unchecked(reason("needs_regime"))
     return verdict
 
 
 def _is_endless(premise: Term) -> bool:
-    return any(one.op == "approx" and any(side in (Term("inf"), -Term("inf")) for side in one.args) for one in relations(premise))
+    return any(
+        one.op == "approx" and any(side in (Term("inf"), -Term("inf")) for side in one.args)
+        for one in relations(premise)
+    )
 
 
 def _as_exact(question: Question, error: Term = ZERO) -> Question:
@@ -83,11 +99,26 @@ def _as_exact(question: Question, error: Term = ZERO) -> Question:
         return rebuilt(term, change)
 
     premises = [loosened(one, at) for at, one in enumerate(question.statement.premises)]
-    rules = {relation.args[0]: relation.args[1] for one in premises if is_rule(one) for relation in relations(one)}
+    rules = {
+        relation.args[0]: relation.args[1] for one in premises if is_rule(one) for relation in relations(one)
+    }
     others = [one for one in premises if not is_rule(one)]
-    used = {left for left in rules if any(left in find(left.op, one) for one in (question.statement.goal, *others))}
-    others += [one for one in premises if is_rule(one) and relations(one)[0].args[0] not in used and names(relations(one)[0].args[1]) != names(relations(one)[0].args[0])]
-    goal, *others = (as_equations(replaced(one, {left: rules[left] for left in used})) for one in (question.statement.goal, *others))
+    used = {
+        left
+        for left in rules
+        if any(left in find(left.op, one) for one in (question.statement.goal, *others))
+    }
+    others += [
+        one
+        for one in premises
+        if is_rule(one)
+        and relations(one)[0].args[0] not in used
+        and names(relations(one)[0].args[1]) != names(relations(one)[0].args[0])
+    ]
+    goal, *others = (
+        as_equations(replaced(one, {left: rules[left] for left in used}))
+        for one in (question.statement.goal, *others)
+    )
     return question.restated(goal, others)
 
 
@@ -121,7 +152,11 @@ def _within_ranges(question: Question) -> Question:
         if premise.op == "approx":
             left, right = premise.args
             figure, share = result_of(right, True), variable(f"error {at}")
-            reach = of_result(figure, True).usual / Fraction(figure.name) if figure and not names(right) else Fraction(1, 100)
+            reach = (
+                of_result(figure, True).usual / Fraction(figure.name)
+                if figure and not names(right)
+                else Fraction(1, 100)
+            )
             premises += [Term("eq", left, right + (ONE if right is ZERO else right) * number(reach) * share)]
             premises += [Term("le", -ONE, share), Term("le", share, ONE)]
         elif not find("approx", premise):

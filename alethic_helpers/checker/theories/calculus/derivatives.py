@@ -61,9 +61,13 @@ def _quotient(reader: Cursor, top: Sequence[Token], bottom: Sequence[Token]) -> 
     if body.op == "call" and not body.free:
         raise Unsure("derivative_at_point")
     if body.op == "var":
-        reader.notes.differentiated.update((body.name, by.name) for by in variables if by.op == "var" and by is not body)
+        reader.notes.differentiated.update(
+            (body.name, by.name) for by in variables if by.op == "var" and by is not body
+        )
     for at, by in enumerate(variables):
-        body = (differentiate if top[0] == "d" else partial)(reader, body, by, bool(at) and contains(function, by))
+        body = (differentiate if top[0] == "d" else partial)(
+            reader, body, by, bool(at) and contains(function, by)
+        )
     return _at_point(reader, body, function) if is_named else body
 
 
@@ -125,7 +129,9 @@ def _on_one_line(reader: Cursor) -> Term | None:
     end = slash + 2 + reader.name_length(slash + 2)
     end += 2 if reader.peek(end) == "^" else 0
     reader.at += end
-    return _quotient(reader, reader.tokens[start : start + slash], reader.tokens[start + slash + 1 : start + end])
+    return _quotient(
+        reader, reader.tokens[start : start + slash], reader.tokens[start + slash + 1 : start + end]
+    )
 
 
 def _with_subscript(reader: Cursor) -> Term | None:
@@ -151,7 +157,9 @@ def _differential(reader: Cursor) -> Term | None:
     reader.notes.dummies |= value.free
     if value.op == "var":
         return variable(f"d {value.name}")
-    return joined("add", (slope(value, variable(name)) * variable(f"d {name}") for name in sorted(value.free)))
+    return joined(
+        "add", (slope(value, variable(name)) * variable(f"d {name}") for name in sorted(value.free))
+    )
 
 
 def _dotted(reader: Cursor) -> Term | None:

@@ -30,17 +30,19 @@ def give_values(prover: Prover, goal: Term) -> bool:
     for total in find(("int", "sum", "prod"), goal, *facts):
         if total.loose or total in prover.context.rewrites or find("inf", *total.args[1:]):
             continue
-        if total.op != "prod" and not prover.attempt(lambda: _evaluate(prover, total, goal)):  # noqa: B023
-            prover.attempt(lambda: _peel(prover, total, [goal, *facts]))  # noqa: B023
-        elif total.op == "prod":
-            prover.attempt(lambda: _peel(prover, total, [goal, *facts]))  # noqa: B023
+        if (
+            total.op != "prod" and not prover.attempt(lambda: _evaluate(prover, total, goal))
+        ) or total.op == "prod":
+            prover.attempt(lambda: _peel(prover, total, [goal, *facts]))
     return False
 
 
 def _peel(prover: Prover, total: Term, terms: list[Term]) -> bool:
     """A sum to n + 1, beside the same sum to n."""
     others = [one for one in find(total.op, *terms) if not one.loose and one.args[:2] == total.args[:2]]
-    if total.op == "int" or not any(prover.holds(Term("eq", one.args[2] + ONE, total.args[2])) for one in others):
+    if total.op == "int" or not any(
+        prover.holds(Term("eq", one.args[2] + ONE, total.args[2])) for one in others
+    ):
         return False
     return prover.do("last term", total) and prover.use(next(reversed(prover.context.facts)))
 
@@ -54,7 +56,7 @@ def _evaluate(prover: Prover, total: Term, goal: Term) -> bool:
     for primitive in _candidates(prover, total, goal):
         context, wanted, fact = antiderivative_of(prover.context, total, primitive)
         inner = prover.branch(context)
-        if inner.attempt(lambda: prove(inner, wanted, [give_values])):  # noqa: B023
+        if inner.attempt(lambda: prove(inner, wanted, [give_values])):
             is_done = prover.do("antiderivative", total, primitive, cases=(tuple(inner.steps),))
             prover.marks.add(("spent", fact))
             return is_done and prover.use(fact)
@@ -76,10 +78,19 @@ def _candidates(prover: Prover, total: Term, goal: Term) -> Iterator[Term]:
     end = total.args[2]
     for relation in relations(goal):
         for side, other in (relation.args, relation.args[::-1]) if relation.op == "eq" else ():
-            if side is total and len(end.free) == 1 and total.args[0].free.isdisjoint(end.free) and not find(total.op, other):
+            if (
+                side is total
+                and len(end.free) == 1
+                and total.args[0].free.isdisjoint(end.free)
+                and not find(total.op, other)
+            ):
                 name = min(end.free)  # the other side, as a function of the upper end
                 offset = substitute(end, {name: ZERO})
-                yield bind("fun", point.name, substitute(other, {name: point if end is variable(name) else point - offset}))
+                yield bind(
+                    "fun",
+                    point.name,
+                    substitute(other, {name: point if end is variable(name) else point - offset}),
+                )
 
 
 def _primitive(prover: Prover, body: Term, x: Term) -> Term | None:
@@ -89,7 +100,9 @@ def _primitive(prover: Prover, body: Term, x: Term) -> Term | None:
     for (factors, _), value in prover.normal(body).items():
         moving = tuple(factor for factor in factors if x.name in factor[0].free)
         steady = as_term({(tuple(factor for factor in factors if factor not in moving), ()): value})
-        part = _of_monomial(prover, moving, x) or _by_substitution(prover, as_term({(moving, ()): Fraction(1)}), x)
+        part = _of_monomial(prover, moving, x) or _by_substitution(
+            prover, as_term({(moving, ()): Fraction(1)}), x
+        )
         if not part:
             return None
         parts.append(steady * part)
@@ -105,7 +118,13 @@ def _of_monomial(prover: Prover, factors: Factors, x: Term) -> Term | None:
     power, waves = dict(factors).get(x, 0), [factor for factor in factors if factor[0] is not x]
     if not waves:
         return Term("ln", Term("abs", x)) if power == -1 else x ** number(power + 1) / number(power + 1)
-    if len(factors) == 1 and (call := factors[0][0]).op == "call" and factors[0][1] == 1 and call.args == (x,) and call.orders[0]:
+    if (
+        len(factors) == 1
+        and (call := factors[0][0]).op == "call"
+        and factors[0][1] == 1
+        and call.args == (x,)
+        and call.orders[0]
+    ):
         return Term("call", x, name=call.name, orders=(call.orders[0] - 1,))
     if not all(atom.op == "exp" for atom, _ in waves) or power.denominator != 1 or not 0 <= power <= 8:
         return None
@@ -125,8 +144,14 @@ def _by_substitution(prover: Prover, body: Term, x: Term) -> Term | None:
     guesses: dict[Term, None] = {}
     for factors, _ in list(polynomial)[:2]:
         for atom, power in factors:
-            if x.name in atom.free and atom.op in ("group", "exp", "call") and (atom.op != "exp" or len(polynomial) == 1):
-                raised = as_term(prover.context.ring.monomial([(atom, power if atom.op == "exp" else power + 1)]))
+            if (
+                x.name in atom.free
+                and atom.op in ("group", "exp", "call")
+                and (atom.op != "exp" or len(polynomial) == 1)
+            ):
+                raised = as_term(
+                    prover.context.ring.monomial([(atom, power if atom.op == "exp" else power + 1)])
+                )
                 guesses[Term("ln", Term("abs", atom)) if power == -1 and atom.op != "exp" else raised] = None
     for guess in guesses:
         try:

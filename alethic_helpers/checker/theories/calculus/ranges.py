@@ -30,8 +30,12 @@ def _find_differential(reader: Cursor) -> tuple[int, int, int]:
             continue
         depth += depth_change(token)
         inner_integrals += token == "\\int"
-        length = reader.name_length(ahead + 1) if token == "d" and reader.peek(ahead - 1) not in ("_", "^") else 0
-        if length and (not reader.lookup(["d"]) or reader.peek(ahead + 1 + length) in _AFTER_DIFFERENTIAL or not ahead):
+        length = (
+            reader.name_length(ahead + 1) if token == "d" and reader.peek(ahead - 1) not in ("_", "^") else 0
+        )
+        if length and (
+            not reader.lookup(["d"]) or reader.peek(ahead + 1 + length) in _AFTER_DIFFERENTIAL or not ahead
+        ):
             if not inner_integrals:
                 return ahead, length + 1, depth
             inner_integrals -= 1
@@ -79,7 +83,10 @@ def _integral(reader: Cursor) -> Term:
         value = body()
     if declaration and declaration.arguments:
         reader.doubt("integral_over_function", name=to_latex(name))
-        if any(reader.scope.by_label[label].arguments == declaration.arguments for label in names(value) & reader.scope.by_label.keys()):
+        if any(
+            reader.scope.by_label[label].arguments == declaration.arguments
+            for label in names(value) & reader.scope.by_label.keys()
+        ):
             raise Unsure("integral_over_function", name=to_latex(name))  # the others move along with it
     return _bound(reader, "int", dummy, value, *ends)
 
@@ -108,4 +115,9 @@ def _limit(reader: Cursor) -> Term:
     return _bound(reader, "lim", dummy, body, point, number(side))
 
 
-NOTATION: list[tuple[str, Notation]] = [("\\int", _integral), ("\\sum", _repeated), ("\\prod", _repeated), ("\\lim", _limit)]
+NOTATION: list[tuple[str, Notation]] = [
+    ("\\int", _integral),
+    ("\\sum", _repeated),
+    ("\\prod", _repeated),
+    ("\\lim", _limit),
+]

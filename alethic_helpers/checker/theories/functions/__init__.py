@@ -19,7 +19,12 @@ from alethic_helpers.checker.trees import names
 def _examine(question: Question, bench: Bench) -> Verdict:
     verdict, goal = bench.ask(question), question.statement.goal
     head = goal.args[0] if goal.op == "eq" else goal
-    if isinstance(verdict, Proved) or head.op != "call" or any(head.orders) or [arg.op for arg in head.args] != ["var"]:
+    if (
+        isinstance(verdict, Proved)
+        or head.op != "call"
+        or any(head.orders)
+        or [arg.op for arg in head.args] != ["var"]
+    ):
         return verdict
     own = [one for one in question.statement.premises if head.name in names(one) and one.op != "defined"]
     laws = [one for one in own if is_law(one, head)]
@@ -50,16 +55,23 @@ def _as_solution(question: Question, bench: Bench, own: list[Term], laws: list[T
     except Rejected:
         is_unique = False
     if is_unique:
-        return Tested(reason("by_induction" if statement.variables[place.name] == "integer" else "by_uniqueness"))
+        return Tested(
+            reason("by_induction" if statement.variables[place.name] == "integer" else "by_uniqueness")
+        )
     return Unchecked(reason("one_of_many"))
 
 
 def _where_it_fails(question: Question, verdict: Refuted, is_law: bool) -> Verdict:
     """A formula for one value of its variable need not obey the law at others."""
     place = question.statement.goal.args[0].args[0]
-    if any(one.op == "eq" and place.name in one.free for one in (*question.statement.conditions, *question.statement.premises)):
+    if any(
+        one.op == "eq" and place.name in one.free
+        for one in (*question.statement.conditions, *question.statement.premises)
+    ):
         return Unchecked(reason("premise_at_one_point", name=place.name))
-    return Refuted(replace(verdict.witness, of="the equation that it should obey" if is_law else "its start value"))
+    return Refuted(
+        replace(verdict.witness, of="the equation that it should obey" if is_law else "its start value")
+    )
 
 
 THEORY = Theory(examine=_examine)

@@ -15,7 +15,26 @@ from alethic_helpers.checker.search.prover import Prover, Tactic
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.trees import domain, find, names, rational
 
-_SMOOTH = frozenset(("num", "var", "pi", "e", "i", "add", "mul", "neg", "call", "diff", "exp", "sin", "cos", "sinh", "cosh", "tanh"))
+_SMOOTH = frozenset(
+    (
+        "num",
+        "var",
+        "pi",
+        "e",
+        "i",
+        "add",
+        "mul",
+        "neg",
+        "call",
+        "diff",
+        "exp",
+        "sin",
+        "cos",
+        "sinh",
+        "cosh",
+        "tanh",
+    )
+)
 
 
 def _calls(term: Term, head: Term) -> list[Term]:
@@ -29,17 +48,25 @@ def is_law(premise: Term, head: Term) -> bool:
     return len(calls) > 1 or any(call.orders[0] for call in calls)
 
 
-def has_one_solution(question: Question, law: Term, starts: Sequence[Term], tactics: Sequence[Tactic]) -> bool:
+def has_one_solution(
+    question: Question, law: Term, starts: Sequence[Term], tactics: Sequence[Tactic]
+) -> bool:
     statement, head = question.statement, question.statement.goal.args[0]
     (name,), guards, relation = law.args[0].args, law.args[1].args, law.args[2]
     place, calls = head.args[0], _calls(relation, head)
     shifts = [rational(tidy(call.args[0] - name)) for call in calls]
-    if None in shifts or find(("int", "sum", "lim", "cases"), relation) or names(relation) & statement.functions.keys() - {head.name}:
+    if (
+        None in shifts
+        or find(("int", "sum", "lim", "cases"), relation)
+        or names(relation) & statement.functions.keys() - {head.name}
+    ):
         return False
 
     def prover(*known: Term) -> Prover:
         steady = tuple(one for one in statement.conditions if one.free.isdisjoint((name.name, place.name)))
-        return Prover(start(replace(statement, conditions=steady + known, premises=()), Ring(60_000)), tactics)
+        return Prover(
+            start(replace(statement, conditions=steady + known, premises=()), Ring(60_000)), tactics
+        )
 
     given = _given(prover(), starts, head)
     own = [one for one in statement.conditions if place.name in one.free and one.op != "all"]
@@ -57,16 +84,31 @@ def has_one_solution(question: Question, law: Term, starts: Sequence[Term], tact
         )
     top = max(calls, key=lambda call: call.orders)
     points = {call.args[0] for call in given}
-    if any(shifts) or len(points) != 1 or {call.orders[0] for call in given} < set(range(top.orders[0])) or not top.orders[0]:
+    if (
+        any(shifts)
+        or len(points) != 1
+        or {call.orders[0] for call in given} < set(range(top.orders[0]))
+        or not top.orders[0]
+    ):
         return False
     # The law must hold, and be regular, on one range that has both the start and every place of the formula in it.
     ranges = [Term("le", *guard.args) for guard in guards]
-    if any(guard.op not in ("lt", "le") or name not in guard.args or guard.args[0].free & guard.args[1].free for guard in guards):
+    if any(
+        guard.op not in ("lt", "le") or name not in guard.args or guard.args[0].free & guard.args[1].free
+        for guard in guards
+    ):
         return False
-    reaches = all(prover(*own).show(substitute(one, {name.name: end})) for one in ranges for end in (place, *points))
+    reaches = all(
+        prover(*own).show(substitute(one, {name.name: end})) for one in ranges for end in (place, *points)
+    )
     inside = prover(*ranges)
     is_regular = all(inside.show(one) for one in domain(relation, True)) and _is_smooth(relation, head)
-    return reaches and is_regular and {call.orders[0] for call in given} >= set(range(top.orders[0])) and _is_explicit(inside, relation, top, calls)
+    return (
+        reaches
+        and is_regular
+        and {call.orders[0] for call in given} >= set(range(top.orders[0]))
+        and _is_explicit(inside, relation, top, calls)
+    )
 
 
 def _for_whole_numbers(guard: Term) -> Term:

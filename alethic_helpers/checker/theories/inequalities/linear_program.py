@@ -40,9 +40,19 @@ def _piece(prover: Prover, term: Term) -> _Piece | None:
 def _scale(prover: Prover, polynomial: Polynomial) -> Term:
     """A positive term that clears its denominators."""
     context = prover.context
-    below = [as_term(context.ring.monomial([(atom, -power)])) for atom, power in context.ring.split(polynomial)[0] if power < 0 and atom.op != "exp"]
+    below = [
+        as_term(context.ring.monomial([(atom, -power)]))
+        for atom, power in context.ring.split(polynomial)[0]
+        if power < 0 and atom.op != "exp"
+    ]
     signs = [context.signs(part) if prover.is_defined(part) else sg.ANY for part in below]
-    return joined("mul", (part if sign == sg.POSITIVE else -part if sign == sg.NEGATIVE else part**TWO for part, sign in zip(below, signs, strict=True)))
+    return joined(
+        "mul",
+        (
+            part if sign == sg.POSITIVE else -part if sign == sg.NEGATIVE else part**TWO
+            for part, sign in zip(below, signs, strict=True)
+        ),
+    )
 
 
 def _known(prover: Prover) -> list[_Piece]:
@@ -51,7 +61,12 @@ def _known(prover: Prover) -> list[_Piece]:
         if fact.op in ("lt", "le") and (piece := _piece(prover, gap(fact))) and len(piece.polynomial) > 1:
             scale = _scale(prover, piece.polynomial)
             pieces.append(piece if scale is ONE else _piece(prover, scale * piece.term))
-    return list({as_term(piece.polynomial): piece for piece in sorted(filter(None, pieces), key=lambda one: one.is_strict)}.values())
+    return list(
+        {
+            as_term(piece.polynomial): piece
+            for piece in sorted(filter(None, pieces), key=lambda one: one.is_strict)
+        }.values()
+    )
 
 
 def _squares(prover: Prover, target: Polynomial) -> Iterator[Term]:
@@ -60,7 +75,10 @@ def _squares(prover: Prover, target: Polynomial) -> Iterator[Term]:
     rows = [dict(factors) for (factors, _), value in target.items() if value > 0]
     for first, second in combinations(rows[:8], 2):
         shared = {atom: min(first[atom], second[atom]) for atom in first if atom in second}
-        halves = [[(atom, Fraction(power - shared.get(atom, 0), 2)) for atom, power in row.items()] for row in (first, second)]
+        halves = [
+            [(atom, Fraction(power - shared.get(atom, 0), 2)) for atom, power in row.items()]
+            for row in (first, second)
+        ]
         u, v = (as_term(ring.monomial(half)) for half in halves)
         yield from (as_term(ring.monomial(shared.items())) * (u + other) ** TWO for other in (v, -v))
 
@@ -77,17 +95,23 @@ def from_known_signs(prover: Prover, relation: Term) -> bool:
         for at, quotient, _ in multiples(prover, target, [piece.polynomial for piece in known], 1)
         for sign in (ONE, -ONE)
     ]
-    pieces = list(filter(None, (_piece(prover, term) for term in [*_squares(prover, target), *terms][:_MAX_PIECES])))
+    pieces = list(
+        filter(None, (_piece(prover, term) for term in [*_squares(prover, target), *terms][:_MAX_PIECES]))
+    )
     held = equations(prover)
     rows = multiples(prover, target, [equation.polynomial for equation in held], 1)
-    monomials = dict.fromkeys(m for row in (target, *(p.polynomial for p in pieces), *(row for *_, row in rows)) for m in row)
+    monomials = dict.fromkeys(
+        m for row in (target, *(p.polynomial for p in pieces), *(row for *_, row in rows)) for m in row
+    )
     plain = (as_term({monomial: Fraction(sign)}) for monomial in monomials for sign in (1, -1))
     pieces += filter(None, (_piece(prover, term) for term in plain))
     weights = _solve(target, pieces, [row for *_, row in rows], relation.op == "lt")
     prover.context.ring.spend(200)
     if not weights:
         return False
-    rest = joined("add", (number(weight) * piece.term for weight, piece in zip(weights, pieces, strict=False) if weight))
+    rest = joined(
+        "add", (number(weight) * piece.term for weight, piece in zip(weights, pieces, strict=False) if weight)
+    )
     cited = [
         part
         for weight, (at, quotient, _) in zip(weights[len(pieces) :], rows, strict=True)
@@ -97,7 +121,9 @@ def from_known_signs(prover: Prover, relation: Term) -> bool:
     return prover.combine(relation, rest, scale, cited)
 
 
-def _solve(target: Polynomial, pieces: Sequence[_Piece], rows: Sequence[Polynomial], is_strict: bool) -> list[Fraction]:
+def _solve(
+    target: Polynomial, pieces: Sequence[_Piece], rows: Sequence[Polynomial], is_strict: bool
+) -> list[Fraction]:
     columns = [*(piece.polynomial for piece in pieces), *rows]
     sums: dict[Monomial, list[tuple[int, Fraction]]] = {monomial: [] for monomial in target}
     for at, column in enumerate(columns):
@@ -108,7 +134,11 @@ def _solve(target: Polynomial, pieces: Sequence[_Piece], rows: Sequence[Polynomi
     z3 = load("z3")
 
     def written(value: Fraction) -> str:
-        return f"(/ (- 0.0 {-value.numerator}.0) {value.denominator}.0)" if value < 0 else f"(/ {value.numerator}.0 {value.denominator}.0)"
+        return (
+            f"(/ (- 0.0 {-value.numerator}.0) {value.denominator}.0)"
+            if value < 0
+            else f"(/ {value.numerator}.0 {value.denominator}.0)"
+        )
 
     lines = [f"(declare-const w{at} Real)" for at in range(len(columns))]
     lines += [f"(assert (>= w{at} 0.0))" for at in range(len(pieces))]
@@ -116,7 +146,9 @@ def _solve(target: Polynomial, pieces: Sequence[_Piece], rows: Sequence[Polynomi
         total = " ".join(f"(* {written(value)} w{at})" for at, value in parts)
         lines.append(f"(assert (= (+ 0.0 {total}) {written(target.get(monomial, Fraction(0)))}))")
     if is_strict:
-        lines.append(f"(assert (> (+ 0.0 {' '.join(f'w{at}' for at, p in enumerate(pieces) if p.is_strict)}) 0.0))")
+        lines.append(
+            f"(assert (> (+ 0.0 {' '.join(f'w{at}' for at, p in enumerate(pieces) if p.is_strict)}) 0.0))"
+        )
     solver = z3.SimpleSolver()
     solver.set("rlimit", _SOLVER_WORK)
     solver.from_string("\n".join(lines))

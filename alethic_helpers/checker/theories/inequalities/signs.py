@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from alethic_helpers.checker.kernel import signs as sg
@@ -18,16 +19,22 @@ ORDERS = ("lt", "le", "ne")
 
 
 def by_signs(prover: Prover, relation: Term) -> bool:
-    if relation.op not in ORDERS or has_operators(polynomial := prover.normal(gap(relation))) or not polynomial:
+    if (
+        relation.op not in ORDERS
+        or has_operators(polynomial := prover.normal(gap(relation)))
+        or not polynomial
+    ):
         return False
     _apply_laws(prover, relation)
     if prover.holds(relation) or prover.attempt(lambda: _by_factors(prover, relation)):
         return True
     if relation.op == "ne":
         difference = gap(relation)
-        return any(prover.show(Term("lt", *sides)) for sides in ((ZERO, difference), (difference, ZERO))) and prover.combine(relation, difference)
+        return any(
+            prover.show(Term("lt", *sides)) for sides in ((ZERO, difference), (difference, ZERO))
+        ) and prover.combine(relation, difference)
     tactics = (from_known_signs, _by_structure, _by_completing_square, _by_comparing, _by_tangent)
-    return any(prover.attempt(lambda: tactic(prover, relation)) for tactic in tactics)  # noqa: B023
+    return any(prover.attempt(lambda: tactic(prover, relation)) for tactic in tactics)
 
 
 def _apply_laws(prover: Prover, relation: Term) -> None:
@@ -48,7 +55,9 @@ def _bound_wave(prover: Prover, wave: Term, angle: Term) -> None:
     if not prover.do("sin bounded", angle):
         return
     for law, op in (("sin positive", "lt"), ("sin not negative", "le")):
-        if prover.attempt(lambda: prover.do(law, angle) and (wave is sine or prover.combine(Term(op, ZERO, wave), sine))):  # noqa: B023
+        if prover.attempt(
+            lambda: prover.do(law, angle) and (wave is sine or prover.combine(Term(op, ZERO, wave), sine))
+        ):
             return
 
 
@@ -97,7 +106,7 @@ def _factor_known_signs(prover: Prover) -> None:
         try_as = ("factors of", fact, len(prover.context.rewrites))
         if try_as not in prover.marks and gap(fact).op not in ("var", "num"):
             prover.marks.add(try_as)
-            prover.attempt(lambda: _factor_fact(prover, fact))  # noqa: B023
+            prover.attempt(lambda: _factor_fact(prover, fact))
 
 
 def _factor_fact(prover: Prover, fact: Term) -> bool:
@@ -110,10 +119,19 @@ def _factor_fact(prover: Prover, fact: Term) -> bool:
         below = product_term((1 / coefficient, [(factor, -times) for factor, times in factors if times < 0]))
         prover.marks.add(("factors of", Term("ne", ZERO, above), len(prover.context.rewrites)))
         prover.combine(Term("ne", ZERO, above), gap(fact) * below)
-    doubtful = [(f, times) for f, times in factors if times % 2 and prover.context.signs(as_term(f)) not in (sg.POSITIVE, sg.NEGATIVE)]
+    doubtful = [
+        (f, times)
+        for f, times in factors
+        if times % 2 and prover.context.signs(as_term(f)) not in (sg.POSITIVE, sg.NEGATIVE)
+    ]
     if fact.op != "ne" and len(doubtful) == 1:
         factor = doubtful[0][0]
-        others = product_term((coefficient, [(f, times - (f is factor)) for f, times in factors if f is not factor or times != 1]))
+        others = product_term(
+            (
+                coefficient,
+                [(f, times - (f is factor)) for f, times in factors if f is not factor or times != 1],
+            )
+        )
         if prover.is_defined(others) and (sign := prover.context.signs(others)) in (sg.POSITIVE, sg.NEGATIVE):
             sides = (ZERO, as_term(factor)) if sign == sg.POSITIVE else (as_term(factor), ZERO)
             prover.combine(Term(fact.op, *sides), gap(fact), others if sign == sg.POSITIVE else -others)
@@ -141,19 +159,26 @@ def _by_completing_square(prover: Prover, relation: Term) -> bool:
 
 def _sides(polynomial: Polynomial, is_left: list[bool]) -> tuple[Term, Term]:
     rows = list(zip(polynomial.items(), is_left, strict=True))
-    return as_term({m: -value for (m, value), flag in rows if flag}), as_term({m: value for (m, value), flag in rows if not flag})
+    return as_term({m: -value for (m, value), flag in rows if flag}), as_term(
+        {m: value for (m, value), flag in rows if not flag}
+    )
 
 
 def _by_comparing(prover: Prover, relation: Term) -> bool:
     """Undoes a root, an exponential or a logarithm on both sides."""
     polynomial, op = prover.normal(gap(relation)), relation.op
     atoms = atoms_of(polynomial)
-    rooted = [any(power.denominator != 1 and atom.op != "exp" for atom, power in factors) for factors, _ in polynomial]
+    rooted = [
+        any(power.denominator != 1 and atom.op != "exp" for atom, power in factors)
+        for factors, _ in polynomial
+    ]
     by_sign = _sides(polynomial, [value < 0 for value in polynomial.values()])
-    options = []
+    options: list[tuple[tuple[Term, Term], str, Callable[[Term], Term], tuple[Term, ...]]] = []
     if any(rooted):
         pairs = [by_sign, _sides(polynomial, rooted), _sides(polynomial, [not flag for flag in rooted])]
-        options += [(pair, "power increases", lambda side: side**TWO, (HALF,)) for pair in dict.fromkeys(pairs)]
+        options += [
+            (pair, "power increases", lambda side: side**TWO, (HALF,)) for pair in dict.fromkeys(pairs)
+        ]
     if any(atom.op == "ln" for atom in atoms):
         options.append((by_sign, "ln increases", lambda side: Term("exp", side), ()))
     if any(atom.op == "exp" for atom in atoms) and len(polynomial) == 2:
@@ -163,9 +188,11 @@ def _by_comparing(prover: Prover, relation: Term) -> bool:
         prover.marks |= {("compared", order)} if law != "power increases" or len(prover.open) > 2 else set()
 
         def compare() -> bool:
-            if law != "ln increases" and not (prover.show(Term("le", ZERO, high)) and prover.show(Term("le", ZERO, low))):  # noqa: B023
+            if law != "ln increases" and not (
+                prover.show(Term("le", ZERO, high)) and prover.show(Term("le", ZERO, low))
+            ):
                 return False
-            if not (prover.show(order) and prover.state(order) and prover.do(law, order, *extra)):  # noqa: B023
+            if not (prover.show(order) and prover.state(order) and prover.do(law, order, *extra)):
                 return False
             return prover.combine(relation, gap(next(reversed(prover.context.facts))))
 

@@ -20,7 +20,9 @@ _AXIS = re.compile(r"(?:\\hat|\\mathbf|\\vec|[{}])+(?:([xyzijk])|\\([ij])math|e\
 
 def _matrix(reader: Cursor) -> Term:
     is_determinant = reader.peek() == "\\begin{vmatrix}"
-    rows = [split_at(row, frozenset("&"))[0] for row in split_at(reader.enclosed(), frozenset(["\\\\"]))[0] if row]
+    rows = [
+        split_at(row, frozenset("&"))[0] for row in split_at(reader.enclosed(), frozenset(["\\\\"]))[0] if row
+    ]
     if len({len(row) for row in rows}) != 1 or (is_determinant and len(rows) != len(rows[0])):
         raise Unsure("shapes_differ")
     entries = [[reader.number(cell) for cell in row] for row in rows]
@@ -34,14 +36,22 @@ def _of_matrix(reader: Cursor) -> Term | None:
     rows = shapes.rows_of(value)
     if reader.starts_factor() and reader.peek() not in ("\\det", "\\tr", "\\Tr"):
         reader.doubt("unclear_reach", name=name)
-    return shapes.determinant(rows) if name == "\\det" else joined("add", (row[at] for at, row in enumerate(rows)))
+    return (
+        shapes.determinant(rows)
+        if name == "\\det"
+        else joined("add", (row[at] for at, row in enumerate(rows)))
+    )
 
 
 def _nabla(reader: Cursor) -> Term | None:
     """In Cartesian coordinates only."""
-    if not (reader.accept("\\nabla") or reader.accept("\\vec", "\\nabla") or reader.accept("\\mathbf", "\\nabla")):
+    if not (
+        reader.accept("\\nabla") or reader.accept("\\vec", "\\nabla") or reader.accept("\\mathbf", "\\nabla")
+    ):
         return None
-    sign = "^2" if reader.accept("^", "2") else reader.take() if reader.peek() in ("\\cdot", "\\times") else ""
+    sign = (
+        "^2" if reader.accept("^", "2") else reader.take() if reader.peek() in ("\\cdot", "\\times") else ""
+    )
     body = shapes.each(reader.factor(), reader.commuting)
     if not all(reader.lookup([axis]) for axis in "xyz"):
         raise Unsure("nabla_coordinates")
@@ -53,9 +63,13 @@ def _nabla(reader: Cursor) -> Term | None:
         reader.notes.flat = reason("flat", name=min(names(body)), by="x, y, z")
     reader.notes.variables |= labels
     for part in body.args if shapes.is_matrix(body) else [body]:
-        reader.notes.differentiated.update((part.name, by) for by in labels if part.op == "var" and part not in axes)
+        reader.notes.differentiated.update(
+            (part.name, by) for by in labels if part.op == "var" and part not in axes
+        )
     if sign == "^2":
-        return shapes.each(body, lambda part: joined("add", (slope(slope(part, axis), axis) for axis in axes)))
+        return shapes.each(
+            body, lambda part: joined("add", (slope(slope(part, axis), axis) for axis in axes))
+        )
     if not sign:
         return shapes.vector([slope(shapes.scalar(body), axis) for axis in axes])
     if not shapes.is_matrix(body) or body.name != "3x1":
@@ -63,7 +77,9 @@ def _nabla(reader: Cursor) -> Term | None:
     field = body.args
     if sign == "\\cdot":
         return joined("add", map(slope, field, axes))
-    return shapes.vector([slope(field[at - 1], axes[at - 2]) - slope(field[at - 2], axes[at - 1]) for at in range(3)])
+    return shapes.vector(
+        [slope(field[at - 1], axes[at - 2]) - slope(field[at - 2], axes[at - 1]) for at in range(3)]
+    )
 
 
 def _implied(reader: Cursor) -> Term | None:

@@ -38,8 +38,12 @@ def _examine(question: Question, bench: Bench) -> Verdict:
     try:
         verdict = _by_rewriting(question, bench)
         if isinstance(verdict, Refuted):
-            adjoints = [_adjoint(one, question) for one in statement.premises if one.op == "eq" and has_operators(one)]
-            if adjoints and holds(_by_rewriting(question.restated(premises=[*statement.premises, *adjoints]), bench)):
+            adjoints = [
+                _adjoint(one, question) for one in statement.premises if one.op == "eq" and has_operators(one)
+            ]
+            if adjoints and holds(
+                _by_rewriting(question.restated(premises=[*statement.premises, *adjoints]), bench)
+            ):
                 return Unchecked(reason("needs_adjoint"))
     except (Rejected, RecursionError):
         raise Unsure("operators_undecided") from None
@@ -63,7 +67,11 @@ def _by_rewriting(question: Question, bench: Bench) -> Verdict:
         prover.context.ring.work = _CONSISTENCY_WORK
         with suppress(Rejected):
             list(completing)
-    rests = [] if is_shown else [one for goal in goals for one in rules.words(rules.reduced(gap(goal))[0]).values()]
+    rests = (
+        []
+        if is_shown
+        else [one for goal in goals for one in rules.words(rules.reduced(gap(goal))[0]).values()]
+    )
     numbers = question.restated(
         joined("and", [Term("eq", ZERO, as_term(one)) for one in rests]) if rests else TRUE,
         [*(one for one in statement.premises if not has_operators(one)), *rules.scalars],
@@ -74,7 +82,11 @@ def _by_rewriting(question: Question, bench: Bench) -> Verdict:
         return Proved(statement, steps) if is_shown else Tested(reason("same_operator"))
     if not isinstance(verdict, Refuted):
         return verdict
-    if not rules.is_complete or any(fact.op != "eq" for fact in facts) or any(goal.op != "eq" for goal in goals):
+    if (
+        not rules.is_complete
+        or any(fact.op != "eq" for fact in facts)
+        or any(goal.op != "eq" for goal in goals)
+    ):
         return Unchecked(reason("operators_undecided"))
     failing = next(goal for goal in goals if rules.words(rules.reduced(gap(goal))[0]))
     left, right = (latex(rules.reduced(side)[0]) for side in failing.args)
@@ -96,7 +108,10 @@ def _adjoint(equation: Term, question: Question) -> Term:
     def change(part: Term) -> Term:
         if part.op == "var" and question.scope.has_operators(part):
             plain = part.name.removesuffix("^\\dagger")
-            partners = (plain if plain != part.name else plain + "^\\dagger", plain.translate(str.maketrans("+-", "-+")))
+            partners = (
+                plain if plain != part.name else plain + "^\\dagger",
+                plain.translate(str.maketrans("+-", "-+")),
+            )
             return Term("var", name=next((name for name in partners if name in known), part.name))
         if part.op == "i" or (part.op in ("var", "call") and not question.scope.is_real(part)):
             return Term("conj", part)

@@ -49,13 +49,22 @@ class Rules:
         cited: list[Term] = []
         while True:
             words = self.words(term)
-            matches = ((word, lead) for word in sorted(words, key=_rank, reverse=True) for lead in self.rules if _place(word, lead) >= 0)
+            matches = (
+                (word, lead)
+                for word in sorted(words, key=_rank, reverse=True)
+                for lead in self.rules
+                if _place(word, lead) >= 0
+            )
             word, lead = next(matches, ((), ()))
-            rest = as_term({(factors, one): value for one, part in words.items() for (factors, _), value in part.items()})
+            rest = as_term(
+                {(factors, one): value for one, part in words.items() for (factors, _), value in part.items()}
+            )
             if not lead:
                 return rest, cited
             at, (equation, coefficient) = _place(word, lead), self.rules[lead]
-            before = joined("mul", [as_term(self.prover.normal(as_term(words[word]) / coefficient)), *word[:at]])
+            before = joined(
+                "mul", [as_term(self.prover.normal(as_term(words[word]) / coefficient)), *word[:at]]
+            )
             after = joined("mul", word[at + len(lead) :])
             cited += [equation, before, after]
             term = rest - Term("mul", before, gap(equation), after)
@@ -69,18 +78,26 @@ class Rules:
         equation, lead = Term("eq", ZERO, rest), max(words, key=_rank)
         if not used and cited[1:] == [ONE, ONE]:
             equation = cited[0]
-        elif not self.prover.combine(equation, cited=[*cited, *(-one if at % 3 == 1 else one for at, one in enumerate(used))]):
+        elif not self.prover.combine(
+            equation, cited=[*cited, *(-one if at % 3 == 1 else one for at, one in enumerate(used))]
+        ):
             self.is_complete = False
             return
         coefficient = as_term(words[lead])
         if not lead:
             self.scalars.append(equation)
-        elif len(lead) > _MAX_WORD or len(self.rules) >= _MAX_RULES or not self.prover.show(Term("ne", ZERO, coefficient)):
+        elif (
+            len(lead) > _MAX_WORD
+            or len(self.rules) >= _MAX_RULES
+            or not self.prover.show(Term("ne", ZERO, coefficient))
+        ):
             self.is_complete = False
         else:
             older = [self.rules.pop(word)[0] for word in list(self.rules) if _place(word, lead) >= 0]
             self.rules[lead] = equation, coefficient
-            self._pairs += [pair for word in self.rules for pair in dict.fromkeys(((lead, word), (word, lead)))]
+            self._pairs += [
+                pair for word in self.rules for pair in dict.fromkeys(((lead, word), (word, lead)))
+            ]
             for one in older:
                 self.add(gap(one), [one, ONE, ONE])
 
@@ -92,7 +109,14 @@ class Rules:
             for length in range(1, min(len(first), len(second))):
                 if first in self.rules and second in self.rules and first[-length:] == second[:length]:
                     (one, a), (other, b), before = self.rules[first], self.rules[second], set(self.rules)
-                    cited = [one, b, joined("mul", second[length:]), other, joined("mul", [-a, *first[:-length]]), ONE]
+                    cited = [
+                        one,
+                        b,
+                        joined("mul", second[length:]),
+                        other,
+                        joined("mul", [-a, *first[:-length]]),
+                        ONE,
+                    ]
                     self.add(Term("mul", cited[1], gap(one), cited[2]) + cited[4] * gap(other), cited)
                     if before != self.rules.keys():
                         yield

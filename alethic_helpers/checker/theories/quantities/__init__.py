@@ -5,5 +5,7 @@ from alethic_helpers.checker.theories.quantities.notation import DIGITS, read_nu
 from alethic_helpers.checker.theories.theory import Theory
 
 THEORY = Theory(
-    notation=[(token, read_number) for token in (*sorted(DIGITS), ".")], suffixes=[read_quantity], examine=examine
+    notation=[(token, read_number) for token in (*sorted(DIGITS), ".")],
+    suffixes=[read_quantity],
+    examine=examine,
 )

@@ -15,19 +15,25 @@ def mixes_cycles_and_radians(question: Question) -> bool:
     """In SI both are pure numbers, so 50 Hz would equal 50 rad/s."""
     units = {unit.name for unit in find("unit", *question.terms)}
     has_radians = any(name.endswith(("rad", "radian")) for name in units) and not find("pi", *question.terms)
-    return any(name.endswith(("Hz", "hertz")) for name in units) and (has_radians or counts_turns(*question.terms))
+    return any(name.endswith(("Hz", "hertz")) for name in units) and (
+        has_radians or counts_turns(*question.terms)
+    )
 
 
 def doubt_about_units(question: Question) -> Reason | None:
     if counts_turns(*question.terms):
         return reason("turns")
     goal, scope = question.statement.goal, question.scope
-    stated = [one for term in (goal, *question.statement.premises) for one in relations(term) if len(one.args) == 2]
+    stated = [
+        one for term in (goal, *question.statement.premises) for one in relations(term) if len(one.args) == 2
+    ]
     wanted = [known_dimension(side, scope) for one in relations(goal) for side in one.args if not is_si(side)]
     for relation in stated:
         for side, other in (relation.args, relation.args[::-1]):
             if _lacks_unit(side, other, scope) or (
-                _is_plain_formula(side, scope) and names(other) and (known_dimension(other, scope) or 0) in wanted
+                _is_plain_formula(side, scope)
+                and names(other)
+                and (known_dimension(other, scope) or 0) in wanted
             ):
                 return reason("unit_left_out")
     return None
@@ -43,5 +49,7 @@ def _lacks_unit(side: Term, other: Term, scope: Scope) -> bool:
 
 def _is_plain_formula(side: Term, scope: Scope) -> bool:
     """In `E = 13.6/n^2`, the number may be in the unit that the result is given in."""
-    has_dimension = find("unit", side) or any(known_dimension(scope.units.get(name, ONE), scope) for name in names(side))
+    has_dimension = find("unit", side) or any(
+        known_dimension(scope.units.get(name, ONE), scope) for name in names(side)
+    )
     return any(map(is_figure, find("num", side))) and not has_dimension

@@ -25,7 +25,9 @@ def has_decimals(*terms: Term) -> bool:
 
 def _factors(term: Term) -> list[Term]:
     if term.op in ("mul", "neg", "quantity", "div"):
-        return [one for arg in term.args[: 1 if term.op in ("quantity", "div") else None] for one in _factors(arg)]
+        return [
+            one for arg in term.args[: 1 if term.op in ("quantity", "div") else None] for one in _factors(arg)
+        ]
     return [term]
 
 
@@ -35,13 +37,17 @@ def result_of(side: Term, is_approximate: bool = False) -> Term | None:
     if len(numbers) != 1 or any(is_figure(one) and one is not numbers[0] for one in find("num", side)):
         return None
     is_alone = _factors(side) == numbers and not any(find("num", one.args[1]) for one in _own_fractions(side))
-    return numbers[0] if is_figure(numbers[0]) or (is_alone and (is_approximate or side.op != "num")) else None
+    return (
+        numbers[0] if is_figure(numbers[0]) or (is_alone and (is_approximate or side.op != "num")) else None
+    )
 
 
 def _own_fractions(side: Term) -> list[Term]:
     """Not those in the exponents of its units."""
     if side.op in ("mul", "neg", "quantity"):
-        return [one for arg in side.args[: 1 if side.op == "quantity" else None] for one in _own_fractions(arg)]
+        return [
+            one for arg in side.args[: 1 if side.op == "quantity" else None] for one in _own_fractions(arg)
+        ]
     return [side] if side.op == "div" else []
 
 
@@ -64,5 +70,8 @@ def of_input(figure: Term) -> Spread:
     """0.5, 20 kg and 300 K are mostly data, and exact; but 3 x 10^8 m/s is not."""
     half, count, zeros = _digits(figure)
     if count == 1 or (figure.name.isdigit() and (count == 2 or zeros)):
-        return Spread(Fraction(0), Fraction(figure.name) / 500 if "e" in figure.name or count > 3 else half * (count == 3))
+        return Spread(
+            Fraction(0),
+            Fraction(figure.name) / 500 if "e" in figure.name or count > 3 else half * (count == 3),
+        )
     return Spread(half, half)

@@ -32,7 +32,11 @@ def _with_values(question: Question) -> Question:
     goal, scope = question.statement.goal, question.scope
     sides = [side for relation in relations(goal) for side in relation.args]
     orders_values = not find("eq", goal) and all(map(scope.value, names(goal)))
-    is_numeric = find("unit", goal) or has_decimals(goal) or any(side is not ZERO and not names(side) for side in sides)
+    is_numeric = (
+        find("unit", goal)
+        or has_decimals(goal)
+        or any(side is not ZERO and not names(side) for side in sides)
+    )
     if question.approach or not (is_numeric or orders_values or question.uses_values):
         return question
     heads = {one.args[0] for one in question.statement.premises if one.op == "eq" and not names(one.args[1])}
@@ -66,7 +70,9 @@ def _compare(question: Question, bench: Bench) -> Verdict:
         for side in relation.args
     )
     is_rounded = is_measured or has_decimals(goal) or has_result
-    is_foreign = find(("ll", "to", "order", "dots"), *question.terms) or "operator" in statement.variables.values()
+    is_foreign = (
+        find(("ll", "to", "order", "dots"), *question.terms) or "operator" in statement.variables.values()
+    )
     if question.approach or not is_rounded or is_foreign:
         return _unless_rounded(bench.ask(plain), question)
     if not kinds <= {"eq", "approx"}:
@@ -74,8 +80,15 @@ def _compare(question: Question, bench: Bench) -> Verdict:
         is_close = isinstance(verdict, Refuted) and find("unit", *question.terms) and kinds <= {"lt", "le"}
         rough = Rounding(question, bench, is_measured).run() if is_close else None
         return rough if isinstance(rough, Unchecked) else verdict
-    verdict = Rounding(question, bench, is_measured).run() or _exactly(plain, bench, bool(find("unit", goal)) or has_decimals(goal))
-    if isinstance(verdict, Refuted) and goal.op == "approx" and any(one.args[0].name == "10" for one in find("pow", goal.args[1])) and not has_decimals(goal.args[1]):
+    verdict = Rounding(question, bench, is_measured).run() or _exactly(
+        plain, bench, bool(find("unit", goal)) or has_decimals(goal)
+    )
+    if (
+        isinstance(verdict, Refuted)
+        and goal.op == "approx"
+        and any(one.args[0].name == "10" for one in find("pow", goal.args[1]))
+        and not has_decimals(goal.args[1])
+    ):
         return _unless_rounded(verdict, question, 9)  # an order of magnitude
     if isinstance(verdict, Refuted) and "approx" in kinds and not _is_number(goal):
         return _unless_rounded(bench.ask(plain), question)  # it may be an approximation of another kind

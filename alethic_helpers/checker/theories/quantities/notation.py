@@ -23,7 +23,9 @@ _SIGNS = {
     "%": "%",
     "°": "degree",
 }
-_SPEED = re.compile(r"\b((?:kg)?[kcm]?m|rad)s(?=\^\(?-)")  # in print, ms^{-1} is nearly always metres per second
+_SPEED = re.compile(
+    r"\b((?:kg)?[kcm]?m|rad)s(?=\^\(?-)"
+)  # in print, ms^{-1} is nearly always metres per second
 
 
 def _starts_number(cursor: Cursor) -> bool:
@@ -42,7 +44,9 @@ def read_number(cursor: Cursor) -> Term | None:
         return None
     if len(text) > 300:
         raise Unsure("too_large")
-    if _starts_number(cursor) or ("." in text and cursor.peek() in ("\\bar", "\\dot") and cursor.peek(1) in {*DIGITS, "{"}):
+    if _starts_number(cursor) or (
+        "." in text and cursor.peek() in ("\\bar", "\\dot") and cursor.peek(1) in {*DIGITS, "{"}
+    ):
         raise Unsure("unreadable_token", token=text + cursor.peek())
     if "." not in text and (mixed := _mixed(cursor, text)):
         return mixed
@@ -108,7 +112,11 @@ def read_quantity(cursor: Cursor, value: Term) -> Term | None:
     while unit.op == "unit" and total.op != "matrix" and cursor.peek() in DIGITS:
         start, size = cursor.at, read_number(cursor)
         smaller = _read_unit(cursor) if _starts_unit(cursor) else unit
-        if not size or smaller is unit or known_dimension(smaller, cursor.scope) != known_dimension(unit, cursor.scope):
+        if (
+            not size
+            or smaller is unit
+            or known_dimension(smaller, cursor.scope) != known_dimension(unit, cursor.scope)
+        ):
             cursor.at = start
             break
         total, unit = total + Term("quantity", size, smaller), smaller

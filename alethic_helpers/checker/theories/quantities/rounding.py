@@ -15,6 +15,7 @@ from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.sampling import Space
 from alethic_helpers.checker.numeric.trial import COSTLY_BITS, certain, witness
+from alethic_helpers.checker.numeric.unusual import unusual
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, exact, precision, size
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.statements.question import Question
@@ -24,7 +25,9 @@ from alethic_helpers.checker.theories.quantities.figures import Spread, of_input
 from alethic_helpers.checker.theories.theory import Bench
 from alethic_helpers.checker.trees import as_equations, find, relations
 
-_INPUT_SHARE = Fraction(1, 500)  # the 1.1 of 1.1^10 may be exact, so rounded inputs confirm only a small difference
+_INPUT_SHARE = Fraction(
+    1, 500
+)  # the 1.1 of 1.1^10 may be exact, so rounded inputs confirm only a small difference
 _CARRIED_SHARE = Fraction(1, 50)  # the same for a rounded result of an earlier step
 _NUDGE = Fraction(1, 10**9)
 
@@ -45,8 +48,14 @@ class _Space(Space):
         left, right = point.evaluator.sides(fact)
         if super().meets(point, fact):
             return True
-        scale = max(size(left), size(right), *(size(point.value(part)) for part in fact.args[0].args if fact.args[0].op == "add"))
-        return bool(size(left - right) < scale / 25) and any(name.startswith("#figure") for name in self.model.sorts)
+        scale = max(
+            size(left),
+            size(right),
+            *(size(point.value(part)) for part in fact.args[0].args if fact.args[0].op == "add"),
+        )
+        return bool(size(left - right) < scale / 25) and any(
+            name.startswith("#figure") for name in self.model.sorts
+        )
 
 
 class Rounding:
@@ -55,21 +64,32 @@ class Rounding:
         old = question.statement
         self.is_measured = is_measured
         self.results = self._results([old.goal])
-        self.carried = self._results(one for one in old.premises if one in question.results or find("approx", one))
-        self.has_own_figure = bool(find(("approx", "unit"), old.goal) or any(map(is_figure, find("num", old.goal))) or find("unit", *old.premises))
+        self.carried = self._results(
+            one for one in old.premises if one in question.results or find("approx", one)
+        )
+        self.has_own_figure = bool(
+            find(("approx", "unit"), old.goal)
+            or any(map(is_figure, find("num", old.goal)))
+            or find("unit", *old.premises)
+        )
         self.names: dict[Term, Term] = {}
         goal, *premises = (in_si(as_equations(self._named(term))) for term in (old.goal, *old.premises))
         sorts = dict.fromkeys((name.name for name in self.names.values()), "real")
         signs = [Term("lt", ZERO, name) for name in self.names.values()]
         conditions = (*signs, *(in_si(self._named(one, is_new=False)) for one in old.conditions))
-        self.model = model_of(Statement({**old.variables, **sorts}, old.functions, conditions, tuple(premises), goal), bench.tactics)
+        self.model = model_of(
+            Statement({**old.variables, **sorts}, old.functions, conditions, tuple(premises), goal),
+            bench.tactics,
+        )
         given: dict[Hashable, Choice] = {name: Fraction(figure.name) for figure, name in self.names.items()}
         self.space = _Space(self.model, given)
 
     @staticmethod
     def _results(terms: Iterable[Term]) -> dict[Term, Spread]:
         found = {}
-        for relation in (relation for term in terms for relation in relations(term) if relation.op in ("eq", "approx")):
+        for relation in (
+            relation for term in terms for relation in relations(term) if relation.op in ("eq", "approx")
+        ):
             is_approximate = relation.op == "approx"
             left, right = (result_of(side, is_approximate) for side in relation.args)
             if figure := right or left:
@@ -83,11 +103,19 @@ class Rounding:
             if is_new and Fraction(term.name) and (is_figure(term) or is_result):
                 self.names.setdefault(term, variable(f"#figure {len(self.names)}"))
             return self.names.get(term, term) if is_figure(term) or is_result else term
-        kept = 1 if term.op in ("pow", "root", "quantity", "sum", "prod", "lim") else 0 if term.op in ("call", "fact", "binom") else len(term.args)
+        kept = (
+            1
+            if term.op in ("pow", "root", "quantity", "sum", "prod", "lim")
+            else 0
+            if term.op in ("call", "fact", "binom")
+            else len(term.args)
+        )
         is_whole &= term.op in ("and", "or", "eq", "approx", "neg", "quantity")
-        if term.op == "pow" and not term.args[1].op == "num" and find("var", term.args[1]):
+        if term.op == "pow" and term.args[1].op != "num" and find("var", term.args[1]):
             kept = 2
-        return term.with_args(*(self._named(arg, is_new, is_whole) for arg in term.args[:kept]), *term.args[kept:])
+        return term.with_args(
+            *(self._named(arg, is_new, is_whole) for arg in term.args[:kept]), *term.args[kept:]
+        )
 
     def _fit(self, point: Point, goal: Term) -> Fit:
         if goal.op in ("and", "or"):
@@ -108,7 +136,11 @@ class Rounding:
                 carried += effect
             elif self.is_measured:
                 inputs += effect
-            allowed = own + min(carried, scale * exact(_CARRIED_SHARE)) + min(inputs, max(2 * own, scale * exact(_INPUT_SHARE)))
+            allowed = (
+                own
+                + min(carried, scale * exact(_CARRIED_SHARE))
+                + min(inputs, max(2 * own, scale * exact(_INPUT_SHARE)))
+            )
             if goal.op == "eq" and gap <= allowed * (1 + 1e-6):
                 return Fit.ROUNDED
         # Constants that are printed with many digits are often worked with in three.
@@ -135,13 +167,17 @@ class Rounding:
             fits = self._fits(self.space.ordinary())
             if min(fits.values(), default=Fit.EXACT) == Fit.EXACT:
                 return None
-            if min(fits.values()) == Fit.ROUNDED and any(len(point.chosen) > len(self.names) for point in fits):
-                unusual = self._fits(islice(self.space.unusual(list(fits)), 60))
+            if min(fits.values()) == Fit.ROUNDED and any(
+                len(point.chosen) > len(self.names) for point in fits
+            ):
+                further = self._fits(islice(unusual(self.space, list(fits)), 60))
                 # Near a zero of its sides, any rounding is a large share of them.
-                fits |= {point: fit for point, fit in unusual.items() if fit == Fit.DIFFERS}
+                fits |= {point: fit for point, fit in further.items() if fit == Fit.DIFFERS}
             point = min(fits, key=fits.__getitem__)
             if fits[point] == Fit.DIFFERS:
-                failing = next(one for one in relations(self.model.goal) if self._fit(point, one) == Fit.DIFFERS)
+                failing = next(
+                    one for one in relations(self.model.goal) if self._fit(point, one) == Fit.DIFFERS
+                )
                 return certain(Refuted(witness(point, self.model, failing)), self.model)
         if fits[point] == Fit.UNCLEAR:
             return Unchecked(reason("rounding_unclear"), True)

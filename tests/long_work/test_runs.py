@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.parts.support import annotator, check, edit, equation, parts_of, verifier, write_thesis
+from tests.long_work.support import annotator, check, edit, equation, parts_of, verifier, write_thesis
 from tests.support.play import FAIL, call, helper, start, verdict
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("project")
 @pytest.fixture
 def thesis(project, no_page, monkeypatch):
     """Three chapters, each as long as a part may be."""
-    monkeypatch.setattr("alethic_helpers.parts.outline.MAX_DISPLAYS", 4)
+    monkeypatch.setattr("alethic_helpers.long_work.outline.MAX_DISPLAYS", 4)
     write_thesis(3, 4)
 
 
@@ -168,7 +168,7 @@ def test_the_order_in_which_tasks_end_changes_nothing(thesis, monkeypatch):
 
 
 def test_the_page_has_every_part(monkeypatch):
-    monkeypatch.setattr("alethic_helpers.parts.outline.MAX_DISPLAYS", 4)
+    monkeypatch.setattr("alethic_helpers.long_work.outline.MAX_DISPLAYS", 4)
     write_thesis(2, 4)
     edit("ch2.tex", "203 x + 203", "203 x")
     page = check().read("output.html")

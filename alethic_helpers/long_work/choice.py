@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.long_work.outline import Heading, Outline, Span
 from alethic_helpers.notation.equations import Equation
-from alethic_helpers.parts.outline import Heading, Outline, Span
 
 _KIND = re.compile(
     r"(?i)(?:(?P<equation>equations?|eqs?|公?式)|chapters?|ch|sections?|sec|appendix|§|第|附录)\.?\s*"

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
+from alethic_helpers.long_work.citations import cited, with_numbers
+from alethic_helpers.long_work.claims import rests_on
+from alethic_helpers.long_work.outline import Outline, Span
 from alethic_helpers.notation import claim_lines
 from alethic_helpers.notation.equations import TAG, Equation
 from alethic_helpers.notation.source_lines import without_markers
-from alethic_helpers.parts.citations import cited, with_numbers
-from alethic_helpers.parts.claims import rests_on
-from alethic_helpers.parts.outline import Outline, Span
 
 _LINES = re.compile(
     r"(?i)(\blines? |第 ?)([0-9]{1,9})(?:( ?[-–] ?| to | and )([0-9]{1,9}))?(?![0-9]| ?[章节页个步])"

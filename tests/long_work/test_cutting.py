@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from alethic_helpers.checker.document import check_document
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.long_work.choice import choose
+from alethic_helpers.long_work.claims import joined, rests_on
+from alethic_helpers.long_work.edits import Edit
+from alethic_helpers.long_work.excerpts import Excerpts
+from alethic_helpers.long_work.outline import Outline, Span
 from alethic_helpers.notation.equations import Equations
 from alethic_helpers.notation.markdown import find_displays
-from alethic_helpers.parts.choice import choose
-from alethic_helpers.parts.claims import joined, rests_on
-from alethic_helpers.parts.edits import Edit
-from alethic_helpers.parts.excerpts import Excerpts
-from alethic_helpers.parts.outline import Outline, Span
 from tests.sources.support import paper, read
 
 PIECES = [

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from alethic_helpers.long_work.citations import cited
+from alethic_helpers.long_work.outline import Outline, Span
 from alethic_helpers.notation.source_lines import marker, without_markers
-from alethic_helpers.parts.citations import cited
-from alethic_helpers.parts.outline import Outline, Span
 
 LEADING = 10  # displays before a part that come with it
 MAX_CITED = 60
