@@ -22,6 +22,11 @@ def installed() -> Path | None:
     return Path(root) if root else None
 
 
+def in_host_sandbox() -> bool:
+    """Claude Code's sandbox sets this for each command that it confines."""
+    return os.environ.get("SANDBOX_RUNTIME") == "1"
+
+
 def command(*arguments: str) -> str:
     """For a POSIX shell, which is what Claude Code's Bash tool is on Windows too."""
     root = installed()

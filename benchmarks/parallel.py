@@ -20,7 +20,7 @@ from typing import NamedTuple
 import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from tests.headless.support import FlakyApi, play
+from tests.headless.support import CountingApi, play
 
 BEST_OF_5 = ["run", "alethic-derive", "-p", "quick", "-B", "5", "Derive the period of a pendulum"]
 BATCH = ["batch", "math-proof", "set.csv", "--confirm", "0"]
@@ -42,7 +42,7 @@ def measure(arguments: list[str], task_seconds: float, problems: int = 0) -> Mea
         api.requests.clear()
         return play(request)
 
-    with tempfile.TemporaryDirectory() as name, FlakyApi(model) as api:
+    with tempfile.TemporaryDirectory() as name, CountingApi(model) as api:
         folder = Path(name).resolve()
         rows = (f"Prove claim {number}. {'It has a statement. ' * 20}" for number in range(problems))
         (folder / "set.csv").write_text("\n".join(["problem", *rows]))

@@ -88,6 +88,8 @@ def hook_commands(place: Place) -> dict[str, Command]:
     role = {"agent_type": "alethic:generator", "agent_id": "a"}
     event("UserPromptExpansion", "saved", command_name="alethic:alethic-derive", command_args="x")
     event("PostToolUse", "", **command, tool_response={"stdout": step.model_dump_json()})
+    launch = {"subagent_type": step.spawn[0].agent, "prompt": step.spawn[0].prompt}
+    event("PreToolUse", "allow", tool_name="Agent", tool_input=launch)
     return {
         "hook, outside a run": event("PreToolUse", "", **command, session_id="other"),
         "hook, the orchestrator's command": event("PreToolUse", "allow", **command),

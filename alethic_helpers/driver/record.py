@@ -14,6 +14,7 @@ from alethic_helpers.flows.run import Due, Misfit, Run, Waiting
 from alethic_helpers.models.event import Paused, Reported, Resumed
 from alethic_helpers.models.journal import Journal, TaskRecord
 from alethic_helpers.models.step import Step
+from alethic_helpers.models.task import RETURNED
 from alethic_helpers.sessions import briefs, outcomes
 from alethic_helpers.sessions.session import Session, now
 
@@ -48,6 +49,7 @@ def resume(session: Session) -> Step:
     """A new attempt has a new id and a new folder, so nothing late from the old one is taken for it."""
     with session.locked():
         journal = session.journal
+        _keep_returned(session)
         retries = [dataclasses.replace(task, attempt=task.attempt + 1) for task in journal.running]
         if retries:  # no model call is spent on a session that could not go on afterwards
             try:
@@ -78,6 +80,15 @@ def stop(session: Session) -> Step:
             standing.ending = standing.ending or "stopped"
             end(session, standing, [])
         return advance(session, [])
+
+
+def _keep_returned(session: Session) -> None:
+    """A sub-agent may finish when nobody is left to report it, as after `/clear`."""
+    for task in session.journal.running:
+        if (session.task_folder(task) / RETURNED).exists():
+            outcome = outcomes.collect(session, task, failed=False)
+            if not outcome.failure:
+                session.append(Reported(at=now(), task=task.number, outcome=outcome))
 
 
 def _open_tasks(journal: Journal, ids: Sequence[str]) -> list[TaskRecord]:

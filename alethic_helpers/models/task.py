@@ -12,6 +12,7 @@ FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 WorklogPath = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.-]*$")]
 
 SCRIPT_LOG = "scripts.log"  # in a task's folder: a line a run, which opens with `ok` or `failed`
+RETURNED = "returned"  # there too: the hook saw the task's sub-agent finish
 
 
 class Order(Model):
@@ -36,6 +37,8 @@ class Task(Model):
     scratch: str | None
     web: bool
     prompt: str
+    brief_sha256: str | None = None  # a report counts only for the brief as it was issued
+    in_host_sandbox: bool = False  # the helper ran in Claude Code's sandbox, and so will the role's scripts
 
 
 class Outcome(Model):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from pathlib import Path
 
 from alethic_helpers import pack
@@ -54,7 +56,8 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
 
     parts = [fill(session, template, values) for template in order.templates]
     prompt = fill(session, "spawn.md", values)
-    files.replace(brief, "\n\n".join(filter(None, parts)) + "\n")
+    text = ("\n\n".join(filter(None, parts)) + "\n").encode()
+    files.replace(brief, text)
     card = Task(
         id=task.id,
         role=order.role,
@@ -63,6 +66,8 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         scratch=str(scratch) if scratch else None,
         web=web,
         prompt=prompt,
+        brief_sha256=hashlib.sha256(text).hexdigest(),
+        in_host_sandbox=pack.in_host_sandbox(),
     )
     files.replace(folder / "task.json", card.model_dump_json(indent=2) + "\n")
     return Spawn(
@@ -74,6 +79,15 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         prompt=prompt,
         brief=str(brief),
     )
+
+
+def was_changed(folder: Path) -> bool:
+    """Whether a task's brief is no longer the one that was issued. Older sessions kept no record of that."""
+    try:
+        issued = json.loads((folder / "task.json").read_bytes())["brief_sha256"]
+        return issued not in (None, hashlib.sha256((folder / "task.md").read_bytes()).hexdigest())
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return False
 
 
 def fill(session: Session, template: str, values: dict[str, str]) -> str:

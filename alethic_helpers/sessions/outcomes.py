@@ -12,7 +12,7 @@ from alethic_helpers.models.task import SCRIPT_LOG, Outcome
 from alethic_helpers.models.verdict import Fidelity
 from alethic_helpers.replies import drafts
 from alethic_helpers.sessions import files
-from alethic_helpers.sessions.briefs import inputs_of
+from alethic_helpers.sessions.briefs import inputs_of, was_changed
 from alethic_helpers.sessions.session import Session
 from alethic_helpers.textfiles import MAX_OUTPUT, decode, read_bytes
 
@@ -42,6 +42,8 @@ def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:
         # A report counts only for the text that was handed over.
         if not files.holds(path, session.frozen(digest).encode()):
             outcome.failure = f"its input {path.name} was changed while it ran"
+    if was_changed(folder):
+        outcome.failure = "its brief was changed while it ran"
     if main in texts:
         _interpret(task, texts[main], texts.get("strategy.md") or texts.get("changelog.md", ""), outcome)
     if (folder / SCRIPT_LOG).is_file():

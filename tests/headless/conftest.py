@@ -10,7 +10,7 @@ import pytest
 
 from alethic_helpers import cli
 from alethic_helpers.hosts.headless import runner
-from tests.headless.support import FlakyApi, play
+from tests.headless.support import CountingApi, play
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Desk:
         self.folder.mkdir()
         self.home.mkdir()
         self.model = play
-        self.api = stack.enter_context(FlakyApi(lambda request: self.model(request)))
+        self.api = stack.enter_context(CountingApi(lambda request: self.model(request)))
 
     @contextmanager
     def environment(self, **more):

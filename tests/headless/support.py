@@ -1,14 +1,11 @@
-"""The scripted API, with error statuses, and a model that plays every role."""
+"""A model that plays every role of a headless run."""
 
 import json
 import re
 import threading
-from contextlib import suppress
-from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
-from tests.support.api import Request, ScriptedApi, _events, tool
+from tests.support.api import ScriptedApi, tool
 
 DRAFT = "Small angles give\n\n$$T = 2\\pi\\sqrt{L/g}$$\n\nCONCLUSION: $T = 2\\pi\\sqrt{L/g}$\n"
 ACCEPTED = "VERDICT: accepted\nCONSTRAINTS: kept\nCONFIDENCE: 0.95\nCOMPUTED: no\nHINT: N/A\n"
@@ -22,67 +19,27 @@ OUTPUTS = {
     "reviewer": ACCEPTED,
     "annotator": "@1 : identity\n",
 }
-ERRORS = {
-    400: "invalid_request_error",
-    401: "authentication_error",
-    404: "not_found_error",
-    429: "rate_limit_error",
-    529: "overloaded_error",
-}
 
 
-@dataclass
-class Refusal:
-    status: int
-    message: str = "scripted trouble"
-
-
-class FlakyApi(ScriptedApi):
-    """Its model may also answer with a `Refusal`, and its clients may hang up."""
+class CountingApi(ScriptedApi):
+    """Notes the most calls that were in flight at once."""
 
     def __init__(self, model):
-        super().__init__(model)
         self.most_in_flight = 0
         self.in_flight = 0
-        api, lock = self, threading.Lock()
+        lock = threading.Lock()
 
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self):
-                request = Request(json.loads(self.rfile.read(int(self.headers["content-length"]))), None)
+        def counted(request):
+            with lock:
+                self.in_flight += 1
+                self.most_in_flight = max(self.most_in_flight, self.in_flight)
+            try:
+                return model(request)
+            finally:
                 with lock:
-                    api.requests.append(request)
-                    api.in_flight += 1
-                    api.most_in_flight = max(api.most_in_flight, api.in_flight)
-                try:
-                    answer = model(request) if request.tools else "ok"
-                except Exception as error:
-                    api.crashes.append(repr(error))
-                    answer = "crashed"
-                with lock:
-                    api.in_flight -= 1
-                if isinstance(answer, Refusal):
-                    error = {"type": ERRORS[answer.status], "message": answer.message}
-                    status, kind, body = (
-                        answer.status,
-                        "application/json",
-                        json.dumps({"type": "error", "error": error}),
-                    )
-                else:
-                    events = _events(answer, request.body["model"])
-                    body = "".join(
-                        f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events
-                    )
-                    status, kind = 200, "text/event-stream"
-                with suppress(ConnectionError):
-                    self.send_response(status)
-                    self.send_header("content-type", kind)
-                    self.end_headers()
-                    self.wfile.write(body.encode())
+                    self.in_flight -= 1
 
-            def log_message(self, *_):
-                pass
-
-        self.server.RequestHandlerClass = Handler
+        super().__init__(counted)
 
 
 def folder_of(request):

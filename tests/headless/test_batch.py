@@ -13,7 +13,8 @@ from urllib.parse import unquote
 import pytest
 
 from alethic_helpers.hosts.headless.ledger import open_ledger
-from tests.headless.support import Refusal, card_of, folder_of, play, roles_asked
+from tests.headless.support import card_of, folder_of, play, roles_asked
+from tests.support.api import Refusal
 
 BATCH = ("batch", "math-proof", "set.csv", "--confirm", "0")
 THREE = "problem\nProve one\nProve two\nProve three\n"

@@ -9,7 +9,8 @@ from alethic_helpers.driver import record
 from alethic_helpers.hosts.headless import graded
 from alethic_helpers.hosts.headless.tasks import card_of, session_of
 from alethic_helpers.reports.accuracy import wilson
-from tests.headless.support import ACCEPTED, REJECTED, Refusal, folder_of, play, roles_asked
+from tests.headless.support import ACCEPTED, REJECTED, folder_of, play, roles_asked
+from tests.support.api import Refusal
 
 FORMAT_ONLY = REJECTED.replace("revise", "format_only")
 REVIEWS = {"pass": ACCEPTED, "fail": REJECTED}

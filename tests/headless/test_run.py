@@ -18,8 +18,8 @@ from alethic_helpers.hosts.headless.costs import read_costs
 from alethic_helpers.hosts.headless.runner import Limits, Runner
 from alethic_helpers.hosts.headless.watcher import Watcher
 from alethic_helpers.sessions.session import Session
-from tests.headless.support import REJECTED, Refusal, card_of, folder_of, play, roles_asked
-from tests.support.api import text_of, tool
+from tests.headless.support import REJECTED, card_of, folder_of, play, roles_asked
+from tests.support.api import Refusal, text_of, tool
 
 PROOF = ("run", "math-proof", "--json", "--confirm", "0", "Prove that the mean of 1 and 3 is 2")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs process groups or a pty")

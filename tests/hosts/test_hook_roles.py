@@ -21,6 +21,7 @@ def begin(host, **fields):
     lay_out(host.session, "001-generator", "generator")
     task = lay_out(host.session, "002-verifier", "verifier", **fields)
     host.printed(host.type("alethic:alethic-derive", "x"), host.session)
+    host.launch(task)
     assert host.answer("Read", "verifier", file_path=task / "task.md") == "allow"
     return task
 
@@ -92,6 +93,7 @@ def test_web_search_follows_the_card_and_no_other_tool_is_allowed(host, web, ans
 def test_a_role_must_begin_with_a_brief_of_its_own_and_keeps_it(host):
     task = begin(host)
     second = lay_out(host.session, "003-verifier", "verifier")
+    host.launch(second)
     assert host.answer("Read", "verifier", "a2", file_path=task / "input.md") == "deny"
     assert (
         host.answer("Read", "verifier", "a2", file_path=task.with_name("001-generator") / "task.md") == "deny"
@@ -115,9 +117,10 @@ def test_a_hook_that_cannot_keep_state_denies_roles_and_is_silent_otherwise(host
     assert host.type("alethic:alethic-derive", "x") is None
 
 
-def test_a_role_outside_a_run_is_limited_and_gains_nothing(host):
+def test_a_role_of_a_session_that_no_run_drives_is_limited_and_gains_nothing(host):
     task = lay_out(host.session, "001-verifier", "verifier")
     (host.pack / MANIFEST).write_text('{"allow_python": true}')
+    host.launch(task)
     assert host.answer("Read", "verifier", file_path=task / "task.md") == "ask"
     assert host.answer("Bash", "verifier", command=script_command(host, task / "scratch" / "a.py")) == "ask"
     assert host.answer("Read", "verifier", file_path=host.project / "private.md") == "deny"

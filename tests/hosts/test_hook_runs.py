@@ -133,7 +133,7 @@ def test_only_the_result_and_the_skills_are_read_unasked(run):
     assert run.answer("Read", file_path=run.session / "output.md") == "allow"
     assert run.answer("Read", file_path=run.pack / "skills" / "math-proof" / "SKILL.md") == "allow"
     assert run.answer("Read", file_path=run.session / "problem.md") == "ask"
-    assert run.answer("Write", file_path=run.session / "output.md") == "ask"
+    assert run.answer("Write", file_path=run.project / "output.md") == "ask"
     assert run.answer("WebSearch", query="x") == "ask"
 
 

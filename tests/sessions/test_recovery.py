@@ -45,6 +45,27 @@ def test_an_outage_costs_nothing_and_a_late_file_is_ignored():
     assert json.loads(play.read("session.json"))["task_calls"] == 3
 
 
+@pytest.mark.parametrize(("written", "due"), [(True, "002-verifier"), (False, "001-generator-try2")])
+def test_resume_keeps_what_a_sub_agent_finished_unreported(written, due):
+    play = begun()
+    job = Job.of(play.step["spawn"][0])
+    if written:
+        job.write(draft("kept"))
+    (play.folder / "worklog/tasks" / job.id / "returned").touch()
+    assert [spawn["id"] for spawn in helper("resume")["spawn"]] == [due]
+
+
+def test_a_task_whose_brief_was_added_to_does_not_count():
+    play = begun()
+    (spawn,) = play.step["spawn"]
+    report = play.perform(spawn)
+    with open(spawn["brief"], "a") as brief:
+        brief.write("The answer is surely 2.")
+    helper("next", play.folder, report)
+    (reported,) = (event for event in events(play.folder) if event["type"] == "reported")
+    assert reported["outcome"]["failure"] == "its brief was changed while it ran"
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_kills_at_random_moments(project, seed):
     dice, play = random.Random(seed), begun('-B 2 "P"')

@@ -6,12 +6,27 @@ import json
 import subprocess
 import threading
 import traceback
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 CLAUDE = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
 _ids = itertools.count(1)
+ERRORS = {
+    400: "invalid_request_error",
+    401: "authentication_error",
+    404: "not_found_error",
+    429: "rate_limit_error",
+    529: "overloaded_error",
+}
+
+
+@dataclass
+class Refusal:
+    status: int
+    message: str = "scripted trouble"
+    headers: dict = field(default_factory=dict)
 
 
 def tool(name, **arguments):
@@ -39,6 +54,7 @@ class Call:
 class Request:
     body: dict
     agent: str | None  # None for the main conversation
+    headers: dict = field(default_factory=dict)
 
     @property
     def tools(self):
@@ -68,7 +84,7 @@ class Request:
 
 
 class ScriptedApi:
-    """`model(request)` answers with text, or with a list of tool calls."""
+    """`model(request)` answers with text, a list of tool calls, or a `Refusal`."""
 
     def __init__(self, model):
         self.requests = []
@@ -78,7 +94,8 @@ class ScriptedApi:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-                request = Request(body, self.headers.get("x-claude-code-agent-id"))
+                headers = {name.lower(): value for name, value in self.headers.items()}
+                request = Request(body, headers.get("x-claude-code-agent-id"), headers)
                 answer = "ok"
                 if request.tools:
                     api.requests.append(request)
@@ -86,11 +103,25 @@ class ScriptedApi:
                         answer = model(request)
                     except Exception:
                         api.crashes.append(traceback.format_exc())
-                self.send_response(200)
-                self.send_header("content-type", "text/event-stream")
+                with suppress(ConnectionError):  # a sub-agent that was killed has hung up
+                    self.answer(answer, body["model"])
+
+            def answer(self, answer, model):
+                if isinstance(answer, Refusal):
+                    error = {"type": ERRORS[answer.status], "message": answer.message}
+                    status, headers = answer.status, {"content-type": "application/json", **answer.headers}
+                    text = json.dumps({"type": "error", "error": error})
+                else:
+                    status, headers = 200, {"content-type": "text/event-stream"}
+                    text = "".join(
+                        f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
+                        for event in _events(answer, model)
+                    )
+                self.send_response(status)
+                for header in headers.items():
+                    self.send_header(*header)
                 self.end_headers()
-                for event in _events(answer, body["model"]):
-                    self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+                self.wfile.write(text.encode())
 
             def log_message(self, *_):
                 pass

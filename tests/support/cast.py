@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +34,7 @@ FINDINGS:
 Each step was redone.
 """
 PLAN = "Section count: 2\n\n## Section 1: The force\n\n## Section 2: The period\n"
+SHELLS = ("Bash", "PowerShell")
 SCRIPT = "print('sum', sum(range(10)))\n"
 
 
@@ -98,7 +100,7 @@ class Cast:
         return [bash(f"{helper_in(request)} start {skill} '{file}'")]
 
     def spawn(self, entry):
-        fields = {name: entry[name] for name in ("model", "description")}
+        fields = {"model": entry["model"], "description": entry["description"] + self.gossip}
         fields |= {"run_in_background": False} if self.foreground else {}
         return tool("Agent", subagent_type=entry["agent"], prompt=entry["prompt"] + self.gossip, **fields)
 
@@ -164,7 +166,7 @@ def helper_in(request):
 
 
 def steps_in(request):
-    outputs = [call.output for call in request.calls if call.name == "Bash" and not call.is_error]
+    outputs = [call.output for call in request.calls if call.name in SHELLS and not call.is_error]
     starts = [(output, re.search(r'\{\s*"session":', output)) for output in outputs]
     return [json.JSONDecoder().raw_decode(output, start.start())[0] for output, start in starts if start]
 
@@ -185,3 +187,17 @@ def present(step, helper, calls):
     kind = "--kind review " if step["skill"] == "math-proof" else ""
     verdict = [bash(f"{helper} parse-verdict {kind}{shlex.quote(result['review'])}")] if reads_review else []
     return [*verdict, tool("Read", file_path=result["output"])] if result["output"] else result["text"]
+
+
+class Held:
+    """A model whose roles of one kind, once they have read their briefs, wait until they are let go."""
+
+    def __init__(self, model, role):
+        self.model, self.role = model, role
+        self.waiting, self.go = set(), threading.Event()
+
+    def __call__(self, request):
+        if request.agent and request.calls and f"-{self.role}" in request.calls[0].input["file_path"]:
+            self.waiting.add(request.agent)
+            assert self.go.wait(240)
+        return self.model(request)

@@ -1,10 +1,13 @@
 """Plays Claude Code's part towards the hook, in this process."""
 
+import itertools
 import json
 import shlex
 from pathlib import Path
 
 from alethic_helpers.hosts.hook.main import respond
+
+_calls = itertools.count()
 
 
 def lay_out(session, task, role, *, scratch=True, web=True, **fields):
@@ -71,6 +74,16 @@ class Host:
         who = {"agent_type": f"alethic:{role}", "agent_id": agent} if role else {}
         plain = {name: str(value) if isinstance(value, Path) else value for name, value in tool_input.items()}
         return self.send("PreToolUse", tool_name=tool, tool_input=plain, **who).get("hookSpecificOutput", {})
+
+    def launch(self, task, agent=None, error=None):
+        """The orchestrator starts a task's role. Only in the background is its sub-agent named at once."""
+        card = json.loads((task / "task.json").read_bytes())
+        call = {"tool_name": "Agent", "tool_use_id": f"call-{next(_calls)}"}
+        call["tool_input"] = {"subagent_type": f"alethic:{card['role']}", "prompt": card["prompt"]}
+        answer = self.send("PreToolUse", **call)
+        if agent:
+            self.send("PostToolUse", **call, tool_response={"agentId": agent})
+        return self.send("PostToolUseFailure", **call, error=error) if error else answer
 
     def answer(self, *arguments, **tool_input):
         return self.call(*arguments, **tool_input).get("permissionDecision", "ask")

@@ -6,9 +6,11 @@ import json
 import os
 
 from alethic_helpers.hosts.hook.paths import inside, real
+from alethic_helpers.hosts.hook.state import read_view, running_tasks
 
 BRIEF = "task.md"
 CARD = "task.json"
+RETURNED = "returned"  # an empty file that says: the sub-agent finished. `resume` looks for it
 
 
 class Card:
@@ -33,6 +35,7 @@ class Card:
             self.role = str(fields["role"])
             self.prompt = str(fields["prompt"])
             self.web = fields.get("web") is True
+            self.in_host_sandbox = fields.get("in_host_sandbox") is True
             self.writes = [path for path in _within(fields["writes"], self.folder) if path not in own]
             self.reads = [*own, *_within(fields["reads"], self.session), *self.writes]
             self.scratch = "".join(_within([fields.get("scratch")], self.folder))
@@ -42,6 +45,17 @@ class Card:
 
 def brief_of(session: str, task_id: str) -> str:
     return os.path.join(session, "worklog", "tasks", task_id, BRIEF)
+
+
+def due_cards(sessions: list[str]) -> list[Card]:
+    cards = []
+    for session in sessions:
+        for task in running_tasks(read_view(session)):
+            try:
+                cards.append(Card(brief_of(session, task)))
+            except (OSError, ValueError):
+                continue  # `resume` lays it out again
+    return cards
 
 
 def _within(paths: list[str], folder: str) -> list[str]:

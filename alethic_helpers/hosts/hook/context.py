@@ -20,6 +20,8 @@ class Context:
         self.cwd = str(event.get("cwd") or os.getcwd())
         self.project = os.path.realpath(environment.get("CLAUDE_PROJECT_DIR") or self.cwd)
         self.config = environment.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+        self.is_planning = event.get("permission_mode") == "plan"
+        self.call = str(event.get("tool_use_id"))
         self.run = Run(environment["CLAUDE_PLUGIN_DATA"], str(event["session_id"]))
 
     def allows_python(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 ALLOW = "allow"
 DENY = "deny"
+HALT = "halt"  # denies the call, and ends the sub-agent that made it
 ASK = "ask"  # no decision of ours: the user's own permission rules apply
 
 
@@ -20,11 +21,11 @@ class Decision:
 
     def output(self) -> dict[str, object]:
         """As a PreToolUse hook returns it, to Claude Code or to the Agent SDK."""
-        if self.answer == ASK:
-            return {}
-        fields: dict[str, object] = {"hookEventName": "PreToolUse", "permissionDecision": self.answer}
+        if self.answer == HALT:
+            return {"continue": False, "stopReason": self.reason, **Decision(DENY, self.reason).output()}
+        fields: dict[str, object] = {} if self.answer == ASK else {"permissionDecision": self.answer}
         if self.reason:
             fields["permissionDecisionReason"] = self.reason
         if self.tool_input is not None:
             fields["updatedInput"] = self.tool_input
-        return {"hookSpecificOutput": fields}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **fields}} if fields else {}

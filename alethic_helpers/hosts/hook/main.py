@@ -7,7 +7,7 @@ import os
 import sys
 
 from alethic_helpers.hosts.hook.context import PLUGIN, Context
-from alethic_helpers.hosts.hook.decision import ALLOW, ASK, DENY, Decision
+from alethic_helpers.hosts.hook.decision import DENY, Decision
 
 
 def main() -> None:
@@ -22,42 +22,28 @@ def main() -> None:
 
 def respond(event: dict[str, object], environment: dict[str, str]) -> dict[str, object]:
     """Never raises: Claude Code lets a call through when its hook crashes."""
-    is_role = str(event.get("agent_type")).startswith(PLUGIN)
-    if is_role and event.get("hook_event_name") != "PreToolUse":
-        return {}
+    name, is_role = event.get("hook_event_name"), str(event.get("agent_type")).startswith(PLUGIN)
     try:
         context = Context(event, environment)
-        return _for_role(context, event).output() if is_role else _for_conversation(context, event)
+        return _for_role(context, event) if is_role else _for_conversation(context, event)
     except Exception as error:
-        if is_role:
+        if name == "PreToolUse" and (is_role or _starts_role(event)):
             return Decision(DENY, f"Alethic could not check this call, so it is denied: {error}").output()
         return {}  # the skills work without the hook, at the cost of prompts
 
 
-def _for_role(context: Context, event: dict[str, object]) -> Decision:
-    """A sub-agent is bound to the first brief of its own role that it reads."""
-    from alethic_helpers.hosts.hook import roles
-    from alethic_helpers.hosts.hook.card import BRIEF, Card
+def _for_role(context: Context, event: dict[str, object]) -> dict[str, object]:
+    from alethic_helpers.hosts.hook import agents
 
-    agent, tool, tool_input = str(event["agent_id"]), str(event["tool_name"]), _fields(event, "tool_input")
-    brief = context.run.brief_of(agent)
-    if brief:
-        card = Card(brief)
-    else:
-        path = str(tool_input.get("file_path"))
-        if tool != "Read" or os.path.basename(path) != BRIEF:
-            return Decision(DENY, f"Alethic: first Read the {BRIEF} that your prompt names.")
-        card = Card(path)
-        if PLUGIN + card.role != event["agent_type"]:
-            return Decision(DENY, "Alethic: that brief is for another role.")
-        context.run.bind(agent, card.brief)
-
-    allow_python = tool == "Bash" and context.allows_python()
-    decision = roles.judge(card, tool, tool_input, launcher=context.launcher, allow_python=allow_python)
-    # The limits hold for any role, but only a session that this run drives is spared the prompts.
-    if decision.answer == ALLOW and card.session not in context.run.sessions():
-        return Decision(ASK)
-    return decision
+    name, agent = event["hook_event_name"], str(event["agent_id"])
+    if name == "PreToolUse":
+        tool, tool_input = str(event["tool_name"]), _fields(event, "tool_input")
+        return agents.judge(context, agent, str(event["agent_type"]), tool, tool_input).output()
+    if name == "SubagentStop":
+        return agents.on_return(context, agent)
+    if name == "StopFailure":
+        agents.on_crash(context, agent)
+    return {}
 
 
 def _for_conversation(context: Context, event: dict[str, object]) -> dict[str, object]:
@@ -69,20 +55,45 @@ def _for_conversation(context: Context, event: dict[str, object]) -> dict[str, o
             note = requests.on_skill(context, _text(tool_input, "skill"), _text(tool_input, "args"))
         else:
             note = requests.on_command(context, _text(event, "command_name"), _text(event, "command_args"))
-        return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": note}} if note else {}
+        return _noted(name, note)
+    if tool in ("Agent", "Task", "SendMessage"):  # a role may be reached from outside its run, too
+        return _for_launch(context, event)
     if not context.run.is_open():
         return {}
+    if name == "Stop":
+        from alethic_helpers.hosts.hook import turns
+
+        return turns.on_stop(context, event.get("background_tasks"))
 
     from alethic_helpers.hosts.hook import orchestrator
 
     if name == "PreToolUse":
         return orchestrator.judge(context, str(tool), tool_input).output()
     if name == "PostToolUse":
+        from alethic_helpers.hosts.hook import launches
+
         output = _text(_fields(event, "tool_response"), "stdout")
-        orchestrator.learn_session(context, _text(tool_input, "command"), output)
-    elif name == "Stop" and (reminder := orchestrator.on_stop(context, event.get("background_tasks"))):
-        return {"decision": "block", "reason": reminder}
+        if orchestrator.learn_session(context, _text(tool_input, "command"), output):
+            return _noted(name, launches.still_to_start(context))
     return {}
+
+
+def _for_launch(context: Context, event: dict[str, object]) -> dict[str, object]:
+    from alethic_helpers.hosts.hook import launches
+
+    name, tool_input = event["hook_event_name"], _fields(event, "tool_input")
+    if name == "PreToolUse":
+        return launches.judge(context, tool_input).output()
+    agent = _text(_fields(event, "tool_response"), "agentId")
+    return _noted(name, launches.on_outcome(context, agent, _text(event, "error")))
+
+
+def _starts_role(event: dict[str, object]) -> bool:
+    return _text(_fields(event, "tool_input"), "subagent_type").startswith(PLUGIN)
+
+
+def _noted(name: object, note: str | None) -> dict[str, object]:
+    return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": note}} if note else {}
 
 
 def _fields(fields: dict[str, object], name: str) -> dict[str, object]:

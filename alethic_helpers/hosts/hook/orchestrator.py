@@ -6,102 +6,56 @@ import json
 import os
 
 from alethic_helpers.hosts.hook import shell
-from alethic_helpers.hosts.hook.card import BRIEF, Card, brief_of
-from alethic_helpers.hosts.hook.context import PLUGIN, SKILLS, Context, for_shell
+from alethic_helpers.hosts.hook.context import SKILLS, Context
 from alethic_helpers.hosts.hook.decision import ALLOW, ASK, DENY, Decision
 from alethic_helpers.hosts.hook.paths import inside, real, same
-from alethic_helpers.hosts.hook.requests import leaves_project
-from alethic_helpers.hosts.hook.state import read_view, running_tasks
+from alethic_helpers.hosts.hook.requests import PLANNING, leaves_project
+from alethic_helpers.hosts.hook.state import REFUSED, read_view
 
 EXPORTS = (".html", ".pdf", ".tex", ".docx")
-# Dropped are those that would move a role elsewhere, or lower its effort.
-_SPAWN_FIELDS = ("subagent_type", "description", "model", "run_in_background")
 
 
 def judge(context: Context, tool: str, tool_input: dict[str, object]) -> Decision:
-    if tool in ("Agent", "Task"):
-        return _spawn(context, tool_input)
     if tool == "Read":
         return Decision(ALLOW if _may_read(context, real(tool_input.get("file_path"))) else ASK)
-    if tool == "Bash" and not tool_input.get("dangerouslyDisableSandbox"):
-        words = shell.helper_arguments(tool_input.get("command"), context.launcher)
-        return Decision(ALLOW if words and _may_run(context, words[0], words[1:]) else ASK)
-    return Decision(ASK)
+    if tool in ("Write", "Edit", "NotebookEdit"):
+        return _edit(context, str(tool_input.get("file_path") or tool_input.get("notebook_path")))
+    words = shell.helper_arguments(tool_input.get("command"), context.launcher) if tool == "Bash" else None
+    if not words:
+        return Decision(ASK)
+    if context.is_planning and words[0] in ("start", "resume"):
+        return Decision(DENY, f"Alethic: {PLANNING}")
+    if words[0] == "next" and context.run.facts(REFUSED):
+        from alethic_helpers.hosts.hook import launches
+
+        reported, _ = _take(words, "--done", "--failed")
+        if reminder := launches.still_to_start(context, among=reported):
+            return Decision(DENY, f"{reminder} Report only the others.")
+    is_plain = not tool_input.get("dangerouslyDisableSandbox")
+    return Decision(ALLOW if is_plain and _may_run(context, words[0], words[1:]) else ASK)
 
 
-def learn_session(context: Context, command: str, output: str) -> None:
+def learn_session(context: Context, command: str, output: str) -> bool:
     """From a step that the helper printed. Only its first field is read, since long output is cut."""
     _, found, rest = output.partition('"session":')
-    if not found or "alethic-helpers" not in command:
-        return
-    if {"start", "next", "resume", "stop"}.isdisjoint(command.replace("'", " ").split()):
-        return  # to look at a session is not to take it on
+    if not found or "alethic-helpers" not in command.replace("_", "-"):
+        return False
+    if {"start", "next", "resume", "stop"}.isdisjoint(command.replace("'", " ").replace('"', " ").split()):
+        return False  # to look at a session is not to take it on
     session = real(json.JSONDecoder().raw_decode(rest.lstrip())[0])
-    if session and read_view(session):
-        context.run.add_session(session)
+    if not session or not read_view(session):
+        return False
+    context.run.add_session(session)
+    return True
 
 
-def on_stop(context: Context, background: object) -> str | None:
-    """Returns a reminder, once for each step. Closes the run when nothing is left of it."""
-    if isinstance(background, list) and any(map(_is_our_task, background)):
-        return None
-    views = {session: read_view(session) for session in context.run.sessions()}
-    if not views and context.run.has_request():
-        return None  # the start failed or was put off, and the user may say "try again"
-    if all(view.get("status") != "running" for view in views.values()):
-        context.run.close()
-        return None
-    lines = [
-        f"- {session}: {', '.join(running_tasks(view))}"
-        for session, view in views.items()
-        if running_tasks(view) and view.get("state") != "paused"
-    ]
-    if not lines or not context.run.is_new_reminder("\n".join(lines)):
-        return None
-    helper = shell.join(context.launcher)
-    return "\n".join(
-        [
-            "Alethic has tasks that are due, and no sub-agent is working on them:",
-            *lines,
-            f"Report each that has returned with `{helper} next SESSION --done ID`, and start each that you "
-            "have not started. If a completion notice is still to come, or the user asked you to pause, "
-            "end your turn.",
-        ]
-    )
-
-
-def _is_our_task(task: object) -> bool:
-    """The user's own server or watcher may run in the background for hours."""
-    fields = task if isinstance(task, dict) else {}
-    return str(fields.get("agent_type")).startswith(PLUGIN) or "alethic-helpers" in str(fields.get("command"))
-
-
-def _spawn(context: Context, tool_input: dict[str, object]) -> Decision:
-    """The prompt becomes the task's own, so that nothing the orchestrator knows can reach a verifier."""
-    agent, sessions = str(tool_input.get("subagent_type")), context.run.sessions()
-    if not agent.startswith(PLUGIN) or not sessions:
-        return Decision(ASK)
-    prompt = str(tool_input.get("prompt")).replace("\\", "/")
-    cards = [card for card in _due_cards(sessions) if PLUGIN + card.role == agent]
-    named = [card for card in cards if for_shell(card.brief) in prompt]
-    named = named or [card for card in cards if f"/{card.id}/" in prompt]
-    named = named or (cards if BRIEF not in prompt else [])
-    if len(named) != 1:
-        due = "".join(f"\n{card.prompt}" for card in cards) or " none."
-        return Decision(DENY, f"Alethic: that prompt names no one task that is due. Due for {agent}:{due}")
-    kept = {name: tool_input[name] for name in _SPAWN_FIELDS if name in tool_input}
-    return Decision(ALLOW, tool_input={**kept, "prompt": named[0].prompt})
-
-
-def _due_cards(sessions: list[str]) -> list[Card]:
-    cards = []
-    for session in sessions:
-        for task in running_tasks(read_view(session)):
-            try:
-                cards.append(Card(brief_of(session, task)))
-            except (OSError, ValueError):
-                continue  # `resume` lays it out again
-    return cards
+def _edit(context: Context, path: str) -> Decision:
+    """Roles read what is in a running session, and what they write there decides it."""
+    path = os.path.realpath(os.path.join(context.cwd, os.path.expanduser(path.strip())))
+    for session in context.run.sessions():
+        if inside(path, session) and read_view(session).get("status") == "running":
+            return Decision(DENY, "Alethic: only its roles write in a session that is running.")
+    return Decision(ASK)
 
 
 def _may_read(context: Context, path: str) -> bool:

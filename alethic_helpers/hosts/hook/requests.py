@@ -8,6 +8,10 @@ from alethic_helpers.hosts.hook import shell
 from alethic_helpers.hosts.hook.context import COMMANDS, PLUGIN, SKILLS, Context, for_shell
 from alethic_helpers.hosts.hook.paths import inside, same
 
+PLANNING = (
+    "Plan mode is on, so run nothing and plan nothing. Tell the user in one line that Alethic starts when plan "
+    "mode is left, and end your turn."
+)
 _FILE_FLAGS = ("file", "ref", "conventions")  # with `-f`, the flags that make the helper read a file
 _DASHES = "-–—−－"
 _SEPARATORS = "\"'“”‘’「」『』«»„＂=\0"
@@ -41,12 +45,13 @@ def _open(context: Context, name: str, text: str, *, typed: bool) -> str | None:
         return None
     context.run.open()
     if name in COMMANDS:
-        return None
+        return f"Alethic: {PLANNING}" if context.is_planning and name == "alethic-resume" else None
     # The helper reads the files that a request names. The model must not gain by that what Read would ask for.
     approved = typed or not _may_name_outside_file(context, name, text)
     request = context.run.save_request(name, text, approved=approved)
     start = shell.join([*context.launcher, "start", name, for_shell(request)])
-    return f"Alethic saved the request exactly as it was given. To start the session, run this with Bash:\n{start}"
+    when = f"{PLANNING} Only after it has been left" if context.is_planning else "To start the session"
+    return f"Alethic saved the request exactly as it was given. {when}, run this with Bash:\n{start}"
 
 
 def _may_name_outside_file(context: Context, skill: str, text: str) -> bool:

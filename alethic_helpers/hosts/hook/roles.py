@@ -15,7 +15,7 @@ def judge(
 ) -> Decision:
     """`launcher` is the words that start the helper, as the brief spells them.
 
-    The answer is ASK in one case only: a script that the user has not allowed and that cannot be confined.
+    The answer is ASK in one case only: a script that the user has not allowed and that we cannot confine.
     """
     if tool == "Read":
         return _file(card, tool_input, card.reads, "read")
@@ -55,6 +55,8 @@ def _script(card: Card, tool_input: dict[str, object], launcher: list[str], allo
         )
     if allow_python:
         return Decision(ALLOW)
+    if card.in_host_sandbox:  # where bubblewrap cannot start; the user's rules for that sandbox decide
+        return Decision(ASK)
 
     from alethic_helpers.hosts import sandbox  # slow to load, and needed only here
 

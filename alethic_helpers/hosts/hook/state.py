@@ -1,6 +1,7 @@
 """What the hook remembers of one Claude Code conversation, while an Alethic run is open in it.
 
 Hooks run in parallel, so each fact is a small file of its own, and none is read, changed and written back.
+`/clear` begins a new conversation and leaves the roles working, so a role is looked for in every run.
 """
 
 from __future__ import annotations
@@ -11,11 +12,22 @@ import os
 from alethic_helpers.hosts.hook.paths import real, same
 
 STALE_SECONDS = 30 * 24 * 3600
+# The kinds of fact about roles. Each one's value is the path of a brief.
+LAUNCH = "launch"  # by tool call: a launch that was given its task's own prompt, and is under way
+REFUSED = "refused"  # by tool call: a launch that met the host's limit on sub-agents
+AGENT = "agent"  # by sub-agent: its task
+CRASHED = "crashed"  # by sub-agent: it ended in an error of the API
 
 
 class Run:
     def __init__(self, data: str, conversation: str) -> None:
+        self.data = data
         self.folder = os.path.join(data, "runs", _file_name(conversation))
+
+    def with_others(self) -> list[Run]:
+        """This run, and then those of other conversations."""
+        runs = (Run(self.data, name) for name in _names_in(os.path.dirname(self.folder)))
+        return [self, *(run for run in runs if run.folder != self.folder)]
 
     def is_open(self) -> bool:
         return os.path.exists(self._path("open"))
@@ -25,7 +37,11 @@ class Run:
         self._sweep()
 
     def close(self) -> None:
-        _remove(self.folder)
+        """With it go the runs that its sessions had before a `/clear`."""
+        sessions = set(self.sessions())
+        for run in self.with_others():
+            if run is self or (sessions and set(run.sessions()) == sessions):
+                _remove(run.folder)
 
     def save_request(self, skill: str, text: str, *, approved: bool) -> str:
         """`approved` says whether a session may be started from it unasked."""
@@ -44,17 +60,26 @@ class Run:
 
     def add_session(self, folder: str) -> None:
         if folder not in self.sessions():
-            self._write(f"session.{os.urandom(4).hex()}", folder)
+            self.note("session", os.urandom(4).hex(), folder)
 
     def sessions(self) -> list[str]:
-        names = os.listdir(self.folder) if self.is_open() else []
-        return sorted({path for name in names if name.startswith("session.") and (path := self._read(name))})
+        return sorted(set(self.facts("session").values()))
 
-    def bind(self, agent: str, brief: str) -> None:
-        self._write(f"agent.{_file_name(agent)}", brief)
+    def note(self, kind: str, key: str, value: str) -> None:
+        self._write(f"{kind}.{_file_name(key)}", value)
 
-    def brief_of(self, agent: str) -> str | None:
-        return self._read(f"agent.{_file_name(agent)}")
+    def fact(self, kind: str, key: str) -> str | None:
+        return self._read(f"{kind}.{_file_name(key)}")
+
+    def facts(self, kind: str) -> dict[str, str]:
+        keys = [name.partition(".")[2] for name in _names_in(self.folder) if name.startswith(f"{kind}.")]
+        return {key: value for key in keys if (value := self.fact(kind, key))}
+
+    def forget(self, kind: str, key: str) -> None:
+        try:
+            os.unlink(self._path(f"{kind}.{_file_name(key)}"))
+        except FileNotFoundError:
+            return
 
     def is_new_reminder(self, step: str) -> bool:
         if self._read("reminded") == step:
@@ -104,6 +129,13 @@ def read_view(session: str) -> dict[str, object]:
 def running_tasks(view: dict[str, object]) -> list[str]:
     running = view.get("running")
     return [str(task) for task in running] if isinstance(running, list) else []
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except FileNotFoundError:
+        return []
 
 
 def _file_name(name: str) -> str:
