@@ -39,7 +39,7 @@ def install(host: str, project: bool, allow_python: bool | None) -> None:
     lines = install.install(place, allow_python)
     lines += [finding.message for finding in doctor.examine_parts() if finding.status != "ok"]
     if host == "claude":
-        lines.append(doctor.SCRIPTS[doctor.script_policy(allow_python)])
+        lines.append(doctor.about_scripts(allow_python))
         lines.append(
             'In a new Claude Code conversation, try: /alethic-derive "Derive the period of a simple pendulum"'
         )

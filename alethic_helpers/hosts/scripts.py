@@ -39,12 +39,12 @@ def run_script(script: Path, *, must_confine: bool = False, limits: Limits | Non
     limits, script = limits or Limits(), script.resolve()
     scratch, task = _task_of(script)
     command = [sys.executable, "-I", "-B", "-u", "-X", "utf8", str(script)]
-    if sandbox.works():
+    if not (obstacle := sandbox.obstacle()):
         session = scratch.parents[3]
         reads = [path for path in task.reads if Path(path).resolve().is_relative_to(session)]
         command = sandbox.confine(command, reads, str(scratch))
     elif must_confine:
-        raise AlethicError("not_confined", "Bubblewrap does not work here, so the script was not run.")
+        raise AlethicError("not_confined", f"The script was not run, as it cannot be confined. {obstacle}")
     ran = _watch(command, scratch, limits)
     with open(scratch.parent / SCRIPT_LOG, "a", encoding="utf-8") as log:
         log.write(f"{'failed' if ran.failure else 'ok'} {script.name!r}\n")

@@ -79,13 +79,17 @@ def test_a_missing_package_names_the_extra(capsys, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
-@pytest.mark.parametrize(("version", "is_used"), [("3.1.1", True), ("2.17.1", False)])
-def test_only_a_pandoc_3_on_the_path_is_preferred(tmp_path, monkeypatch, version, is_used):
-    program = tmp_path / "pandoc"
-    program.write_text(f"#!/bin/sh\necho pandoc {version}\n")
+def test_a_pandoc_3_on_the_path_is_used_only_where_ours_is_missing(tmp_path, monkeypatch):
+    program, find = tmp_path / "pandoc", pandoc.program.__wrapped__
+    program.write_text("#!/bin/sh\necho pandoc 3.1.1\n")
     program.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert (pandoc.program.__wrapped__() == str(program)) == is_used
+    assert "pypandoc" in find()
+    monkeypatch.setattr(pandoc, "package_folder", lambda name: tmp_path)
+    assert find() == str(program)
+    program.write_text("#!/bin/sh\necho pandoc 2.17.1\n")
+    with pytest.raises(ModuleNotFoundError):
+        find()
 
 
 def test_the_page_is_cheap_to_import():

@@ -20,7 +20,7 @@ def recording(desk, monkeypatch):
     shutil.rmtree(session)
     desk.api.requests.clear()
     monkeypatch.setattr(demo, "RECORDING", folder)
-    monkeypatch.setattr(sandbox, "works", lambda: False)
+    monkeypatch.setattr(sandbox, "obstacle", lambda: "It is broken.")
     return folder
 
 

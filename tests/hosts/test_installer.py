@@ -37,7 +37,7 @@ def user(tmp_path, monkeypatch, release):
     monkeypatch.setenv("HOME", str(user.home))
     for name in ("CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "ALETHIC_PACK"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(sandbox, "works", lambda: False)
+    monkeypatch.setattr(sandbox, "obstacle", lambda: "It is broken.")
     monkeypatch.setattr(environment, "require_isolation", lambda: None)  # a process start; tested once
     return user
 
@@ -241,7 +241,7 @@ def test_doctor_examines_the_install(user, helper, monkeypatch):
     report = helper("doctor")
     for part in ("The hook answers", "You are asked", "compute is present", f"edited {user.pack / PROMPT}"):
         assert part in report
-    monkeypatch.setattr(sandbox, "works", lambda: True)
+    monkeypatch.setattr(sandbox, "obstacle", lambda: None)
     (user.pack / "agents/verifier.md").unlink()
     report = json.loads(helper("doctor", "--json", code=1))
     assert not report["ok"]

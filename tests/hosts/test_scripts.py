@@ -1,12 +1,15 @@
 import json
 import os
+import shutil
 import socket
+import sys
 from pathlib import Path
 
 import pytest
 
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.hosts import sandbox
+from alethic_helpers.hosts.installer.doctor import about_scripts
 from alethic_helpers.hosts.scripts import Limits, run_script
 from alethic_helpers.textfiles import MB
 
@@ -31,7 +34,7 @@ def either_way(request, monkeypatch):
     if request.param == "confined":
         request.getfixturevalue("confined")
     else:
-        monkeypatch.setattr(sandbox, "works", lambda: False)
+        monkeypatch.setattr(sandbox, "obstacle", lambda: "It is broken.")
 
 
 @pytest.fixture
@@ -92,7 +95,7 @@ def test_a_confined_script_cannot_reach_loopback(task, confined, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as server:
         code = f"import socket; socket.create_connection({server.getsockname()!r}, 2)"
         assert "Error" in run(task, code).output
-        monkeypatch.setattr(sandbox, "works", lambda: False)
+        monkeypatch.setattr(sandbox, "obstacle", lambda: "It is broken.")
         assert run(task, code).failure is None  # so it was the confinement that stopped it
 
 
@@ -101,8 +104,39 @@ def test_refusals(task, tmp_path, monkeypatch):
     stray.write_text("print(1)")
     with pytest.raises(AlethicError, match="not in a task's scratch folder"):
         run_script(stray)
-    monkeypatch.setattr(sandbox, "works", lambda: False)
+    monkeypatch.setattr(sandbox, "obstacle", lambda: "It is broken.")
     (task / "scratch" / "a.py").write_text("open('ran', 'w')")
     with pytest.raises(AlethicError, match="not run"):
         run_script(task / "scratch" / "a.py", must_confine=True)
     assert not (task / "scratch" / "ran").exists()
+
+
+def stand_in_for_bubblewrap(folder, monkeypatch, script):
+    (folder / "bwrap").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}:/usr/bin:/bin")
+
+
+def test_a_bubblewrap_before_0_7_confines_too(task, confined, tmp_path, monkeypatch):
+    old = 'case "$*" in --help) exit;; *--size*) echo "bwrap: Unknown option --size" >&2; exit 1;; esac'
+    stand_in_for_bubblewrap(tmp_path, monkeypatch, f'{old}\nexec {shutil.which("bwrap")} "$@"')
+    code = f"import os, tempfile\nprint(os.path.exists({str(tmp_path / 'bwrap')!r}), tempfile.gettempdir())"
+    assert run(task, code).output == f"False {task / 'scratch'}\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
+@pytest.mark.parametrize(
+    ("said", "apparmor", "cause"),
+    [
+        ("setting up uid map: Permission denied", "1", "AppArmor forbids"),
+        ("loopback: Failed RTM_NEWADDR: Operation not permitted", "1", "bwrap-userns-restrict"),
+        ("Creating new namespace failed: Operation not permitted", "0", "A container"),
+    ],
+)
+def test_the_cause_is_named_where_bubblewrap_fails(tmp_path, monkeypatch, said, apparmor, cause):
+    stand_in_for_bubblewrap(tmp_path, monkeypatch, f'echo "bwrap: {said}" >&2; exit 1')
+    (tmp_path / "kernel").mkdir()
+    (tmp_path / "kernel/apparmor_restrict_unprivileged_userns").write_text(f"{apparmor}\n")
+    monkeypatch.setattr(sandbox, "KERNEL", str(tmp_path))
+    assert said in about_scripts(None)
+    assert cause in about_scripts(None)

@@ -23,9 +23,16 @@ from alethic_helpers.sessions import files
 SCRIPTS = {
     "confined": "Roles' scripts are confined by bubblewrap, and run unasked.",
     "allowed": "Roles' scripts are allowed: they run unasked and unconfined, with your rights.",
-    "asked": "You are asked before each script of a role runs. `install --allow-python` ends that; so does "
-    "bubblewrap, on Linux.",
+    "asked": "You are asked before each script of a role runs. `install --allow-python` ends that.",
 }
+
+
+def about_scripts(allow_python: bool | None) -> str:
+    if pack.in_host_sandbox() and not sandbox.works():
+        return (
+            "Roles' scripts run in Claude Code's sandbox, under its rules. Bubblewrap cannot start in there."
+        )
+    return " ".join(filter(None, [SCRIPTS[script_policy(allow_python)], sandbox.obstacle()]))
 
 
 def script_policy(allow_python: bool | None) -> str:
@@ -120,7 +127,7 @@ def _examine_hook(plugin: Path) -> Iterator[Finding]:
 
 
 def _scripts(allow_python: bool | None) -> Finding:
-    return Finding("scripts", "ok", SCRIPTS[script_policy(allow_python)])
+    return Finding("scripts", "ok", about_scripts(allow_python))
 
 
 def _marketplace_plugin() -> Path | None:

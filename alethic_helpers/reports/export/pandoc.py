@@ -8,6 +8,7 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
@@ -27,7 +28,11 @@ def package_folder(name: str) -> Path:
 
 @functools.cache
 def program() -> str:
-    """A pandoc 3 on the PATH, or else the one in pypandoc-binary."""
+    """The one in pypandoc-binary, or else a pandoc 3 on the PATH: some builds of that fail under `--sandbox`."""
+    with suppress(ModuleNotFoundError):
+        for name in ("pandoc", "pandoc.exe"):
+            if (bundled := package_folder("pypandoc") / "files" / name).is_file():
+                return str(bundled)
     if found := shutil.which("pandoc"):
         try:
             banner = subprocess.run([found, "--version"], capture_output=True, timeout=20).stdout
@@ -35,9 +40,6 @@ def program() -> str:
             banner = b""
         if re.match(rb"pandoc\S* 3\.", banner):
             return found
-    for name in ("pandoc", "pandoc.exe"):
-        if (bundled := package_folder("pypandoc") / "files" / name).is_file():
-            return str(bundled)
     raise ModuleNotFoundError(name="pypandoc")
 
 
