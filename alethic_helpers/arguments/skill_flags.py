@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from alethic_helpers.arguments.flags import Flag, Split, Splitter, nearest
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language, Skill
-from alethic_helpers.models.config import CheckConfig, DeriveConfig, Feedback, ProofConfig, Request
+from alethic_helpers.models.config import FAMILIES, CheckConfig, DeriveConfig, Feedback, ProofConfig, Request
 
 MAX_BEST_OF = 32
 MAX_CONFIRM = 6  # three focuses, each read forwards and backwards
-MODELS = ("opus", "sonnet", "haiku", "fable")
 
 
 class Preset(NamedTuple):
@@ -190,13 +189,17 @@ class _Given:
         }
 
     def model(self, flag: str, default: str) -> str:
-        name = self.last.get(flag, default).lower()
-        if name in MODELS or re.fullmatch(r"[\w.:/-]*claude-[\w.:@\[\]-]+", name):
+        """Only the host knows its names. Refused are a misspelt family, and what can be no name at all."""
+        name = self.last.get(flag, default)
+        if name.lower() in FAMILIES:
+            return name.lower()
+        misspelt = name.isalpha() and name.lower() != "opusplan" and nearest(name, FAMILIES, cutoff=0.7)
+        if not misspelt and re.fullmatch(r"\w[\w.:/@+=\[\]-]{0,2047}", name):
             return name
         raise AlethicError(
             "bad_value",
-            f"--{flag} does not know {name[:40]!r}. Did you mean {nearest(name, MODELS)}? "
-            f"Use one of {', '.join(MODELS)}, or a full model id.",
+            f"--{flag} does not know {name[:40]!r}. Did you mean {nearest(name, FAMILIES)}? "
+            f"Use one of {', '.join(FAMILIES)}, or any other name that Claude Code takes.",
         )
 
     def preset(self) -> str | None:

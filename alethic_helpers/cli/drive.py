@@ -12,9 +12,13 @@ def start(skill: str, source: str) -> None:
     """Create a session from the text after a slash command, and print its first step."""
     from alethic_helpers.arguments.skill_flags import parse_skill
     from alethic_helpers.driver.start import read_request, start
+    from alethic_helpers.reports import progress
 
     name = parse_skill(skill)
-    print_json(start(name, read_request(name, source)).model_dump(mode="json"))
+    request = read_request(name, source)
+    step = start(name, request)
+    step.say += progress.families_only(request.config, find(step.session).journal.started.language)
+    print_json(step.model_dump(mode="json"))
 
 
 @click.command("next")

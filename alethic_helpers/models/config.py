@@ -1,10 +1,18 @@
 """What the user asked for."""
 
+import re
 from typing import Literal
 
 from alethic_helpers.models.base import Model
 
 Feedback = Literal["hint", "history", "full"]
+FAMILIES = ("opus", "sonnet", "haiku", "fable")  # all that the chat's Agent tool takes for a model
+
+
+def family_of(model: str) -> str | None:
+    """None where the name does not tell, as of a deployment, or of `opusplan`."""
+    words = re.split(r"[^a-z]+", model.lower())
+    return next((family for family in FAMILIES if family in words), None)
 
 
 class Config(Model):

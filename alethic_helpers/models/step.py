@@ -11,6 +11,7 @@ class Spawn(Model):
     description: str
     prompt: str
     brief: str
+    family: str = "opus"  # what stands for `model` in the chat, whose Agent tool takes nothing else
 
 
 class Question(Model):

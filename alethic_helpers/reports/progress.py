@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from alethic_helpers.models.base import Language
-from alethic_helpers.models.config import CheckConfig, DeriveConfig
+from alethic_helpers.models.config import FAMILIES, CheckConfig, Config, DeriveConfig, family_of
 from alethic_helpers.models.event import Note, Started
 from alethic_helpers.models.step import Question
 from alethic_helpers.replies.drafts import one_line
@@ -15,6 +15,15 @@ from alethic_helpers.reports.words import counts_text, figure, phrase, shown, ta
 
 HISTORY_ROWS = 20
 SKIPS_NAMED = 100
+
+
+def families_only(config: Config, language: Language) -> list[str]:
+    """For a chat, where a sub-agent cannot be given any other name of a model."""
+    return [
+        phrase("family_only", language, model=model, family=family_of(model) or FAMILIES[0])
+        for model in dict.fromkeys([config.model, config.verifier_model])
+        if model not in FAMILIES
+    ]
 
 
 def banner(started: Started, folder: Path) -> list[str]:

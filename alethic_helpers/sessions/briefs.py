@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 from alethic_helpers import pack
+from alethic_helpers.models.config import FAMILIES, family_of
 from alethic_helpers.models.journal import TaskRecord
 from alethic_helpers.models.step import Spawn
 from alethic_helpers.models.task import Task
@@ -70,11 +71,13 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         in_host_sandbox=pack.in_host_sandbox(),
     )
     files.replace(folder / "task.json", card.model_dump_json(indent=2) + "\n")
+    model = config.verifier_model if order.role in JUDGING_ROLES else config.model
     return Spawn(
         id=task.id,
         role=order.role,
         agent=f"alethic:{order.role}",
-        model=config.verifier_model if order.role in JUDGING_ROLES else config.model,
+        model=model,
+        family=family_of(model) or FAMILIES[0],
         description=order.description,
         prompt=prompt,
         brief=str(brief),

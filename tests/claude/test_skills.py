@@ -115,3 +115,14 @@ def test_a_project_install_works_in_that_project(newcomer):
     assert chat.errors == []
     assert chat.outputs("python") == ["sum 45"]
     assert not newcomer.pack.exists()
+
+
+def test_the_chat_says_where_it_can_use_only_a_family(user):
+    flags = "--model us.anthropic.claude-sonnet-4-5-v1:0 --verifier-model Physics-Deployment"
+    chat = user.chat(f"/alethic-derive -p quick {flags} pendulum", Cast(stop_after=2))
+
+    assert chat.errors == []
+    assert "sonnet stands for us.anthropic" in chat.main.text
+    assert "opus stands for Physics-Deployment" in chat.main.text
+    models = [request.body["model"] for agent, request in chat.api.conversations().items() if agent]
+    assert [model.split("-")[1] for model in models] == ["sonnet", "opus"]

@@ -100,7 +100,7 @@ class Cast:
         return [bash(f"{helper_in(request)} start {skill} '{file}'")]
 
     def spawn(self, entry):
-        fields = {"model": entry["model"], "description": entry["description"] + self.gossip}
+        fields = {"model": entry["family"], "description": entry["description"] + self.gossip}
         fields |= {"run_in_background": False} if self.foreground else {}
         return tool("Agent", subagent_type=entry["agent"], prompt=entry["prompt"] + self.gossip, **fields)
 

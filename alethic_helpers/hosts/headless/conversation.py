@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import dataclasses
+import json
 import shlex
+import tempfile
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +16,7 @@ from typing import Any, cast
 import claude_agent_sdk as sdk
 
 from alethic_helpers import pack
+from alethic_helpers.hosts.headless.account import Account
 from alethic_helpers.hosts.headless.agents import load_agent
 from alethic_helpers.hosts.headless.costs import Usage
 from alethic_helpers.hosts.headless.endings import Ending, cut_off, ending_of
@@ -23,12 +27,23 @@ from alethic_helpers.models.step import Spawn
 from alethic_helpers.textfiles import MB
 
 MAX_TURNS = 200  # nobody is watching a role that goes round in circles
+_NOTHING_OF_THE_USERS = {
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",
+    "CLAUDE_CODE_PLUGIN_DIRS": "",
+}
 _NO_PYTHON = Decision(DENY, "Alethic: the user has not allowed scripts in this run. Go on without them.")
 
 
 class Conversation:
     def __init__(
-        self, spawn: Spawn, *, allow_python: bool, max_cost: float | None, say: Callable[[str], None]
+        self,
+        spawn: Spawn,
+        account: Account,
+        *,
+        allow_python: bool,
+        max_cost: float | None,
+        say: Callable[[str], None],
     ) -> None:
         self.usage = Usage()
         self.was_refused_python = False
@@ -37,7 +52,9 @@ class Conversation:
         self._allow_python = allow_python
         self._say = say
         self._stderr: deque[str] = deque(maxlen=3)
-        self._client = sdk.ClaudeSDKClient(self._options(max_cost))
+        self._resets_at: int | None = None
+        self._private = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._client = sdk.ClaudeSDKClient(self._options(account, max_cost))
         self._connected = False
 
     async def ask(self, interrupted: asyncio.Event) -> Ending:
@@ -55,7 +72,8 @@ class Conversation:
             watcher.cancel()
 
     async def close(self) -> None:
-        await self._client.disconnect()
+        with self._private:
+            await self._client.disconnect()
 
     async def _listen(self) -> Ending:
         error = None
@@ -64,9 +82,12 @@ class Conversation:
                 error = message.error
             elif isinstance(message, sdk.SystemMessage) and message.subtype == "api_retry":
                 self._say(f"{self._spawn.id}: {message.data.get('error')}; Claude Code is trying again.")
+            elif isinstance(message, sdk.RateLimitEvent):  # sent when the state changes, so it is kept
+                limit = message.rate_limit_info
+                self._resets_at = limit.resets_at if limit.status == "rejected" else None
             elif isinstance(message, sdk.ResultMessage):
                 self.usage = _usage_of(message)
-                return ending_of(message, error)
+                return dataclasses.replace(ending_of(message, error), resets_at=self._resets_at)
         return cut_off("host_error", " ".join(self._stderr) or "it gave no result")
 
     async def _interrupt_on(self, interrupted: asyncio.Event) -> None:
@@ -90,10 +111,13 @@ class Conversation:
             decision, self.was_refused_python = _NO_PYTHON, True
         return cast(sdk.HookJSONOutput, decision.output())
 
-    def _options(self, max_cost: float | None) -> sdk.ClaudeAgentOptions:
+    def _options(self, account: Account, max_cost: float | None) -> sdk.ClaudeAgentOptions:
         agent = load_agent(self._spawn.role)
+        settings = Path(self._private.name, "settings.json")  # others can read a command line
+        settings.write_text(json.dumps(account.settings), encoding="utf-8")
         return sdk.ClaudeAgentOptions(
-            model=self._spawn.model,
+            model=account.model_for(self._spawn.model),
+            settings=str(settings),
             system_prompt=agent.instructions,
             tools=[tool for tool in agent.tools if tool != "WebSearch" or self._card.web],
             effort=cast(sdk.EffortLevel, agent.effort),
@@ -104,7 +128,7 @@ class Conversation:
             strict_mcp_config=True,
             verbatim_prompts=True,
             extra_args={"disable-slash-commands": None, "no-session-persistence": None},
-            env={"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1", "CLAUDE_CODE_EFFORT_LEVEL": agent.effort},
+            env={**account.variables, **_NOTHING_OF_THE_USERS, "CLAUDE_CODE_EFFORT_LEVEL": agent.effort},
             max_turns=MAX_TURNS,
             max_budget_usd=max_cost,
             max_buffer_size=64 * MB,  # a page's picture, or a whole output, is one message

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 CAUSES = {
     "interrupted": "Interrupted.",
     "cost_cap": "The cost cap (--max-cost) was reached.",
-    "rate_limit": "The rate limit did not lift ({detail}). Wait for it to reset.",
+    "rate_limit": "The rate limit did not lift ({detail}). {reset}",
     "outage": "The API stayed overloaded or out of reach ({detail}). Check the connection, or wait.",
     "authentication": "Authentication failed ({detail}). Sign in to Claude Code, or set a valid ANTHROPIC_API_KEY.",
     "billing": "The account cannot pay for the call ({detail}). Check its plan or credit.",
@@ -27,14 +28,19 @@ class Ending:
     kind: Literal["done", "failed", "interrupted"]  # as `next` is told
     code: str = ""  # a key of CAUSES, for an interrupted call
     detail: str = ""
+    resets_at: int | None = None  # of a rate limit, in Unix time; only a subscription's is told
 
-    @property
-    def may_pass(self) -> bool:
+    def may_pass_in(self, seconds: float) -> bool:
+        if self.code == "rate_limit" and self.resets_at:
+            return self.resets_at <= time.time() + seconds
         return self.code in ("rate_limit", "outage")
 
     @property
     def cause(self) -> str:
-        return CAUSES[self.code].format(detail=one_line(self.detail, 300))
+        reset = "Claude Code did not say when it resets."
+        if self.resets_at:
+            reset = time.strftime("It resets on %Y-%m-%d at %H:%M %Z.", time.localtime(self.resets_at))
+        return CAUSES[self.code].format(detail=one_line(self.detail, 300), reset=reset)
 
 
 def cut_off(code: str, detail: str = "") -> Ending:

@@ -23,6 +23,7 @@ from typing import Any, TypeVar
 
 from alethic_helpers.driver import record
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.hosts.headless.account import load_account
 from alethic_helpers.hosts.headless.costs import TaskCost, record_cost
 from alethic_helpers.hosts.headless.endings import Ending, cut_off
 from alethic_helpers.hosts.headless.tasks import session_of, take_defaults
@@ -56,6 +57,7 @@ class Limits:
 
 def require_extra() -> None:
     """Before any session is made."""
+    load_account()
     for module in ("claude_agent_sdk", "filelock", "markdown_it", "openpyxl", "rich"):
         if not importlib.util.find_spec(module):
             raise AlethicError(
@@ -73,7 +75,8 @@ class Runner:
         self.halt: Ending | None = None
         self.last_cut: Ending | None = None
         self._rejections = 0
-        self._told_of_python = False
+        self._account = load_account()
+        self._told: set[str] = set()
         self._slots = asyncio.Semaphore(limits.jobs)
         self._halted = asyncio.Event()
         self._interrupted = asyncio.Event()
@@ -175,15 +178,17 @@ class Runner:
         left = None if self.limits.max_cost is None else self.limits.max_cost - self.cost
         if left is not None and left <= 0:
             return cut_off("cost_cap")
+        self._tell_once(*self._account.warnings, self._account.about_model(spawn.model))
         talk = Conversation(
-            spawn, allow_python=self.limits.allow_python, max_cost=left, say=self.watcher.warn
+            spawn, self._account, allow_python=self.limits.allow_python, max_cost=left, say=self.watcher.warn
         )
         began = time.monotonic()
         self.watcher.task_began(spawn.brief, spawn.description)
         try:
             ending, wait = await talk.ask(self._interrupted), FIRST_WAIT
-            for _ in range(self.limits.retries):
-                if not ending.may_pass or not await self._wait_out(spawn, ending, wait):
+            for tries_left in range(self.limits.retries, 0, -1):
+                patience = sum(min(wait * 2**n, LONGEST_WAIT) for n in range(min(tries_left, 100)))
+                if not ending.may_pass_in(patience) or not await self._wait_out(spawn, ending, wait):
                     break
                 ending, wait = await talk.ask(self._interrupted), min(2 * wait, LONGEST_WAIT)
         finally:
@@ -195,7 +200,7 @@ class Runner:
             at=now(),
             task=spawn.id,
             role=spawn.role,
-            model=spawn.model,
+            model=self._account.model_for(spawn.model),
             ending=ending.kind,
             seconds=round(time.monotonic() - began, 2),
             **talk.usage.model_dump(),
@@ -203,10 +208,15 @@ class Runner:
         await asyncio.to_thread(record_cost, Path(session), cost)
         if ending.kind == "failed":
             self.watcher.warn(f"{spawn.id} failed: {ending.detail}")
-        if talk.was_refused_python and not self._told_of_python:
-            self._told_of_python = True
-            self.watcher.warn("A role's script was not run: it cannot be confined here. See --allow-python.")
+        if talk.was_refused_python:
+            self._tell_once("A role's script was not run: it cannot be confined here. See --allow-python.")
         return ending
+
+    def _tell_once(self, *lines: str | None) -> None:
+        for line in lines:
+            if line and line not in self._told:
+                self._told.add(line)
+                self.watcher.warn(line)
 
     async def _wait_out(self, spawn: Spawn, ending: Ending, seconds: float) -> bool:
         """False if the run was halted meanwhile."""
