@@ -15,6 +15,7 @@ from alethic_helpers.models.base import Language, Skill
 from alethic_helpers.models.config import CheckConfig, DeriveConfig, ProofConfig, Request
 from alethic_helpers.models.event import Started
 from alethic_helpers.models.step import Step
+from alethic_helpers.renaming import rename
 from alethic_helpers.reports import progress
 from alethic_helpers.sessions import files, references, store
 from alethic_helpers.sessions.session import LOG, Session, now, serialised
@@ -101,7 +102,7 @@ def start(skill: Skill, request: Request) -> Step:
             while not started.session_id or (folder / started.session_id).exists():
                 started.session_id = store.new_id(problem)
             files.append_line(staging.folder / LOG, serialised(started))
-            staging.folder.rename(folder / started.session_id)
+            rename(staging.folder, folder / started.session_id)
     finally:
         shutil.rmtree(staging.folder, ignore_errors=True)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
+from alethic_helpers.renaming import rename
 from alethic_helpers.reports.words import figure
 from alethic_helpers.sessions.files import naming
 
@@ -119,6 +120,6 @@ def _replacing(path: Path, encoding: str) -> Iterator[TextIO]:
         with naming(path):
             with open(temporary, "w", encoding=encoding, errors="replace", newline="") as file:
                 yield file
-            os.replace(temporary, path)
+            rename(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)

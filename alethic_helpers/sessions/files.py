@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from alethic_helpers.renaming import rename
+
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
@@ -30,7 +32,7 @@ def replace(path: Path, content: str | bytes, *, durable: bool = False) -> None:
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-            os.replace(temporary, path)
+            rename(temporary, path)
     finally:
         with suppress(OSError):
             temporary.unlink()

@@ -10,6 +10,7 @@ import json
 import os
 
 from alethic_helpers.hosts.hook.paths import real, same
+from alethic_helpers.renaming import rename
 
 STALE_SECONDS = 30 * 24 * 3600
 # The kinds of fact about roles. Each one's value is the path of a brief.
@@ -102,7 +103,7 @@ class Run:
         temporary = self._path(f".{os.urandom(4).hex()}.tmp")
         with open(temporary, "wb") as file:
             file.write(text.encode(errors="replace"))
-        os.replace(temporary, self._path(name))
+        rename(temporary, self._path(name))
 
     def _sweep(self) -> None:
         """A conversation that was killed never closes its run."""

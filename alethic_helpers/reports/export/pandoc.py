@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import importlib.util
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -39,7 +40,7 @@ def program() -> str:
         except (OSError, subprocess.TimeoutExpired):
             banner = b""
         if re.match(rb"pandoc\S* 3\.", banner):
-            return found
+            return os.path.abspath(found)
     raise ModuleNotFoundError(name="pypandoc")
 
 
@@ -50,6 +51,8 @@ def run(text: str, *options: str, seconds: float = 300) -> bytes:
             input=text.encode(errors="replace"),
             capture_output=True,
             timeout=seconds,
+            # Our files go by their bare names: on Windows, pandoc opens no Lua file by a path with Chinese in it.
+            cwd=Path(__file__).with_name("assets"),
         )
     except subprocess.TimeoutExpired:
         raise AlethicError(

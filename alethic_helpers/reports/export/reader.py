@@ -19,7 +19,6 @@ from alethic_helpers.reports.export.tree import (
     NO_ATTRIBUTES,
     Node,
     Rules,
-    asset,
     node,
     rewrite,
     text,
@@ -74,7 +73,7 @@ class Reader:
 
     def read(self) -> list[list[Node]]:
         source = "".join(f"{each}\n\f" for each in self._texts)
-        parts = json.loads(pandoc.run(source, f"--from={asset('reader.lua')}", "--to=json"))["blocks"]
+        parts = json.loads(pandoc.run(source, "--from=reader.lua", "--to=json"))["blocks"]
         return [self._clean(part["c"][1], owned) for part, owned in zip(parts, self._owned, strict=True)]
 
     def _mask(self, source: str, name: str) -> str:
