@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
 
 LAUNCHER = "bin/alethic-helpers"
+PYTHON_LAUNCHER = f"{LAUNCHER}.py"
+SHELL = "ALETHIC_SHELL"  # that launcher sets this variable
 
 
 def bundled() -> Path:
@@ -28,7 +31,15 @@ def in_host_sandbox() -> bool:
 
 
 def command(*arguments: str) -> str:
-    """For a POSIX shell, which is what Claude Code's Bash tool is on Windows too."""
+    """For a POSIX shell, as Claude Code's Bash tool is on Windows too, unless PowerShell started us."""
     root = installed()
+    if root and os.environ.get(SHELL) == "powershell":
+        return for_powershell(root, *arguments)
     python = [Path(sys.executable).as_posix(), "-I", "-m", "alethic_helpers"]
     return shlex.join([*([(root / LAUNCHER).as_posix()] if root else python), *arguments])
+
+
+def for_powershell(root: Path, *arguments: str) -> str:
+    words = [Path(sys.executable).as_posix(), "-I", (root / PYTHON_LAUNCHER).as_posix(), *arguments]
+    # PowerShell takes curly quotes for straight ones.
+    return "& " + " ".join("'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'" for word in words)

@@ -34,6 +34,7 @@ COMMANDS = {
     "demo": "headless:demo",
     "install": "setup:install",
     "uninstall": "setup:uninstall",
+    "add": "setup:add",
     "doctor": "setup:doctor",
 }
 ALWAYS_JSON = {"parse-args", "parse-verdict", "start", "next", "resume", "stop"}

@@ -72,14 +72,14 @@ def run(words: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -> 
     from alethic_helpers.hosts.headless.tasks import request_of
     from alethic_helpers.sessions.store import find
 
+    if not words and not resume:
+        raise click.UsageError(f"Name a skill ({', '.join(FLAGS)}) and a problem, or use --resume.")
     limits = _limits(options)
     if resume:
         names = [word for word in words if word not in FLAGS]
         if len(names) > 1:
             raise click.UsageError("--resume takes one session and no text: it keeps its problem and flags.")
         step = record.resume(find(names[0] if names else None))
-    elif not words:
-        raise click.UsageError(f"Name a skill ({', '.join(FLAGS)}) and a problem, or use --resume.")
     else:
         skill, text = parse_skill(words[0]), typed_text(words[1:])
         step = start(skill, read_request(skill, "-") if text == "-" else request_of(skill, text))
@@ -103,13 +103,15 @@ def batch(words: tuple[str, ...], column: str | None, out: Path | None, as_json:
 
     Run again, it skips what is finished. Exits 1 if a row could not be run.
     """
+    limits = _limits(options)
+
     from alethic_helpers.arguments.skill_flags import parse_skill
     from alethic_helpers.datasets.problem_sets import read_problems, read_works
     from alethic_helpers.hosts.headless.batch import PAGE, TABLE, UNFINISHED, Batch
     from alethic_helpers.hosts.headless.runner import Runner
     from alethic_helpers.reports.batch_table import tally
 
-    limits, skill = _limits(options), parse_skill(words[0])
+    skill = parse_skill(words[0])
     file, flags = _file_and_flags(skill, words[1:])
     folder = _folder(out or Path(f"{file.stem}-results"), file, TABLE, PAGE)
     problems, notes = (read_works if skill == "alethic-check" else read_problems)(file, column)
@@ -139,12 +141,13 @@ def bench(words: tuple[str, ...], out: Path | None, as_json: bool, **options: An
 
     Run again, it skips what is finished. Exits 1 if a row was left out.
     """
+    limits = _limits(options)
+
     from alethic_helpers.datasets.graded_proofs import read_graded_proofs
     from alethic_helpers.hosts.headless.bench import SCORES, bench
     from alethic_helpers.hosts.headless.runner import Paused, Runner
     from alethic_helpers.reports.accuracy import accuracy_text
 
-    limits = _limits(options)
     file, flags = _file_and_flags("math-proof", words)
     folder = _folder(out or Path(f"{file.stem}-bench"), file, SCORES)
     proofs, errors = read_graded_proofs(file)
@@ -177,10 +180,12 @@ def demo(allow_python: bool, as_json: bool) -> None:
 
 
 def _limits(options: dict[str, Any]) -> "Limits":
+    """Also adds the part `run`, so it comes before any import that needs that."""
     from alethic_helpers.hosts.headless.runner import Limits, require_extra
 
+    limits = Limits(**options)
     require_extra()
-    return Limits(**options)
+    return limits
 
 
 @contextmanager

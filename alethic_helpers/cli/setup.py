@@ -5,6 +5,7 @@ import click
 
 from alethic_helpers.cli.output import print_json
 from alethic_helpers.hosts.installer.places import HOSTS, place_of
+from alethic_helpers.parts.catalogue import PARTS
 
 host_option = click.option(
     "--host", type=click.Choice(list(HOSTS)), default="claude", show_default=True, help="The agent program."
@@ -27,7 +28,7 @@ QUESTION = (
 )
 def install(host: str, project: bool, allow_python: bool | None) -> None:
     """Install or upgrade the skills. Files that you edited are kept."""
-    from alethic_helpers.hosts.installer import doctor, install, manifest
+    from alethic_helpers.hosts.installer import doctor, install, launchers, manifest, porting
 
     place = place_of(host, project)
     if allow_python is None and (old := manifest.load(place)):
@@ -37,17 +38,17 @@ def install(host: str, project: bool, allow_python: bool | None) -> None:
         allow_python = click.confirm(QUESTION, default=False)
 
     lines = install.install(place, allow_python)
-    lines += [finding.message for finding in doctor.examine_parts() if finding.status != "ok"]
+    absences = filter(None, map(doctor.about_absence, PARTS.values()))
+    lines += [finding.message for finding in absences if finding.status != "ok"]
     if host == "claude":
         lines.append(doctor.about_scripts(allow_python))
-        lines.append(
-            'In a new Claude Code conversation, try: /alethic-derive "Derive the period of a simple pendulum"'
-        )
     else:
         lines.append(
             f"{HOSTS[host]} runs no hook of ours: there, only its brief holds a role to its own files."
         )
-    click.echo("\n".join([*lines, f"The helper is {place.launcher}"]))
+    example = f'{porting.sign(host)}alethic-derive "Derive the period of a simple pendulum"'
+    lines.append(f"In a new {HOSTS[host]} conversation, try: {example}")
+    click.echo("\n".join([*lines, f"The helper is {launchers.main_launcher(place)}"]))
 
 
 @click.command()
@@ -58,6 +59,17 @@ def uninstall(host: str, project: bool) -> None:
     from alethic_helpers.hosts.installer import install
 
     click.echo("\n".join(install.uninstall(place_of(host, project))))
+
+
+@click.command()
+@click.argument("parts", nargs=-1, required=True, type=click.Choice([*PARTS, "all"]))
+def add(parts: tuple[str, ...]) -> None:
+    """Add optional parts now, not on their first use. Nothing that is installed is changed."""
+    from alethic_helpers.parts import adding
+
+    for name in PARTS if "all" in parts else parts:
+        adding.add(PARTS[name])
+        click.echo(f"{name} is present.")
 
 
 @click.command()

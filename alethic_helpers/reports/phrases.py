@@ -92,6 +92,8 @@ ENGLISH = {
     "paused": "The session is paused, at no cost to its budget. /alethic-resume goes on with it.",
     "family_only": "Note: the chat can give a role only a family of models, so {family} stands for {model}. "
     "`alethic-helpers run` uses the exact name.",
+    "host_sandbox": "Roles' scripts run in Claude Code's sandbox, under your rules for it. If you are asked for "
+    "each, type /sandbox and choose auto-allow.",
     "altered": "Warning: {path} is missing or is no longer the text that was reviewed.",
     "proof_banner": "Alethic Math Proof\nSession: {session}\nTheorem: {problem}\nConfig: at most {rounds} rounds",
     "constraint": "Constraint: {constraint}",
@@ -187,6 +189,8 @@ CHINESE = {
     "warning": "注意：{warning}",
     "paused": "会话已暂停，不计入轮次。输入 /alethic-resume 即可继续。",
     "family_only": "注意：对话中只能为角色指定模型系列，因此以 {family} 代替 {model}。`alethic-helpers run` 会使用确切的名称。",
+    "host_sandbox": "各角色的脚本在 Claude Code 的沙箱中运行，遵循你为它设定的规则。"
+    "若每个脚本都要询问，请输入 /sandbox 并选择 auto-allow。",
     "altered": "注意：{path} 已丢失，或已不是当时送审的文本。",
     "proof_banner": "Alethic 数学证明\n会话：{session}\n命题：{problem}\n设置：最多 {rounds} 轮",
     "constraint": "约束：{constraint}",

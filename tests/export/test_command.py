@@ -75,7 +75,7 @@ def test_a_failure_leaves_the_old_file(tmp_path, capsys, monkeypatch):
 def test_a_missing_package_names_the_extra(capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
     monkeypatch.delitem(sys.modules, "alethic_helpers.reports.export.to_pdf", raising=False)
-    assert "[export]" in refused(capsys, "note.md", "-o", "out.pdf")
+    assert "[typeset]" in refused(capsys, "note.md", "-o", "out.pdf")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")

@@ -45,8 +45,8 @@ def test_start_alone_derives_the_pendulum(user):
 
 def test_a_failed_download_is_an_error_and_installs_nothing(user):
     asked = fake_environment(user, "venv", pip_exit=1)
-    assert "could not be installed" in user.run(*INSTALL, "--start", code=2).stderr
-    assert "pip install" in asked()[-1]
+    assert "Check the network" in user.run(*INSTALL, "--start", code=2).stderr
+    assert not [line for line in asked() if "-m alethic_helpers" in line]
 
 
 def test_a_folder_that_cannot_be_made_is_named(user):
@@ -66,7 +66,7 @@ def test_a_plugins_environment_is_made_once_and_again_after_an_update(user):
 
     assert ["first use" in done.stderr for done in (first, second, third)] == [True, False, True]
     assert first.stdout == ""
-    assert sum("pip install" in line for line in asked()) == 2
+    assert sum("--editable" in line for line in asked()) == 2
 
 
 def test_a_plugins_hook_is_quiet_without_a_python(user):

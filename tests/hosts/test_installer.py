@@ -202,19 +202,23 @@ def test_a_python_that_needs_pythonpath_is_refused(user):
     [
         ("openclaw", ".openclaw", 'context: "isolated"'),
         ("codex", ".agents", 'fork_turns: "none"'),
-        ("opencode", ".config/opencode", "`general` agent"),
+        ("opencode", ".config/opencode", 'subagent_type: "general"'),
     ],
 )
 def test_other_hosts_get_the_same_skills_in_their_own_terms(user, release, helper, host, folder, tool):
-    helper("install", "--host", host)
+    typed = "/alethic-derive " if host == "opencode" else "$alethic-derive "
+    assert f"try: {typed}" in helper("install", "--host", host)
+    assert f"`{typed}" in (user.home / folder / "skills/alethic-derive/SKILL.md").read_text(encoding="utf-8")
     skills = sorted((user.home / folder / "skills").iterdir())
     assert [skill.name for skill in skills] == sorted(path.name for path in (release / "skills").iterdir())
     for skill in skills:
         text = (skill / "SKILL.md").read_text(encoding="utf-8")
         assert tool in text
+        assert ("`close_agent`" in text) == (host == "codex")
         assert f"HELPER start {skill.name} " in text
         assert not re.findall(
-            r"CLAUDE_|\bhooks?\b|(?:Agent|Skill) tool|AskUser|args\b|/alethic-(?:resume|export)|\{\{", text
+            r"CLAUDE_|\bhooks?\b|(?:Agent|Skill) tool|AskUser|TaskStop|`subagent`|args\b|/alethic-(?:resume|export)|\{\{",
+            text,
         )
         if sys.version_info >= (3, 11):  # which the validator needs
             user.run(Path(sys.executable).with_name("agentskills"), "validate", skill)
@@ -239,7 +243,7 @@ def test_doctor_examines_the_install(user, helper, monkeypatch):
     helper("install")
     (user.pack / PROMPT).write_text("mine")
     report = helper("doctor")
-    for part in ("The hook answers", "You are asked", "compute is present", f"edited {user.pack / PROMPT}"):
+    for part in ("The hook answers", "You are asked", "compute works", f"edited {user.pack / PROMPT}"):
         assert part in report
     monkeypatch.setattr(sandbox, "obstacle", lambda: None)
     (user.pack / "agents/verifier.md").unlink()

@@ -25,6 +25,7 @@ LAYERS = [
     "datasets",
     "flows",
     "sessions",
+    "parts",
     "checker",
     "checks",
     "compare_math",

@@ -49,7 +49,7 @@ def replay(recording: Path, say: Callable[[str], None], *, allow_python: bool = 
                 raise AlethicError(
                     "bad_recording",
                     f"The recording in {recording} has no task {spawn.id}: this version took another turn "
-                    "than the recorded run. Reinstall Alethic with its extra `all`.",
+                    "than the recorded run. `alethic-helpers doctor` says whether the checker works.",
                 )
             _play(recording / spawn.id, spawn, may_compute)
         step = record.next_step(session_of(step), done=[spawn.id for spawn in step.spawn])

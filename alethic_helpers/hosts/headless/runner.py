@@ -7,7 +7,6 @@ that was cut off is reported as interrupted, and its session pauses with its bud
 from __future__ import annotations
 
 import asyncio
-import importlib.util
 import math
 import random
 import signal
@@ -29,6 +28,7 @@ from alethic_helpers.hosts.headless.endings import Ending, cut_off
 from alethic_helpers.hosts.headless.tasks import session_of, take_defaults
 from alethic_helpers.hosts.headless.watcher import Watcher
 from alethic_helpers.models.step import Spawn, Step
+from alethic_helpers.parts import adding
 from alethic_helpers.sessions.session import now
 
 T = TypeVar("T")
@@ -58,12 +58,7 @@ class Limits:
 def require_extra() -> None:
     """Before any session is made."""
     load_account()
-    for module in ("claude_agent_sdk", "filelock", "markdown_it", "openpyxl", "rich"):
-        if not importlib.util.find_spec(module):
-            raise AlethicError(
-                "missing_extra",
-                f"This needs {module}. Install alethic-helpers with its extra `run` or `all`.",
-            )
+    adding.require("run")
 
 
 class Runner:

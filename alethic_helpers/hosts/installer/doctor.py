@@ -6,18 +6,23 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from alethic_helpers import __version__, pack
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.hosts import sandbox
-from alethic_helpers.hosts.installer import environment, launchers, manifest
+from alethic_helpers.hosts.installer import git_bash, launchers, manifest
 from alethic_helpers.hosts.installer.findings import Finding
 from alethic_helpers.hosts.installer.install import BESIDE
 from alethic_helpers.hosts.installer.places import HOSTS, Place, config_folder, installed_places
 from alethic_helpers.hosts.installer.stored import examine_sessions
+from alethic_helpers.parts import catalogue
+from alethic_helpers.parts.adding import OURS
+from alethic_helpers.reports.words import phrase
 from alethic_helpers.sessions import files
 
 SCRIPTS = {
@@ -29,9 +34,7 @@ SCRIPTS = {
 
 def about_scripts(allow_python: bool | None) -> str:
     if pack.in_host_sandbox() and not sandbox.works():
-        return (
-            "Roles' scripts run in Claude Code's sandbox, under its rules. Bubblewrap cannot start in there."
-        )
+        return phrase("host_sandbox", "en")
     return " ".join(filter(None, [SCRIPTS[script_policy(allow_python)], sandbox.obstacle()]))
 
 
@@ -59,17 +62,33 @@ def examine() -> list[Finding]:
         findings.append(_scripts(None))
     if (in_claude or plugin) and not shutil.which("claude"):
         findings.append(Finding("install", "note", "There is no `claude` on PATH."))
-    return [*findings, *examine_parts(), *examine_sessions()]
+    with ThreadPoolExecutor() as pool:
+        findings += pool.map(_examine_part, catalogue.PARTS.values())
+    return [*findings, *examine_sessions()]
 
 
-def examine_parts() -> Iterator[Finding]:
-    for part, missing in environment.optional_parts().items():
-        if missing:
-            yield Finding(
-                "parts", "note", f"{part} lacks {', '.join(missing)}. The extra `all` brings every part."
-            )
-        else:
-            yield Finding("parts", "ok", f"{part} is present")
+def about_absence(part: catalogue.Part) -> Finding | None:
+    if not (missing := catalogue.missing(part)):
+        return None
+    if not part.is_default and Path(sys.prefix, OURS).exists():
+        return Finding("parts", "ok", f"{part.name} is added on first use ({part.feature})")
+    return Finding(
+        "parts",
+        "note",
+        f"{part.name} lacks {', '.join(missing)} ({part.feature}). Try `alethic-helpers add {part.name}`.",
+    )
+
+
+def _examine_part(part: catalogue.Part) -> Finding:
+    if absence := about_absence(part):
+        return absence
+    if fault := catalogue.fault(part, sys.executable):
+        return Finding(
+            "parts",
+            "problem",
+            f"{part.name} is installed but fails ({fault}). Make the environment {sys.prefix} anew.",
+        )
+    return Finding("parts", "ok", f"{part.name} works ({part.feature})")
 
 
 def _examine_install(place: Place) -> Iterator[Finding]:
@@ -84,13 +103,14 @@ def _examine_install(place: Place) -> Iterator[Finding]:
         name: manifest.digest_of(place.root / name) for name in record.files if not name.endswith(BESIDE)
     }
     problems = [f"{place.root / name} is missing." for name, digest in found.items() if not digest]
+    launcher = launchers.main_launcher(place)
     may_run = not place.project or _has_our_launchers(place)
     if not may_run:
         yield Finding(
             "install", "note", f"The launchers in {place.pack} are not this helper's, and were not tried."
         )
-    elif (answer := _run(place.launcher, ["--version"])).split()[-1:] != [record.version]:
-        problems.append(f"{place.launcher} should start version {record.version}, but gave: {answer}")
+    elif (answer := _run(launcher, ["--version"])).split()[-1:] != [record.version]:
+        problems.append(f"{launcher} should start version {record.version}, but gave: {answer}")
     for problem in problems:
         yield Finding("install", "problem", f"{problem} {again}")
     if not problems:
@@ -144,7 +164,13 @@ def _marketplace_plugin() -> Path | None:
 
 def _run(script: Path, arguments: list[str], text: str = "", variables: dict[str, str] | None = None) -> str:
     """What a launcher prints, or why it could not be started."""
-    shell = [_git_bash()] if os.name == "nt" else []
+    shell = []
+    if script.suffix == ".py":
+        shell = [sys.executable, "-I"]
+    elif git_bash.NEEDED:
+        if not (bash := git_bash.find()):
+            return git_bash.MISSING
+        shell = [bash]
     try:
         done = subprocess.run(
             [*shell, script.as_posix(), *arguments],
@@ -156,10 +182,3 @@ def _run(script: Path, arguments: list[str], text: str = "", variables: dict[str
     except (OSError, subprocess.TimeoutExpired) as error:
         return str(error)
     return (done.stdout or done.stderr).decode(errors="replace").strip()
-
-
-def _git_bash() -> str:
-    """The `bash` on Windows' own PATH starts WSL."""
-    git = shutil.which("git")
-    beside_git = str(Path(git).parent.parent / "bin" / "bash.exe") if git else "sh"
-    return os.environ.get("CLAUDE_CODE_GIT_BASH_PATH") or shutil.which("sh") or beside_git

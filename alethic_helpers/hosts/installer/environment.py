@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.metadata
-import re
 import shutil
 import subprocess
 import sys
@@ -12,11 +10,8 @@ from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.hosts.installer.places import Place
+from alethic_helpers.hosts.installer.staging import USERS
 from alethic_helpers.sessions import files
-
-DISTRIBUTION = "alethic-helpers"
-# `install.py` puts this file in the environment that it makes. Only such a one is ours to delete.
-USERS = "alethic-installs.txt"
 
 
 def require_isolation() -> None:
@@ -28,20 +23,6 @@ def require_isolation() -> None:
             f"{sys.executable} finds Alethic only through PYTHONPATH or the user's site folder. Install it "
             "in an environment of its own: with `python3 install.py`, pipx, `uv tool install` or a venv.",
         )
-
-
-def optional_parts() -> dict[str, list[str]]:
-    """Each extra, with the packages that it lacks here."""
-    parts: dict[str, list[str]] = {}
-    for requirement in importlib.metadata.requires(DISTRIBUTION) or []:
-        match = re.fullmatch(r"""([\w.-]+)[^;]*; *extra == ['"]([\w-]+)['"]""", requirement)
-        if match and match[2] not in ("all", "dev") and match[1] != DISTRIBUTION:
-            missing = parts.setdefault(match[2], [])
-            try:
-                importlib.metadata.distribution(match[1])
-            except importlib.metadata.PackageNotFoundError:
-                missing.append(match[1])
-    return parts
 
 
 def add_user(place: Place) -> None:

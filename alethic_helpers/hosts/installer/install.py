@@ -9,7 +9,7 @@ from pathlib import Path
 
 from alethic_helpers import __version__
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.hosts.installer import environment, manifest
+from alethic_helpers.hosts.installer import environment, git_bash, manifest
 from alethic_helpers.hosts.installer.contents import contents
 from alethic_helpers.hosts.installer.manifest import Manifest, digest, digest_of
 from alethic_helpers.hosts.installer.places import HOSTS, Place, config_folder, installed_places
@@ -29,6 +29,8 @@ def install(place: Place, allow_python: bool | None) -> list[str]:
             f"{place.pack} is a copy of Alethic's source, which works there as it is. To install instead, "
             "move it elsewhere first.",
         )
+    if place.host == "claude":
+        git_bash.require()
     environment.require_isolation()
     old = manifest.load(place)
     before, shipped, notes = old.files if old else {}, {}, []

@@ -1,6 +1,7 @@
-"""The two shell scripts that tie an installed pack to this Python, whatever the PATH.
+"""The scripts that tie an installed pack to this Python, whatever the PATH.
 
-They are POSIX scripts on Windows too, where Claude Code runs them with Git Bash.
+They are POSIX scripts on Windows too, where Claude Code runs them with Git Bash. Other hosts mostly use PowerShell
+there, and get a Python script as well: a batch file would mangle a path with `&` or Chinese in it.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from pathlib import Path
 import alethic_helpers
 from alethic_helpers.hosts.hook.context import MANIFEST
 from alethic_helpers.hosts.installer.places import Place
+from alethic_helpers.pack import PYTHON_LAUNCHER, SHELL, for_powershell
 
 # Python caches no bytecode for the script that it is given, so the hook is imported.
 HOOK_ENTRY = (
@@ -19,9 +21,38 @@ HOOK_ENTRY = (
 )
 
 
+ON_WINDOWS = sys.platform == "win32"
+_FOR_POWERSHELL = f"""# Written by `alethic-helpers install`. Runs the helper with this pack's prompts.
+import os
+import sys
+
+from alethic_helpers.cli import main
+
+os.environ["ALETHIC_PACK"] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+if sys.argv[1:2] not in (["run"], ["batch"], ["bench"]):  # whose roles have Claude Code's Bash
+    os.environ["{SHELL}"] = "powershell"
+main()
+"""
+
+
 def launchers(place: Place) -> dict[Path, str]:
-    hook = {place.launcher.with_name("alethic-hook"): _hook()} if place.host == "claude" else {}
-    return {place.launcher: _helper(place.pack), **hook}
+    found = {place.launcher: _helper(place.pack)}
+    if place.host == "claude":
+        found[place.launcher.with_name("alethic-hook")] = _hook()
+    found.setdefault(main_launcher(place), _FOR_POWERSHELL)
+    return found
+
+
+def main_launcher(place: Place) -> Path:
+    return place.pack / PYTHON_LAUNCHER if ON_WINDOWS and place.host != "claude" else place.launcher
+
+
+def spelt(place: Place) -> str:
+    """For a SKILL.md."""
+    posix = f"`{_quoted(place.launcher)}`"
+    if main_launcher(place) == place.launcher:
+        return posix
+    return f"`{for_powershell(place.pack)}` in PowerShell, and for {posix} in Bash"
 
 
 def _helper(pack: Path) -> str:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-import shlex
 from pathlib import Path
 
+from alethic_helpers.hosts.installer import launchers
 from alethic_helpers.hosts.installer.places import Place
 
 WORDING = Path(__file__).with_name("wording")
@@ -20,6 +20,8 @@ _REPLACED = {
     r"^\*\*`spawn`\.\*\* .*": "spawn",
     r"in one AskUserQuestion call, .*which takes the defaults\.": "ask",
     r"end your turn and wait, without polling": "wait",
+    r"with TaskStop": "stop",
+    r"(?<=`)/(?=(?:alethic-derive|alethic-check|math-proof)\b)": "sign",
     r"`/alethic-resume`": "resume",
 }
 
@@ -35,8 +37,13 @@ def port(skill: str, text: str, place: Place) -> str:
     for pattern, section in _REPLACED.items():
         body = re.sub(pattern, sections[section].replace("\\", r"\\"), body, flags=re.MULTILINE)
     body = body.replace("{{ skill }}", skill).replace("{{ fresh }}", sections["fresh"])
-    body = body.replace("{{ launcher }}", shlex.quote(place.launcher.as_posix()))
+    body = body.replace("{{ launcher }}", launchers.spelt(place))
     return "\n".join(["---", *lines, "---", body])
+
+
+def sign(host: str) -> str:
+    """What the user types before a skill's name."""
+    return "/" if host == "claude" else _sections(f"{host}.md")["sign"]
 
 
 def _sections(name: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ from alethic_helpers.errors import AlethicError
 from alethic_helpers.reports.export.page import Page
 
 WRITERS = {".html": "to_html", ".pdf": "to_pdf", ".tex": "to_latex", ".docx": "to_word"}
-_OPTIONAL = ("pypandoc", "typst", "uharfbuzz", "ziamath")
+_PART_OF = {"pypandoc": "page", "ziamath": "page", "typst": "typeset"}
 
 
 def check_ending(target: Path) -> None:
@@ -27,22 +27,21 @@ def check_ending(target: Path) -> None:
 
 def export(page: Page, target: Path) -> list[str]:
     """Writes `page` in the format that `target` ends in, whole or not at all. Returns the warnings."""
+    from alethic_helpers.parts import adding, catalogue
     from alethic_helpers.reports.export.layout import lay_out
     from alethic_helpers.sessions.files import replace
 
     check_ending(target)
+    if target.suffix.lower() == ".pdf":
+        adding.require("typeset")
     try:
         writer = importlib.import_module(f"{__name__}.{WRITERS[target.suffix.lower()]}")
         document = lay_out(page, fallback_name=target.stem)
         content = writer.write(document)
     except ModuleNotFoundError as error:
-        if error.name not in _OPTIONAL:
+        if error.name not in _PART_OF:
             raise
-        raise AlethicError(
-            "missing_extra",
-            f"Export needs the package {error.name}, which comes with the extra `export`. In your copy of "
-            'Alethic, run `python install.py` again, or `pip install ".[export]"`.',
-        ) from None
+        raise adding.lacking(catalogue.PARTS[_PART_OF[error.name]]) from None
     except RecursionError:
         raise AlethicError(
             "too_deep", "The document nests lists or quotations too deeply to export. Flatten them."

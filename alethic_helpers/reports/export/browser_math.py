@@ -131,20 +131,22 @@ def _accent(element: Element) -> None:
 
 def font_face(formulas: str) -> str:
     """A rule that embeds STIX Two Math, cut down to what these formulas use."""
-    import uharfbuzz  # type: ignore[import-untyped]
-
     path = package_folder("ziamath") / "fonts" / "STIXTwoMath-Regular.ttf"
     used = {*formulas, "√"}
     # The browser swaps each lone letter for its italic twin.
     italics = map(chr, [0x210E, *range(0x1D434, 0x1D468), 0x1D6A4, 0x1D6A5, *range(0x1D6E2, 0x1D71C)])
     bases = {unicodedata.normalize("NFKC", sign) for sign in used}
     used.update(letter for letter in italics if unicodedata.normalize("NFKC", letter) in bases)
-    wanted = uharfbuzz.SubsetInput()
-    wanted.unicode_set.update({ord(sign) for sign in used})
-    wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
-    wanted.layout_feature_tag_set.update({int.from_bytes(tag, "big") for tag in (b"ssty", b"dtls", b"flac")})
     font = path.read_bytes()
-    with suppress(RuntimeError):  # the whole font makes a larger page, but the same one
+    # The whole font makes a larger page, but the same one. Windows on Arm has no uharfbuzz.
+    with suppress(RuntimeError, ImportError):
+        import uharfbuzz  # type: ignore[import-untyped]
+
+        wanted = uharfbuzz.SubsetInput()
+        wanted.unicode_set.update({ord(sign) for sign in used})
+        wanted.flags = uharfbuzz.SubsetFlags.NO_HINTING
+        features = (b"ssty", b"dtls", b"flac")
+        wanted.layout_feature_tag_set.update({int.from_bytes(tag, "big") for tag in features})
         font = uharfbuzz.subset(uharfbuzz.Face(font), wanted).blob.data
     return (
         "/* STIX Two Math, by the STIX Fonts Project Authors, under the SIL Open Font License 1.1 */\n"
