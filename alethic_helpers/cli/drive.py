@@ -10,6 +10,7 @@ from alethic_helpers.sessions.store import find
 @click.argument("source", metavar="[FILE|-]", default="-")
 def start(skill: str, source: str) -> None:
     """Create a session from the text after a slash command, and print its first step."""
+    from alethic_helpers import pack
     from alethic_helpers.arguments.skill_flags import parse_skill
     from alethic_helpers.driver.start import read_request, start
     from alethic_helpers.reports import progress
@@ -17,7 +18,8 @@ def start(skill: str, source: str) -> None:
     name = parse_skill(skill)
     request = read_request(name, source)
     step = start(name, request)
-    step.say += progress.families_only(request.config, find(step.session).journal.started.language)
+    language = find(step.session).journal.started.language
+    step.say += progress.about_the_chat(request.config, language, in_sandbox=pack.in_host_sandbox())
     print_json(step.model_dump(mode="json"))
 
 

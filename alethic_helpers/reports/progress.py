@@ -17,13 +17,14 @@ HISTORY_ROWS = 20
 SKIPS_NAMED = 100
 
 
-def families_only(config: Config, language: Language) -> list[str]:
-    """For a chat, where a sub-agent cannot be given any other name of a model."""
-    return [
+def about_the_chat(config: Config, language: Language, *, in_sandbox: bool) -> list[str]:
+    """What differs from a headless run. A sub-agent can be given no other name of a model than a family."""
+    families = [
         phrase("family_only", language, model=model, family=family_of(model) or FAMILIES[0])
         for model in dict.fromkeys([config.model, config.verifier_model])
         if model not in FAMILIES
     ]
+    return families + [phrase("host_sandbox", language)] * in_sandbox
 
 
 def banner(started: Started, folder: Path) -> list[str]:
