@@ -95,7 +95,7 @@ class ScriptedApi:
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["content-length"])))
                 headers = {name.lower(): value for name, value in self.headers.items()}
-                request = Request(body, headers.get("x-claude-code-agent-id"), headers)
+                request = api.request_of(body, headers)
                 answer = "ok"
                 if request.tools:
                     api.requests.append(request)
@@ -115,7 +115,7 @@ class ScriptedApi:
                     status, headers = 200, {"content-type": "text/event-stream"}
                     text = "".join(
                         f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
-                        for event in _events(answer, model)
+                        for event in api.events_of(answer, model)
                     )
                 self.send_response(status)
                 for header in headers.items():
@@ -127,6 +127,16 @@ class ScriptedApi:
                 pass
 
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+
+    def request_of(self, body, headers):
+        return Request(body, headers.get("x-claude-code-agent-id"), headers)
+
+    def events_of(self, answer, model):
+        return _events(answer, model)
+
+    @property
+    def address(self):
+        return f"http://127.0.0.1:{self.server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
@@ -151,7 +161,7 @@ class ScriptedApi:
             "HOME": str(home),
             "CLAUDE_CONFIG_DIR": str(home / ".claude"),
             "ANTHROPIC_API_KEY": "dummy",
-            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{self.server.server_port}",
+            "ANTHROPIC_BASE_URL": self.address,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_MAX_RETRIES": "0",
             **more,
