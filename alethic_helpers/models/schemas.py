@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import sys
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
 
 from alethic_helpers.models.event import Event
 from alethic_helpers.models.session import IndexLine, SessionView
@@ -25,13 +28,26 @@ SHAPES: dict[str, Any] = {
 }
 
 
+class _AlikeInEachVersion(GenerateJsonSchema):
+    """Before 2.14, pydantic says less about a plain dataclass."""
+
+    def dataclass_schema(self, schema: core_schema.DataclassSchema) -> JsonSchemaValue:
+        result, shape = super().dataclass_schema(schema), schema["cls"]
+        if schema.get("config", {}).get("extra_fields_behavior") == "forbid":
+            result["additionalProperties"] = False
+        text = inspect.getdoc(shape)
+        if text and not text.startswith(f"{shape.__name__}("):  # the signature stands in for a docstring
+            result["description"] = text
+        return result
+
+
 def generate() -> dict[str, str]:
     """Each schema's text, by its file name."""
     files = {}
     for name, shape in SHAPES.items():
         schema = {
             "$schema": "https://json-schema.org/draft/2020-12/schema",
-            **TypeAdapter(shape).json_schema(),
+            **TypeAdapter(shape).json_schema(schema_generator=_AlikeInEachVersion),
         }
         files[f"{name}.schema.json"] = json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
     return files
