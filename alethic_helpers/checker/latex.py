@@ -33,26 +33,7 @@ _AROUND = {
 }
 _FUNCTIONS = "sin cos tan cot sec csc sinh cosh tanh coth ln max min arg zeta"
 _NAMES = {"asin": "\\arcsin", "acos": "\\arccos", "atan": "\\arctan", "gamma": "\\Gamma", "order": "O"}
-_NAMES |= {
-    name: f"\\{name}"
-    for name in [
-        "sin",
-        "cos",
-        "tan",
-        "cot",
-        "sec",
-        "csc",
-        "sinh",
-        "cosh",
-        "tanh",
-        "coth",
-        "ln",
-        "max",
-        "min",
-        "arg",
-        "zeta",
-    ]
-}
+_NAMES |= {name: f"\\{name}" for name in _FUNCTIONS.split()}
 _WORDS = {"re": "Re", "im": "Im", "sign": "sgn", "asinh": "arsinh", "acosh": "arcosh", "atanh": "artanh"}
 _TIGHT = ("var", "pi", "e", "i", "sqrt", "root", "binom", "abs", "floor", "ceil", "unit")
 _LOOSE = ("add", "neg", "int", "sum", "prod", "lim", "primitive", "quantity")

@@ -10,11 +10,17 @@ from alethic_helpers.sessions.store import find
 @click.argument("source", metavar="[FILE|-]", default="-")
 def start(skill: str, source: str) -> None:
     """Create a session from the text after a slash command, and print its first step."""
+    from alethic_helpers import pack
     from alethic_helpers.arguments.skill_flags import parse_skill
     from alethic_helpers.driver.start import read_request, start
+    from alethic_helpers.reports import progress
 
     name = parse_skill(skill)
-    print_json(start(name, read_request(name, source)).model_dump(mode="json"))
+    request = read_request(name, source)
+    step = start(name, request)
+    language = find(step.session).journal.started.language
+    step.say += progress.about_the_chat(request.config, language, in_sandbox=pack.in_host_sandbox())
+    print_json(step.model_dump(mode="json"))
 
 
 @click.command("next")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from alethic_helpers.models.base import Language
-from alethic_helpers.models.config import CheckConfig, DeriveConfig
+from alethic_helpers.models.config import FAMILIES, CheckConfig, Config, DeriveConfig, family_of
 from alethic_helpers.models.event import Note, Started
 from alethic_helpers.models.journal import Journal
 from alethic_helpers.models.plan import Plan
@@ -17,6 +17,16 @@ from alethic_helpers.reports.words import counts_text, figure, part_name, phrase
 
 HISTORY_ROWS = 20
 SKIPS_NAMED = 100
+
+
+def about_the_chat(config: Config, language: Language, *, in_sandbox: bool) -> list[str]:
+    """What differs from a headless run. A sub-agent can be given no other name of a model than a family."""
+    families = [
+        phrase("family_only", language, model=model, family=family_of(model) or FAMILIES[0])
+        for model in dict.fromkeys([config.model, config.verifier_model])
+        if model not in FAMILIES
+    ]
+    return families + [phrase("host_sandbox", language)] * in_sandbox
 
 
 def banner(started: Started, folder: Path) -> list[str]:

@@ -27,6 +27,7 @@ LAYERS = [
     "datasets",
     "flows",
     "sessions",
+    "parts",
     "checker",
     "compare_math",
     "reports",

@@ -5,9 +5,11 @@ from __future__ import annotations
 import functools
 import importlib.util
 import json
+import os
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
@@ -27,17 +29,18 @@ def package_folder(name: str) -> Path:
 
 @functools.cache
 def program() -> str:
-    """A pandoc 3 on the PATH, or else the one in pypandoc-binary."""
+    """The one in pypandoc-binary, or else a pandoc 3 on the PATH: some builds of that fail under `--sandbox`."""
+    with suppress(ModuleNotFoundError):
+        for name in ("pandoc", "pandoc.exe"):
+            if (bundled := package_folder("pypandoc") / "files" / name).is_file():
+                return str(bundled)
     if found := shutil.which("pandoc"):
         try:
             banner = subprocess.run([found, "--version"], capture_output=True, timeout=20).stdout
         except (OSError, subprocess.TimeoutExpired):
             banner = b""
         if re.match(rb"pandoc\S* 3\.", banner):
-            return found
-    for name in ("pandoc", "pandoc.exe"):
-        if (bundled := package_folder("pypandoc") / "files" / name).is_file():
-            return str(bundled)
+            return os.path.abspath(found)
     raise ModuleNotFoundError(name="pypandoc")
 
 
@@ -48,6 +51,8 @@ def run(text: str, *options: str, seconds: float = 300) -> bytes:
             input=text.encode(errors="replace"),
             capture_output=True,
             timeout=seconds,
+            # Our files go by their bare names: on Windows, pandoc opens no Lua file by a path with Chinese in it.
+            cwd=Path(__file__).with_name("assets"),
         )
     except subprocess.TimeoutExpired:
         raise AlethicError(
