@@ -66,7 +66,7 @@ def too_large(what: str, limit: int) -> AlethicError:
 
 
 def decode_reply(data: bytes, what: str) -> str:
-    """For what a model or the pack wrote. It is read at each step, and the detector takes 0.1 s to load."""
+    """For replies, claims and Markdown, which are read at each step: the detector takes 0.1 s to load."""
     with suppress(UnicodeDecodeError):
         if b"\0" not in data:
             return data.decode("utf-8-sig")

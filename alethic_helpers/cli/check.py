@@ -11,7 +11,7 @@ import click
 
 from alethic_helpers.cli.output import print_json, print_text
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.textfiles import MAX_OUTPUT, claims_name, read_text
+from alethic_helpers.textfiles import MAX_OUTPUT, claims_name, read_reply, read_text
 
 if TYPE_CHECKING:
     from alethic_helpers.checker.report import CheckReport
@@ -68,7 +68,7 @@ def check(
             "would_overwrite", f"{out} is what is being checked. Name another file for the certificates."
         )
     if claims_path:
-        claims = read_text(claims_path, MAX_OUTPUT, "The claims file")
+        claims = read_reply(claims_path, MAX_OUTPUT, "The claims file")
     with ProgressBar(sys.stderr) as bar:
         checker = functools.partial(
             check_document, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show

@@ -15,7 +15,7 @@ from alethic_helpers.notation import labels
 from alethic_helpers.notation.links import read_displays
 from alethic_helpers.notation.source_lines import Places
 from alethic_helpers.sources.source import Source
-from alethic_helpers.textfiles import MAX_OUTPUT, read_text
+from alethic_helpers.textfiles import MAX_OUTPUT, read_reply
 
 _MARKDOWN = (".md", ".markdown", ".txt")
 
@@ -38,7 +38,7 @@ def read_document(name: str, main: str | None = None) -> Source | str:
                 start = file.read(2)
         if read.is_source(Path(name), start):
             return read.read_source(Path(name), main)
-    return read_text(name, MAX_OUTPUT, "The document")
+    return read_reply(name, MAX_OUTPUT, "The document")
 
 
 def check_source(

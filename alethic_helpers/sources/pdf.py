@@ -6,6 +6,7 @@ import io
 import logging
 from dataclasses import dataclass
 
+from alethic_helpers import pack
 from alethic_helpers.errors import AlethicError
 
 PAGES_AT_ONCE = 10  # of a longer file, Claude Code's Read gives only the first ten, or nothing
@@ -24,7 +25,7 @@ def read_pdf(data: bytes, what: str) -> Pdf:
         import pypdf
     except ImportError:
         raise AlethicError(
-            "missing_extra", "Reading a PDF needs `pip install 'alethic-helpers[pdf]'`."
+            "missing_extra", f"Reading a PDF needs the part `pdf`. Run `{pack.command('add', 'pdf')}`."
         ) from None
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:

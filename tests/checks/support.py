@@ -3,7 +3,15 @@
 A line is a declaration, or `formula :: reason`. Formulas are tagged 1, 2, ... in order.
 """
 
+from alethic_helpers.checker.claims.lines import parse_claims
 from alethic_helpers.checker.document import check_document
+from alethic_helpers.checker.syntax.cursor import Setting
+from alethic_helpers.checker.syntax.reader import Reader
+from alethic_helpers.checker.syntax.readings import read_link
+from alethic_helpers.checker.syntax.scope import Scope
+from alethic_helpers.checker.theories.registry import GRAMMAR
+from alethic_helpers.notation.links import split_display
+from alethic_helpers.notation.tokens import tokenize
 
 HOLDS = ("proved", "tested")
 
@@ -32,3 +40,14 @@ def last(text):
     return min(
         links, key=lambda link: ("refuted", "unchecked", "tested", "proved", "assumed").index(link.status)
     )
+
+
+def scope_of(declarations):
+    return Scope(parse_claims(declarations, []).declarations)
+
+
+def read(latex, scope):
+    """A relation or an expression, as a term."""
+    tokens, setting = tokenize(latex), Setting(scope, GRAMMAR, 1)
+    links = split_display(tokens).links
+    return read_link(links[0], setting).claim if links else Reader(tokens, setting).whole()

@@ -37,6 +37,7 @@ def test_check_prints_a_table_and_what_the_conclusion_rests_on(folder, capsys):
         "    5  @2/1  assumed    2+2 = 5",
         "",
         "2 links: 1 proved, 0 tested, 1 assumed, 0 unchecked, 0 refuted.",
+        "The conclusion's chain is broken at @2/1.",
         "The conclusion rests on:",
         "  @2/1 (line 5), assumed: given",
     ]

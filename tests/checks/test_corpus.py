@@ -29,6 +29,15 @@ def test_true_steps_are_checked_and_none_is_refuted(part, share):
         counts.update(report.counts)
     checked = counts["proved"] + counts["tested"]
     assert checked / (checked + counts["unchecked"]) >= share
+    assert counts["proved"] / (checked + counts["unchecked"]) >= 0.5
+
+
+def test_a_long_chain_of_definitions_is_followed_to_its_end():
+    path = CORPUS / "definition-chain/main.md"
+    report = check_document(
+        path.read_text(encoding="utf-8"), path.with_suffix(".claims").read_text(encoding="utf-8")
+    )
+    assert report.counts["proved"] + report.counts["assumed"] == len(report.links) == 201
 
 
 def up_to_the_slip(document, fault):

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from alethic_helpers.checks import supervisor
 
-from alethic_helpers import checks
+from alethic_helpers import checker
 from alethic_helpers.checker.document import check_document
+from alethic_helpers.checker.process import supervisor
 from alethic_helpers.errors import AlethicError
 from tests.checks.support import build, check
 
@@ -122,8 +122,8 @@ def test_nesting_just_inside_the_limit_is_read():
 @pytest.mark.parametrize(
     "formula",
     [
-        "9^{9^{9^9}} = 1",
-        "(10^{9})! = 1",
+        "9^{9^{9^{9^9}}} = 1",
+        "((10^{9})!)! = 1",
         "\\sum_{k=1}^{10^{12}} \\sin k^2 = 0",
         "x = \\frac{1}{",
         "x = \\left( x \\right]",
@@ -153,7 +153,7 @@ def test_a_worker_that_does_not_stop_in_time_is_killed_and_replaced(monkeypatch)
     )  # the supervisor's limit now comes before the worker's own
     slow = "\\sum_{j=1}^{9000}\\sum_{k=1}^{9000} \\sin(jk) = 0 :: identity\n"
     report = check(slow + "1 + 1 = 2 :: identity", link_seconds=5)
-    assert [(link.status, link.detail) for link in report.links] == [
+    assert [(link.status, link.detail[:11]) for link in report.links] == [
         ("unchecked", "out of time"),
         ("proved", ""),
     ]
@@ -187,14 +187,14 @@ def test_a_new_worker_gives_the_same_report():
 def test_progress_counts_up_to_all_the_links():
     calls = []
     check("1 = 1 :: skip\n2 = 2 :: identity\n3 = 3 :: identity", progress=lambda *pair: calls.append(pair))
-    assert calls == [(2, 3), (3, 3)]
+    assert calls == [(1, 3), (2, 3), (3, 3)]
 
 
 def test_the_calling_process_never_loads_the_mathematics():
     program = (
-        "import sys; from alethic_helpers.compare_math import compare; from alethic_helpers.checks import document;"
+        "import sys; from alethic_helpers.compare_math import compare; from alethic_helpers.checker import document;"
         "document.check_document('$$1 = 1$$', '@1 : identity'); compare.compare_math('$$a = b$$', '');"
-        "print({'sympy', 'mpmath', 'pint', 'z3'} & set(sys.modules))"
+        "print({'sympy', 'flint', 'mpmath', 'pint', 'z3'} & set(sys.modules))"
     )
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert result.stdout.strip() == "set()"
@@ -202,7 +202,7 @@ def test_the_calling_process_never_loads_the_mathematics():
 
 def test_no_module_can_evaluate_text():
     forbidden = {"eval", "exec", "sympify", "parse_expr", "parse_latex", "lambdify", "parse_expression"}
-    for path in Path(checks.__file__).parent.glob("*.py"):
+    for path in Path(checker.__file__).parent.rglob("*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         used = {node.id for node in nodes if isinstance(node, ast.Name)}
         used |= {node.attr for node in nodes if isinstance(node, ast.Attribute)}

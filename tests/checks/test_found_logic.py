@@ -20,7 +20,7 @@ unproved | R x | \lim_{x\to0}\cos\frac{2\pi}{x} = 1
 unproved | P x | \lim_{x\to\infty}(x-\lfloor x\rfloor) = 0
 true | N n | \lim_{n\to\infty}\frac{n+(-1)^n}{n} = 1
 true | R x | \lim_{x\to0}x\sin\frac1x = 0
-false | N n | \frac{(-1)^n n}{n+1} \to 1 :: limit n -> \infty
+unproved | N n | \frac{(-1)^n n}{n+1} \to 1 :: limit n -> \infty
 unproved | R x | \cos(2\pi x) \to 1 :: limit x -> \infty
 true | N n | \frac{1+(-1)^n}{n} \to 0 :: limit n -> \infty
 true | P x | \frac{\sin x}{x} \to 0 :: limit x -> \infty

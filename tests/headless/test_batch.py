@@ -14,8 +14,8 @@ import pytest
 
 from alethic_helpers.hosts.headless.ledger import open_ledger
 from tests.headless.support import card_of, folder_of, play, roles_asked
-from tests.support.api import Refusal
 from tests.sources.support import paper
+from tests.support.api import Refusal
 from tests.support.play import verdict
 
 BATCH = ("batch", "math-proof", "set.csv", "--confirm", "0")

@@ -20,6 +20,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from alethic_helpers import pack
 from alethic_helpers.checker.findings import Finding, Unchecked
 from alethic_helpers.checker.libraries import NEEDED, LibraryError, load
 from alethic_helpers.checker.process.worker import Broken, Job, Message
@@ -156,7 +157,9 @@ def supervise(
         return _supervise(job, seconds, on_link)
     except LibraryError as error:
         name, why = NEEDED[error.args[0]], error.args[1]
-        advice = f"Run: pip install --force-reinstall {name}, or pip install 'alethic-helpers[check]'"
+        advice = (
+            f"`{pack.command('add', 'check')}` adds what is missing; if it is broken, install Alethic again."
+        )
         raise AlethicError(
             "missing_extra", f"Checking needs {name}, which cannot be used ({why}). {advice}"
         ) from None

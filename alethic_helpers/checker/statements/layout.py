@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.statements.library import Library
@@ -15,7 +16,7 @@ _NO_LIMIT = re.compile(r"\\text\{\W*(?:for an? [A-Za-z -]+|as [A-Za-z ]+|for som
 
 
 def apply_layout(library: Library) -> None:
-    for display, following in zip(library.displays, [*library.displays[1:], None], strict=True):
+    for display, following in zip_longest(library.displays, library.displays[1:]):
         _add_hypotheses(library, display)
         if display.links and following and following.goes_on:
             library.give_up(display.links[-1], reason("split_formula"))

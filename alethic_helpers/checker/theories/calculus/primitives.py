@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
+from alethic_helpers.checker.kernel.laws import LAWS
 from alethic_helpers.checker.kernel.polynomials import Factors, as_term
 from alethic_helpers.checker.kernel.proofs import antiderivative_of
 from alethic_helpers.checker.kernel.terms import (
@@ -44,7 +45,7 @@ def _peel(prover: Prover, total: Term, terms: list[Term]) -> bool:
         prover.holds(Term("eq", one.args[2] + ONE, total.args[2])) for one in others
     ):
         return False
-    return prover.do("last term", total) and prover.use(next(reversed(prover.context.facts)))
+    return prover.do("last term", total) and prover.use(LAWS["last term"](total)[1])
 
 
 def _evaluate(prover: Prover, total: Term, goal: Term) -> bool:

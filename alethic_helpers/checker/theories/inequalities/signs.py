@@ -6,6 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from alethic_helpers.checker.kernel import signs as sg
+from alethic_helpers.checker.kernel.laws import LAWS
 from alethic_helpers.checker.kernel.polynomials import Polynomial, as_term, has_operators
 from alethic_helpers.checker.kernel.terms import HALF, ONE, PI, TWO, ZERO, Term, gap, number
 from alethic_helpers.checker.search.factoring import factorise, product_term
@@ -194,7 +195,7 @@ def _by_comparing(prover: Prover, relation: Term) -> bool:
                 return False
             if not (prover.show(order) and prover.state(order) and prover.do(law, order, *extra)):
                 return False
-            return prover.combine(relation, gap(next(reversed(prover.context.facts))))
+            return prover.combine(relation, gap(LAWS[law](order, *extra)[1]))
 
         if prover.attempt(compare):
             return True
