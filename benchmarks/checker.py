@@ -1,4 +1,4 @@
-"""Times `alethic-helpers check` against `python -c "import sympy"`, as ratios within one run.
+"""Times `alethic-helpers check` and `replay` against `python -c "import sympy"`, as ratios within one run.
 
     python benchmarks/checker.py tests/checks/corpus/generated tests/checks/corpus/manuscripts
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -23,10 +24,14 @@ import psutil
 from alethic_helpers.notation.links import read_displays
 
 YARDSTICK = [sys.executable, "-c", "import sympy"]
+HELPER = [sys.executable, "-m", "alethic_helpers"]
+SCRATCH = tempfile.TemporaryDirectory()
+CERTIFICATES = Path(SCRATCH.name, "certificates.jsonl")
+CHAIN = Path(__file__).parent.parent / "tests/checks/corpus/definition-chain/main.md"
 
 
 def check_command(document: Path) -> list[str]:
-    return [sys.executable, "-m", "alethic_helpers", "check", str(document), "--json"]
+    return [*HELPER, "check", str(document), "--json", "--certificates", str(CERTIFICATES)]
 
 
 def seconds(command: list[str]) -> float:
@@ -52,10 +57,28 @@ def peak_megabytes(command: list[str]) -> float:
     return peak / 2**20
 
 
-def counts(document: Path) -> dict[str, int]:
-    return dict(
-        json.loads(subprocess.run(check_command(document), capture_output=True, check=True).stdout)["counts"]
-    )
+def statuses(document: Path) -> list[str]:
+    report = json.loads(subprocess.run(check_command(document), capture_output=True, check=True).stdout)
+    return [link["status"] for link in report["links"]]
+
+
+def statuses_under_load(documents: list[Path]) -> list[list[str]]:
+    """With two busy processes for each core."""
+    busy = [
+        subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2 * (os.cpu_count() or 1))
+    ]
+    try:
+        return [statuses(document) for document in documents]
+    finally:
+        for process in busy:
+            process.kill()
+
+
+def start_of_chain(links: int, target: Path) -> None:
+    target.write_text("\n\n".join(CHAIN.read_text(encoding="utf-8").split("\n\n")[:links]), encoding="utf-8")
+    lines = CHAIN.with_suffix(".claims").read_text(encoding="utf-8").splitlines()
+    kept = [line for line in lines if not line[0].isdigit() or int(line.split()[0]) <= links]
+    target.with_suffix(".claims").write_text("\n".join(kept), encoding="utf-8")
 
 
 def repeated(source: Path, copies: int, target: Path) -> None:
@@ -114,21 +137,35 @@ def main(folders: tuple[Path, ...], rounds: int) -> None:
     documents = sorted(
         path.with_suffix(".md") for folder in folders for path in folder.rglob("solution.claims")
     )
-    ratios = {document: ratio(check_command(document), YARDSTICK, rounds) for document in documents}
-    for document, value in ratios.items():
-        click.echo(f"{value:5.1f}x  {document.parent.name}")
-    middle = statistics.median_high(ratios.values())
-    median = next(document for document, value in ratios.items() if value == middle)
-    click.echo(f"Median document ({median.parent.name}): {middle:.1f}x the import of SymPy; the aim is 5x.")
-    with tempfile.TemporaryDirectory() as folder:
-        long = Path(folder, "long.md")
-        repeated(median, 10, long)
-        click.echo(f"Its statuses: {counts(median)}; ten times as long: {counts(long)}")
-        growth, memory = (
-            ratio(check_command(long), check_command(median), rounds),
-            peak_megabytes(check_command(long)),
+    checks, replays = {}, {}
+    for document in documents:
+        checks[document] = ratio(check_command(document), YARDSTICK, rounds)
+        replays[document] = ratio([*HELPER, "replay", str(CERTIFICATES)], YARDSTICK, rounds)
+        click.echo(
+            f"check {checks[document]:5.1f}x  replay {replays[document]:4.1f}x  {document.parent.name}"
         )
+    middle = statistics.median_high(checks.values())
+    median = next(document for document, value in checks.items() if value == middle)
+    click.echo(f"Median check ({median.parent.name}): {middle:.1f}x the import of SymPy; the aim is 4x.")
+    click.echo(f"Median replay: {statistics.median_high(replays.values()):.2f}x; the aim is 1x.")
+    click.echo(
+        f"Most memory: {max(peak_megabytes(check_command(one)) for one in documents):.0f} MB; the aim is 500."
+    )
+    long, short = Path(SCRATCH.name, "long.md"), Path(SCRATCH.name, "short.md")
+    repeated(median, 10, long)
+    growth, memory = (
+        ratio(check_command(long), check_command(median), rounds),
+        peak_megabytes(check_command(long)),
+    )
     click.echo(f"Ten times as long: {growth:.1f}x its time, in {memory:.0f} MB; the aims are 12x and 500 MB.")
+    start_of_chain(21, short)
+    growth = ratio(check_command(CHAIN), check_command(short), rounds)
+    click.echo(
+        f"201 links of a chain of definitions: {growth:.1f}x the time of the first 21; the aim is 12x."
+    )
+    pairs = zip(map(statuses, documents), statuses_under_load(documents), strict=True)
+    same = [a == b for idle, loaded in pairs for a, b in zip(idle, loaded, strict=True)]
+    click.echo(f"On a busy machine, {sum(same)} of {len(same)} links have the same status.")
 
 
 if __name__ == "__main__":

@@ -103,6 +103,13 @@ _NOTATION = {
 _UNDECIDED = {
     "no_point": "no point was found that meets its premises and conditions; see whether they contradict each other",
     "undefined_everywhere": "it has no value where its premises hold, as when it divides by zero",
+    "undefined_somewhere": "it has no value at a kink or a jump that its conditions allow; rule that out with `; where`",
+    "listed_cases": "it holds only as one of several cases; join them with \\text{{ or }}",
+    "first_order": "it holds only to first order in {name}; write \\approx, and add `; series {name} -> 0`",
+    "natural_units": "its dimensions differ by a power of c; write that out, as in MeV/c^2",
+    "unit_meaning": "which unit `{name}` stands for",
+    "degrees": "whether an angle is in degrees",
+    "whole_variable": "whether {name} runs over whole numbers",
     "degenerate": "its premises force {name} = 0, where it says only 0 = 0; state that first, if it is meant",
     "real_only": "it holds only where {condition}; add `; where {condition}`",
     "excluded_alternative": "its premises rule out this alternative; if `or` means `that is`, write \\iff",

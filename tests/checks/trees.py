@@ -44,9 +44,9 @@ def point(rng):
     return {
         "x": pick(),
         "y": pick(),
-        "p": abs(pick()) or 3,
+        "p": abs(pick()) or mpmath.mpf(3),
         "z": pick() + 1j * pick(),
-        "n": rng.randint(-3, 4),
+        "n": mpmath.mpf(rng.randint(-3, 4)),
     }
 
 

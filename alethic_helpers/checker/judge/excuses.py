@@ -5,20 +5,24 @@ An excuse only ever turns `refuted` into `unchecked`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from alethic_helpers.checker.findings import Refuted, Unchecked
+from alethic_helpers.checker.findings import Approach, Refuted, Unchecked
 from alethic_helpers.checker.judge.asking import Answer, Asker
+from alethic_helpers.checker.judge.deciding import is_possible
 from alethic_helpers.checker.judge.omissions import omitted
 from alethic_helpers.checker.kernel.terms import HALF, PI, ZERO, Term, gap, variable
 from alethic_helpers.checker.latex import latex, shown
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.report import Counterexample
 from alethic_helpers.checker.statements.building import Request
+from alethic_helpers.checker.statements.layout import is_case
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.slopes import slope
+from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.checker.syntax.usage import head_of
 from alethic_helpers.checker.trees import find, is_name, names, relations, same, summands
 
@@ -57,6 +61,45 @@ def _is_a_condition(case: _Case) -> Reason | None:
     return reason("reads_as_condition", label=link.label) if step.whole_display and is_hypothesis else None
 
 
+def _is_one_of_several(case: _Case) -> Reason | None:
+    """`x = 2, x = 3` lists roots. In `x = 2 \\Rightarrow y = 4`, the first link picks a case."""
+    link = case.asker.library.links[case.key]
+    others = [one for one in case.asker.library.displays[link.display - 1].links if one.chain != link.chain]
+    rivals = tuple(one for one in others if one.left == link.left and not one.role)
+    if rivals and case.holds_with(
+        goal=replace(link, others=rivals),
+        cited=tuple(one for one in case.request.cited if one.link not in rivals),
+    ):
+        return reason("listed_cases")
+    statement = case.question.statement
+    if (
+        any(one.chain > link.chain and one.left != link.left for one in others)
+        and is_case(link)
+        and not link.others
+    ):
+        asked = case.question.restated(premises=[*statement.premises, statement.goal]).mapped(in_si)
+        is_plain = (
+            not find(("approx", "ll", "to"), *asked.terms) and "operator" not in statement.variables.values()
+        )
+        if (
+            is_plain
+            and case.asker.library.claims.steps[case.key].whole_display
+            and names(statement.goal)
+            and is_possible(asked)
+        ):
+            return reason("reads_as_condition", label=link.label)
+    return None
+
+
+def _first_order(case: _Case) -> Reason | None:
+    """People drop the square of a dx or a \\delta x, and still write `=`."""
+    for name in sorted(case.question.statement.goal.free):
+        if re.fullmatch(r"(d|\\delta) ?(\w|\\\w+)(_.+)?", name) and not name.startswith(("d_", "\\delta_")):
+            is_met = not case.request.approach and case.holds_with(approach=Approach("series", name, ZERO, 0))
+            return reason("first_order", name=name) if is_met else None
+    return None
+
+
 def _second_reading(case: _Case) -> Reason | None:
     links = (case.request.goal, *(cited.link for cited in case.request.cited))
     choices = {
@@ -64,7 +107,7 @@ def _second_reading(case: _Case) -> Reason | None:
         for link in links
         for one, is_remote in case.asker.library.read(link).notes.choices.items()
     }
-    likely = sorted(choices, key=choices.__getitem__)[:5]
+    likely = sorted(choices, key=choices.__getitem__)[:7]
     for turned in dict.fromkeys([*combinations(likely, 1), *combinations(likely[:4], 2), tuple(likely)]):
         if turned and case.holds_with(turned=frozenset(turned)):
             return reason("two_readings", what=turned[0][0])
@@ -205,11 +248,13 @@ def _omission(case: _Case) -> Reason | None:
 
 _EXCUSES: tuple[Callable[[_Case], Reason | None], ...] = (
     _is_a_condition,
+    _is_one_of_several,
     _unreadable_definition,
     _new_constant,
     _second_reading,
     _new_name,
     _principal_angle,
+    _first_order,
     _omission,
     _taken_more_widely,
     _for_all_values,

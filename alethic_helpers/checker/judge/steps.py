@@ -55,6 +55,12 @@ class Judge:
             other = library.readable(link, frozenset(turned))
             if other and not any(clash(one, library.scope) for one in other.written):
                 raise Unsure("two_readings", what=turned[0][0])
+        if (
+            not reading.names
+            and any(unit.name.endswith("eV") for unit in find("unit", reading.claim))
+            and find("unit", reading.claim)[1:]
+        ):
+            raise Unsure("natural_units")
         return Refuted(found)
 
     def _confirmed(self, key: str, answer: Answer) -> Finding:

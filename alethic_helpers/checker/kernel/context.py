@@ -430,8 +430,6 @@ class Context:
     def _raise(
         self, parts: list[tuple[Term, Exponent]], exponent: Exponent, is_zero: bool = False
     ) -> Polynomial:
-        if is_zero and exponent < 0:
-            raise Rejected("it divides by zero")
         return {} if is_zero else self.ring.monomial((atom, power * exponent) for atom, power in parts)
 
     def _parts(self, term: Term) -> list[tuple[Term, Exponent]]:
@@ -458,8 +456,6 @@ class Context:
     def _polynomial_parts(self, polynomial: Polynomial) -> list[tuple[Term, Exponent]]:
         ring = self.ring
         factors, coefficient, rest = ring.split(polynomial)
-        if not coefficient:
-            return [(ring.wrap("group", {}), 1)]
         parts, kept, sign = ring.primes(abs(coefficient)), [], 1 if coefficient > 0 else -1
         for atom, exponent in factors:
             is_exp = atom.op == "exp"

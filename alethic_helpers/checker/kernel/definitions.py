@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from .terms import HALF, IMAGINARY, ONE, PI, TWO, ZERO, Rejected, Term, bind, opened, substitute, unused
 
@@ -110,6 +111,7 @@ def derivative(term: Term, name: str) -> Term:
     raise Rejected(f"there is no rule for the derivative of {op}")
 
 
+@lru_cache(200)
 def differentiated(term: Term) -> Term:
     """What a `diff` stands for."""
     place = unused(term.free)

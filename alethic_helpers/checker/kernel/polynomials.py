@@ -22,6 +22,7 @@ Monomial = tuple[Factors, tuple[Term, ...]]
 Polynomial = dict[Monomial, Fraction]  # never changed once it is made
 
 UNIT: Monomial = ((), ())
+_ONE = {UNIT: 1}
 MAX_BITS = 8000
 MAX_WORD = 200
 
@@ -100,6 +101,8 @@ class Ring:
             self.spend(bits // 64)
 
     def multiply(self, left: Polynomial, right: Polynomial) -> Polynomial:
+        if left == _ONE or right == _ONE:
+            return right if left == _ONE else left
         return self.add(
             self.monomial((*first, *second), a * b, front + back)
             for (first, front), a in left.items()

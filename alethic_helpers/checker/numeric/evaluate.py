@@ -315,6 +315,13 @@ class Evaluator:
             return True
         if op in ("mod", "nmod"):
             left, right, modulus = (self.value(arg, stack) for arg in relation.args)
+            if (
+                any(is_exact(side) and side.q != 1 for side in (left, right))
+                and is_exact(modulus)
+                and modulus.q == 1
+                and modulus > 1
+            ):
+                raise Undecided  # a fraction may stand for an inverse
             try:
                 whole(elementary.divide(left - right, modulus))
             except Undefined:

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from alethic_helpers.checker.numeric.methods import Function, Method, agreed, settled, sharp, tolerance
+from alethic_helpers.checker.numeric.methods import (
+    Function,
+    Method,
+    agreed,
+    dies_away,
+    settled,
+    sharp,
+    tolerance,
+)
 from alethic_helpers.checker.numeric.values import (
     Diverges,
     Undecided,
@@ -102,7 +111,8 @@ def _tail(spread: Integrand, side: int, error: Any) -> int:
     ):
         for sign in (1, -1):
             if all(value.real * sign > 0 for value in last):
-                raise Diverges(sign)
+                far = dies_away(lambda u: spread(u, False), lambda digits: acb(side * digits * 2.3), 0)
+                raise Undecided if far else Diverges(sign)
     small = [bool(size(value) <= error) for value in values]
     if not small[-1]:
         raise Undecided
@@ -179,7 +189,10 @@ def _never_settles(integrand: Integrand, low: Value, direction: int) -> None:
             return
         sizes.append(max(part.abs_lower() for part in parts))
         signs |= {1 if part.real > 0 else -1 for part in parts}
-    if sizes[0] > 0 and all(one > sizes[0] / 20 for one in sizes):
+    far = partial(
+        dies_away, lambda place: integrand(place, False), lambda digits: direction * acb(10) ** digits, 0
+    )
+    if sizes[0] > 0 and all(one > sizes[0] / 20 for one in sizes) and not far():
         raise Diverges(min(signs) if len(signs) == 1 else 0)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
-from flint import ctx
+from flint import arb, ctx
 
 from alethic_helpers.checker.numeric.values import (
     Diverges,
@@ -73,6 +74,15 @@ def sharp(
         bits *= 2
         if bits > most:
             raise Undecided
+
+
+def dies_away(function: Function, place: Callable[[int], Value], power_of_place: int) -> bool:
+    """Whether it is seen to vanish after all, beyond the reach of the usual probes. It is weighted by a power of n."""
+    for digits in (700, 10**5):
+        with suppress(Undefined, Undecided), precision(4000):
+            if size(function(place(digits))) * arb(10) ** (digits * power_of_place) < 1e-9:
+                return True
+    return False
 
 
 def settled(values: Sequence[Value], share: float = 1e-9) -> Value | None:

@@ -92,7 +92,7 @@ class _Builder:
     def _solved_for(self, general: Term, hidden: set[str]) -> tuple[Term, Term] | None:
         relation = general.args[2]
         with suppress(Rejected):
-            context = self.formal()
+            context = self.formal().knowing(*(one for one in general.args[1].args if one.op != "eq"))
             for pivot in (
                 pivots(context.ring, cleared(context, context.normal(gap(relation)))[1])
                 if relation.op == "eq"

@@ -12,6 +12,7 @@ from alethic_helpers.checker.numeric.methods import (
     Function,
     Method,
     agreed,
+    dies_away,
     extrapolated,
     settled,
     sharp,
@@ -48,7 +49,7 @@ def _far_terms(term: Function, is_costly: bool) -> list[list[Value]]:
     return found
 
 
-def _check_convergence(far: list[list[Value]]) -> None:
+def _check_convergence(term: Function, far: list[list[Value]]) -> None:
     sizes = [max(map(size, group)) for group in far]
     signs = {
         1 if value.real > 0 else -1 if value.real < 0 else 0
@@ -63,6 +64,8 @@ def _check_convergence(far: list[list[Value]]) -> None:
         and all(b >= a * 0.999 for a, b in pairwise(weighted[-4:]))
         and not far[-1][0].contains(0)
     ):
+        if dies_away(term, lambda digits: fmpq(10**digits), abs(sign)):
+            raise Unsettled
         raise Diverges(sign)  # its terms do not vanish, or it is no smaller than the harmonic series
     if len(far) < 2 or not (weighted[-1] <= weighted[-2] * 0.5 or weighted[-1] < 1e-60):
         raise Unsettled
@@ -153,7 +156,7 @@ def infinite_sum(term: Function, closed_form: Method, is_costly: bool = False) -
         return None
 
     terms(8)
-    _check_convergence(far := _far_terms(term, is_costly))
+    _check_convergence(term, far := _far_terms(term, is_costly))
     if is_costly:  # each term is an integral or a sum itself
         return agreed(
             [lambda: _levin(terms(33)), closed_form, lambda: _epsilon(totals(33)), lambda: by_powers(2, 16)]

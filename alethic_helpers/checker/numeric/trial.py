@@ -30,7 +30,7 @@ from alethic_helpers.checker.numeric.values import (
 )
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.report import Counterexample
-from alethic_helpers.checker.trees import EVALUATED, find, relations
+from alethic_helpers.checker.trees import EVALUATED, KINKS, find, relations
 
 BITS = 256
 COSTLY_BITS = 128
@@ -133,6 +133,8 @@ class Trial:
                 )
             return None
         except Undefined:
+            if find(KINKS, goal):  # as the derivative of |x| at 0, which no condition has ruled out
+                self.unsure = self.unsure or Unchecked(reason("undefined_somewhere"), True)
             return None
         if holds:
             self.seen.append(point)

@@ -64,7 +64,11 @@ def _values(space: Space, start: Point, name: Term) -> list[Fraction]:
         marks = [Fraction(10) ** power for power in (0, 3, 8, -3, -8)] + space.landmarks
         marks += [Fraction(10**60)] if find("ln", space.model.goal) else []
         values += [sign * mark * past for mark in marks for past in (Fraction(1), _PAST) for sign in (1, -1)]
-        values += range(-3, 46) if is_whole else ()
+        values += (
+            range(-3, 46 if find(EVALUATED, *space.terms) or space.model.goal.free != {name.name} else 400)
+            if is_whole
+            else ()
+        )
         shares = [Fraction(1, 1000), Fraction(1, 10**9)]
     reach = high - low if low is not None and high is not None else 1
     values += [low + reach * share for share in shares] if low is not None else []

@@ -6,6 +6,7 @@ Messages are pickles, and pass only between this process and the one that starte
 from __future__ import annotations
 
 import copyreg
+import gc
 import os
 import pickle
 import sys
@@ -98,6 +99,7 @@ def run(job: Job) -> Iterator[Message]:
 def main() -> None:
     sys.modules["numpy"] = None  # type: ignore[assignment]  # Pint would load it, at more than its own cost
     sys.setrecursionlimit(4000)
+    gc.set_threshold(50_000)  # terms form no cycles, and the collector would take a tenth of the time
     sys.set_int_max_str_digits(0) if hasattr(sys, "set_int_max_str_digits") else None
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
 

@@ -45,7 +45,7 @@ def _add_hypotheses(library: Library, display: Display) -> None:
             found = [one for one in explaining if steps.get(keys[one.number - 1]) == step]
             found += [one for one in antecedents if one.chain > link.chain and one.is_after_arrow]
         elif step.rule in ("given", "suppose") and link.role != "antecedent":
-            found = [one for one in antecedents if _is_case(one)]
+            found = [one for one in antecedents if is_case(one)]
         if found:
             steps[key] = replace(step, where=(*step.where, *(one.formula for one in found[:8])))
     for link in explaining:
@@ -54,6 +54,6 @@ def _add_hypotheses(library: Library, display: Display) -> None:
             link.role = "antecedent"
 
 
-def _is_case(link: RawLink) -> bool:
+def is_case(link: RawLink) -> bool:
     """`x > 0` or `x = 0` before an arrow is a hypothesis; a law there is a fact that the rest follows from."""
     return link.relation in ORDERS or not any(token.lstrip("\\").isalpha() for token in link.right)

@@ -13,7 +13,7 @@ from alethic_helpers.checker.syntax.cursor import Notes, Setting
 from alethic_helpers.checker.syntax.reader import Reader
 from alethic_helpers.checker.syntax.shapes import is_matrix
 from alethic_helpers.checker.syntax.slopes import slope
-from alethic_helpers.checker.trees import find, joined, names, relations
+from alethic_helpers.checker.trees import find, joined, names, relations, replaced
 from alethic_helpers.notation.links import RawLink
 from alethic_helpers.notation.tokens import Token
 
@@ -124,7 +124,10 @@ def _differentiated(claim: Term, notes: Notes) -> Term:
     name, *others = notes.indefinite
     if claim.op == "and":
         return claim.with_args(*(_differentiated(part, notes) for part in claim.args))
-    if others or claim.op != "eq":
+    has_jumps = find(
+        ("floor", "ceil", "sign", "cases"), replaced(claim, dict.fromkeys(find("primitive", claim), ZERO))
+    )
+    if others or claim.op != "eq" or has_jumps:
         raise Unsure("indefinite_integrals")
 
     def derive(term: Term) -> Term:

@@ -49,7 +49,14 @@ def _function(reader: Cursor) -> Term:
         units = [reader.scope.units.get(label, ONE) for label in names(argument)]
         if not is_si(argument, *units):  # pH counts in mol/L
             reader.doubt("logarithm_of_unit")
-    value = Term(op, argument) if base is E else Term(op, argument) / Term("ln", base)
+    is_angle = (name in _CIRCULAR and argument.op == "num") or (
+        op in ("asin", "acos", "atan") and not argument.free
+    )
+    degree = (
+        PI / number(180) if is_angle and reader.is_second_reading(reason("degrees"), is_remote=True) else None
+    )
+    value = Term(op, argument * degree if degree and name in _CIRCULAR and op[0] != "a" else argument)
+    value = value / degree if degree and op[0] == "a" else value if base is E else value / Term("ln", base)
     return shapes.power(value, exponent) if exponent else value
 
 

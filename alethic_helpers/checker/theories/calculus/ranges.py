@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from alethic_helpers.checker.kernel.terms import Term, bind, number
+from alethic_helpers.checker.kernel.terms import INFINITY, Term, bind, number
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.syntax import reach
 from alethic_helpers.checker.syntax.approach import WHOLE, read_approach
@@ -108,6 +108,9 @@ def _limit(reader: Cursor) -> Term:
     if len(parts) != 2 or not reader.is_one_name(parts[0]):
         raise Unsure("limit_variable")
     point, side = read_approach(reader, parts[0], parts[1])
+    what = reason("whole_variable", name=to_latex(parts[0]))
+    if point is INFINITY and not reader.lookup(parts[0]) and reader.is_second_reading(what, is_remote=True):
+        side = WHOLE
     with reader.binding(parts[0], is_whole=side == WHOLE) as dummy:
         body = reach.body(reader, parts[0], "\\lim")
     if dummy.name not in body.free and names(body):

@@ -10,7 +10,7 @@ from alethic_helpers.checker.syntax.cursor import Cursor
 from alethic_helpers.checker.syntax.dimensions import known_dimension
 from alethic_helpers.checker.syntax.shapes import each
 from alethic_helpers.checker.syntax.units import parse_unit
-from alethic_helpers.checker.trees import names
+from alethic_helpers.checker.trees import find, names, replaced
 from alethic_helpers.notation.tokens import text_of, tokenize
 
 DIGITS = frozenset("0123456789")
@@ -22,6 +22,26 @@ _SIGNS = {
     "\\%": "%",
     "%": "%",
     "°": "degree",
+}
+# What people may also mean by a unit's sign.
+_OTHER_MEANINGS = {
+    **{"A": "angstrom", "m": "minute", "g": "standard_gravity", "C": "delta_degC", "F": "delta_degF"},
+    **{
+        "mb": "millibar",
+        "hp": "metric_horsepower",
+        "ton": "tonne",
+        "tons": "tonne",
+        "gr": "gram",
+        "cal": "kcal",
+    },
+    **{
+        "gal": "imperial_gallon",
+        "lb": "lbf",
+        "S": "second",
+        "KB": "kibibyte",
+        "kB": "kibibyte",
+        "MB": "mebibyte",
+    },
 }
 _SPEED = re.compile(
     r"\b((?:kg)?[kcm]?m|rad)s(?=\^\(?-)"
@@ -142,7 +162,14 @@ def _read_unit(cursor: Cursor) -> Term:
             text += f"^({''.join(cursor.argument())})"
     if _SPEED.search(text) and not cursor.is_second_reading(reason("joined_units")):
         text = _SPEED.sub(lambda match: match[1].replace("kg", "kg ") + " s", text)
-    return parse_unit(re.sub(r"degree\s*([CF])\b", r"deg\1", text).strip())
+    unit = parse_unit(re.sub(r"degree\s*([CF])\b", r"deg\1", text).strip())
+    others = {
+        one: parse_unit(_OTHER_MEANINGS[one.name])
+        for one in find("unit", unit)
+        if one.name in _OTHER_MEANINGS
+        and cursor.is_second_reading(reason("unit_meaning", name=one.name), is_remote=True)
+    }
+    return replaced(unit, others)
 
 
 def _spelled(latex: str) -> str:
