@@ -112,5 +112,6 @@ def _evidence(session: Session, report: CheckReport, failure: str | None) -> Evi
         links=links,
         certificates=session.freeze(report.certificate_file) if report.certificates else None,
         counts={str(key): count for key, count in report.counts.items()},
+        chain=None if failure else report.conclusion.chain,
         failure=failure,
     )

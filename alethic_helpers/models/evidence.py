@@ -1,5 +1,7 @@
 """What the step checker found in a draft, as far as the log needs it. The links themselves are frozen."""
 
+from typing import Literal
+
 from alethic_helpers.models.base import Digest, Model
 
 
@@ -19,6 +21,7 @@ class Refutation(Model):
 class Evidence(Model):
     links: Digest | None = None  # the checker's whole report, as JSON
     certificates: Digest | None = None  # as `check --certificates` writes them
+    chain: Literal["proved", "tested", "broken", "unstated"] | None = None  # None if it was never worked out
     counts: dict[str, int] = {}
     failure: str | None = None  # why the checker did not finish
     returned: list[
