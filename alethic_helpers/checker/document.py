@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from alethic_helpers.checker.report import CheckReport, Link, Problem
+from alethic_helpers.checker.report import ANNOUNCED, CheckReport, Link, Problem
 from alethic_helpers.notation.links import RawLink, read_displays
 from alethic_helpers.textfiles import MAX_OUTPUT, too_large, unix_lines
 
@@ -39,16 +39,18 @@ def check_document(
     from alethic_helpers.checker.process.supervisor import supervise
     from alethic_helpers.checker.process.worker import Job
     from alethic_helpers.checker.reporting import report
+    from alethic_helpers.notation.conclusion_line import conclusion_span
 
     links = keyed_links(displays)
     parsed = parse_claims(text, displays)
     keys, settled = plan(links, parsed)
+    keys += [ANNOUNCED] if parsed.conclusion and conclusion_span(document) else []
     done = len(settled)
 
     def on_link() -> None:
         nonlocal done
         done += 1
-        if progress:
+        if progress and done <= len(links):
             progress(done, len(links))
 
     found, problems = supervise(Job(document, text, keys, settled, link_seconds), document_seconds, on_link)

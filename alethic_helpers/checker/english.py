@@ -152,6 +152,8 @@ _UNDECIDED = {
     "needs_for_all": "it holds only if a premise is true for all {name}; if so, add `; for all {name}` to that one's line",
     "taken_widely": "it holds only if its premises are true for all values, or with the declared values put in; "
     "add `; for all x` to a premise's line, or write \\approx",
+    "not_given": "{formula}",
+    "as_announced": "the displays give it",
     "out_of_time": "out of time after {seconds} s; split it into smaller steps",
     "document_out_of_time": "the document ran out of time after {seconds} s",
     "out_of_memory": "out of memory",

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
 Chain = Literal["proved", "tested", "broken", "unstated"]
+ANNOUNCED = "CONCLUSION"
 STATUSES: tuple[Status, ...] = ("proved", "tested", "assumed", "unchecked", "refuted")
 
 
@@ -82,7 +83,10 @@ class Conclusion:
     """The chain is every link that the conclusion rests on, back to what is taken on trust."""
 
     chain: Chain = "unstated"
-    breaks: tuple[str, ...] = ()  # the labels of the links that break it
+    breaks: tuple[
+        str, ...
+    ] = ()  # the labels of the links that break it; ANNOUNCED for the `CONCLUSION:` line
+    fault: str = ""  # a formula of that line which the named displays do not give, as LaTeX
 
 
 @dataclass(frozen=True)

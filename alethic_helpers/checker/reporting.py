@@ -12,7 +12,15 @@ from alethic_helpers.checker.claims.lines import ASSUMING, Claims
 from alethic_helpers.checker.findings import Assumed, Finding, Proved, Refuted, Tested, Unchecked
 from alethic_helpers.checker.latex import latex, statement_lines
 from alethic_helpers.checker.reasons import reason
-from alethic_helpers.checker.report import CheckReport, Conclusion, Counterexample, Link, Problem, Support
+from alethic_helpers.checker.report import (
+    ANNOUNCED,
+    CheckReport,
+    Conclusion,
+    Counterexample,
+    Link,
+    Problem,
+    Support,
+)
 from alethic_helpers.notation.links import RawLink
 
 
@@ -63,7 +71,7 @@ def report(
         tuple(results.values()),
         ordered,
         support,
-        _conclusion(claims, results, reached, links),
+        _with_line(_conclusion(claims, results, reached, links), found.get(ANNOUNCED)),
         tuple(certificates),
     )
 
@@ -140,6 +148,14 @@ def _conclusion(
     return Conclusion("broken" if breaks else "tested" if is_tested else "proved", tuple(breaks))
 
 
+def _with_line(conclusion: Conclusion, line: Finding | None) -> Conclusion:
+    if not line or not isinstance(line.verdict, Unchecked):
+        return conclusion
+    return Conclusion(
+        "broken", (*conclusion.breaks, ANNOUNCED), str(dict(line.verdict.reason.facts).get("formula", ""))
+    )
+
+
 def _is_worked_on(
     key: str, stated: Sequence[str], claims: Claims, links: Mapping[str, RawLink], results: Mapping[str, Link]
 ) -> bool:
@@ -150,6 +166,6 @@ def _is_worked_on(
         if one in links and links[one].display == links[key].display and results[one].status != "assumed"
     ]
     if claims.steps[key].rule == "define":
-        return bool(others)
+        return any(one in results and results[one].status != "assumed" for one in stated)
     later = [one for one in others if int(one) > int(key) and links[one].chain == links[key].chain]
     return any(set(results[one].premises) - {links[key].label} for one in later)

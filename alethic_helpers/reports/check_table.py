@@ -49,7 +49,9 @@ def _chain(conclusion: Conclusion) -> list[str]:
     return {
         "proved": ["The conclusion's chain is proved: each link of it is proved or assumed."],
         "tested": ["The conclusion's chain is tested: each link of it is proved, tested or assumed."],
-        "broken": [f"The conclusion's chain is broken at {', '.join(conclusion.breaks)}."],
+        "broken": [f"The conclusion's chain is broken at {', '.join(conclusion.breaks)}."]
+        + [f"The CONCLUSION line states {conclusion.fault}, which the named displays do not give."]
+        * bool(conclusion.fault),
         "unstated": [],
     }[conclusion.chain]
 

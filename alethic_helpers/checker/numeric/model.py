@@ -149,6 +149,14 @@ class _Builder:
         model.goal, *model.facts = (
             replaced(_worked_out(term), hidden) for term in (model.goal, *model.facts)
         )
+        for at, general in enumerate(self.generals):
+            own, places = [one for one in find(EVALUATED, general) if not one.loose], general.args[0].args
+            calls = {
+                one: Term("call", *places, name=f"#total {at} {one.key}", orders=(0,) * len(places))
+                for one in own
+            }
+            model.kinds |= {call.name: "complex" if find("i", one) else "real" for one, call in calls.items()}
+            self.generals[at], hidden = replaced(general, calls), hidden | calls
         model.loose_end = reason("integral_in_premise") if hidden else None
 
     def use_samples(self) -> None:

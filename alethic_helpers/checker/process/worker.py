@@ -21,7 +21,7 @@ from alethic_helpers.checker.findings import Finding, Unchecked
 from alethic_helpers.checker.kernel.terms import Term
 from alethic_helpers.checker.libraries import LibraryError, load
 from alethic_helpers.checker.reasons import reason
-from alethic_helpers.checker.report import Problem
+from alethic_helpers.checker.report import ANNOUNCED, Problem
 from alethic_helpers.notation.links import read_displays
 
 
@@ -55,6 +55,7 @@ copyreg.pickle(Term, lambda term: (_term, (term.op, term.args, term.name, term.o
 
 def run(job: Job) -> Iterator[Message]:
     """Yields each key as it is read, then the problems of the claims, then a finding for each key of the job."""
+    from alethic_helpers.checker.judge.announcement import announcement
     from alethic_helpers.checker.judge.steps import Judge
     from alethic_helpers.checker.statements.layout import apply_layout
     from alethic_helpers.checker.statements.library import Library
@@ -79,10 +80,11 @@ def run(job: Job) -> Iterator[Message]:
         )
     yield library.problems()
     for key in job.keys:
+        is_link = key != ANNOUNCED
+        action = partial(judge.finding, key) if is_link else partial(announcement, job.document, judge.asker)
         try:
-            finding = blocked(key, library.links, library.claims, found) or within(
-                job.link_seconds, partial(judge.finding, key)
-            )
+            finding = blocked(key, library.links, library.claims, found) if is_link else None
+            finding = finding or within(job.link_seconds, action)
             why = reason("out_of_time", seconds=f"{job.link_seconds:g}")
         except MemoryError:
             finding, why = None, reason("out_of_memory")
@@ -92,7 +94,9 @@ def run(job: Job) -> Iterator[Message]:
             if os.environ.get("ALETHIC_DEBUG"):
                 raise
             finding, why = None, reason("checker_failed", error=type(error).__name__)
-        found[key] = finding or judge.unconfirmed(key, Unchecked(why))
+        found[key] = finding or (
+            judge.unconfirmed(key, Unchecked(why)) if is_link else Finding(Unchecked(why))
+        )
         yield found[key]
 
 
