@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from alethic_helpers.checker.findings import Approach, Refuted, Unchecked
+from alethic_helpers.checker.findings import Approach, Refuted, Unchecked, holds
 from alethic_helpers.checker.judge.asking import Answer, Asker
-from alethic_helpers.checker.judge.deciding import is_possible
+from alethic_helpers.checker.judge.deciding import decide, is_possible
 from alethic_helpers.checker.judge.excuses import excused
 from alethic_helpers.checker.kernel.terms import TRUE
 from alethic_helpers.checker.reasons import Unsure, reason
@@ -53,7 +53,7 @@ def consequence(key: str, asker: Asker) -> Answer:
     ):  # it may only work out the side before it
         alone = asker.ask(replace(ladder[0], cited=(), is_hurried=True))
         if alone.holds and alone.question and not alone.question.needed and not link.role:
-            return alone
+            return _checked(alone, alone.request, asker)
     answers: list[Answer] = []
     for rung in dict.fromkeys(ladder):
         answers.append(answer := asker.ask(rung))
@@ -105,7 +105,14 @@ def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
         if is_plain and not is_possible(wider) and is_possible(bare):
             return replace(answer, verdict=Unchecked(reason("undefined_everywhere"), True))
     if not request.goal.others:
-        return answer
+        # A plus-or-minus says that both signs can occur.
+        goal = question.statement.goal
+        each = (
+            [holds(decide(replace(question.with_goal(one), is_hurried=True))) for one in goal.args]
+            if goal.op == "or"
+            else []
+        )
+        return replace(answer, verdict=Unchecked(reason("one_sign"), True)) if len(set(each)) > 1 else answer
     alone = asker.ask(replace(request, goal=asker.library.links[asker.library.key_of(request.goal)]))
     if alone.holds or not alone.question:
         return alone

@@ -26,7 +26,13 @@ from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.checker.syntax.usage import head_of
 from alethic_helpers.checker.trees import find, is_name, names, relations, same, summands
 
-_LOOSE_ENDS = ("range_of_premise", "function_at_several_points", "function_under_integral", "one_of_many")
+_LOOSE_ENDS = (
+    "range_of_premise",
+    "function_at_several_points",
+    "function_under_integral",
+    "one_of_many",
+    "function_everywhere",
+)
 
 
 @dataclass(frozen=True)

@@ -55,3 +55,17 @@ def _descend(space: Space, relation: Term, point: Point, is_relative: bool) -> I
     rounded = point.moved({key: value.limit_denominator(100) for key, value in free.items()})
     if not space.faults(rounded):
         yield rounded
+
+
+def touches(space: Space, point: Point, relation: Term) -> bool:
+    """Whether the margin has a dip to almost nothing there, and is not merely small all around."""
+    lowest = _margin(point, relation, True)
+    for key, value in point.chosen.items() if lowest < 1e-9 else ():
+        if isinstance(value, Fraction) and not (isinstance(key, Term) and space.kind_of(key) == "integer"):
+            beside = [point.moved({key: value * share}) for share in (Fraction(9, 10), Fraction(11, 10))]
+            if all(
+                not space.faults(one) and _margin(one, relation, True) > 1000 * lowest + 1e-12
+                for one in beside
+            ):
+                return True
+    return False

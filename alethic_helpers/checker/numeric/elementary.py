@@ -60,6 +60,9 @@ def power(base: Value, exponent: Value, analytic: bool = False) -> Value:
         root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
         if root ** int(exponent.q) == base:
             return power(root, fmpq(exponent.p))
+    if is_exact(base) and base == -1 and ball(exponent).imag.is_zero():
+        sine, cosine = ball(exponent).real.sin_cos_pi()
+        return acb(cosine, sine)
     base = ball(base) if analytic else _on_axis(ball(base))
     if base.contains(0) and not analytic and ball(exponent).real > 0:
         spread = arb(0, (base.abs_upper() ** ball(exponent).real).abs_upper())

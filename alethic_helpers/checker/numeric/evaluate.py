@@ -10,7 +10,7 @@ from functools import cache, lru_cache, partial
 
 from flint import acb, arb, ctx, fmpq
 
-from alethic_helpers.checker.kernel.terms import INFINITY, TWO, Term, number
+from alethic_helpers.checker.kernel.terms import INFINITY, TWO, Term, gap, number
 from alethic_helpers.checker.numeric import elementary, integrals, intervals, limits, sums
 from alethic_helpers.checker.numeric.closed_forms import closed_form
 from alethic_helpers.checker.numeric.methods import agreed, neville, tolerance
@@ -31,7 +31,7 @@ from alethic_helpers.checker.numeric.values import (
     whole,
     widened,
 )
-from alethic_helpers.checker.trees import EVALUATED, KINKS, find, rational
+from alethic_helpers.checker.trees import EVALUATED, KINKS, find, rational, relations
 
 Stack = tuple[Value, ...]  # the values of the bound variables, innermost first
 _MAX_TERMS = 20_000
@@ -245,6 +245,8 @@ class Evaluator:
                 raise Unsettled
             return ball(value).log() if term.op == "prod" else value
 
+        if any(one.loose for one in find(KINKS - {"abs"}, term.args[0])):
+            raise Unsettled  # its terms may change their law at any distance
         if term.op == "sum":
             return sums.infinite_sum(
                 entry, partial(closed_form, term, self.value), bool(find(("int", "lim", "inf"), term.args[0]))
@@ -267,7 +269,10 @@ class Evaluator:
         def from_side(direction: int) -> Value:
             sided = term.with_args(*term.args[:2], number(side if isinstance(point, int) else direction))
             near = lambda count: self._body(term, stack, place(direction, count))  # noqa: E731
-            return limits.one_sided(near, side == 2, is_costly, partial(closed_form, sided, self.value))
+            is_wild = self._oscillates(term.args[0], (place(direction, fmpq(10**12)), *stack))
+            return limits.one_sided(
+                near, side == 2, is_costly, is_wild, partial(closed_form, sided, self.value)
+            )
 
         def is_real_at(direction: int) -> bool:
             try:
@@ -284,8 +289,21 @@ class Evaluator:
         )
         return limits.two_sided([partial(from_side, direction) for direction in directions])
 
+    def _oscillates(self, body: Term, stack: Stack) -> bool:
+        """Whether a wave, a step or a sign in it goes round faster and faster."""
+        for part in find(("sin", "cos", "tan", "cot", "sec", "csc", "floor", "ceil", "exp", "pow"), body):
+            with suppress(Undefined, Undecided):
+                if part.args[-1].loose and part.loose <= len(stack) and not _nests(body):
+                    phase = ball(self.value(part.args[-1], stack))
+                    is_turning = part.op != "pow" or not ball(self.value(part.args[0], stack)).real > 0
+                    if is_turning and abs(phase.imag if part.op == "exp" else phase.real) > 1000:
+                        return True
+        return False
+
     def _slope(self, term: Term, stack: Stack) -> Value:
         """Where no rule gives the derivative: difference quotients from the two sides must agree."""
+        if find(KINKS, term.args[0]) and self._is_at_seam(term, stack):
+            raise Unsettled
         point, self.is_estimated = self.value(term.args[1], stack), True
         here, scale = (
             self._body(term, stack, point),
@@ -300,6 +318,17 @@ class Evaluator:
             return widened(fine, 8 * size(fine - rough))
 
         return agreed([partial(from_side, 1), partial(from_side, -1)])
+
+    def _is_at_seam(self, slope: Term, stack: Stack) -> bool:
+        """Whether a case of its body begins or ends at the point."""
+        tests = [
+            test
+            for one in find("cases", slope.args[0])
+            for part in one.args[1::2]
+            for test in relations(part)
+        ]
+        inner = (self.value(slope.args[1], stack), *stack)
+        return any(may_be_zero(self.value(gap(test), inner)) for test in tests if test.loose <= len(inner))
 
     def sides(self, relation: Term, stack: Stack = ()) -> tuple[Value, Value]:
         return self.value(relation.args[0], stack), self.value(relation.args[1], stack)

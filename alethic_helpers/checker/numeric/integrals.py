@@ -106,7 +106,7 @@ def _tail(spread: Integrand, side: int, error: Any) -> int:
     reaches = (8, 16, 32, 64, 128, 256, 512)
     values = [_probe(spread, side * (reach + 0.37)) for reach in reaches]
     last = values[-4:]
-    if all(size(b) >= size(a) * 0.999 for a, b in pairwise(last)) and all(
+    if all(size(b) >= size(a) * (1 - 1e-14) for a, b in pairwise(last)) and all(
         value.imag.contains(0) for value in last
     ):
         for sign in (1, -1):

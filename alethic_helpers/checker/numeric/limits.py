@@ -23,7 +23,11 @@ from alethic_helpers.checker.numeric.values import (
 _WOBBLES = (fmpq(1), fmpq(1372, 997), fmpq(2713, 991))  # so that no period fits the walk
 
 
-def one_sided(near: Function, is_whole: bool, is_costly: bool, closed_form: Method) -> Value:
+class _Wild(Exception):
+    """No sequence of places can stand for all."""
+
+
+def one_sided(near: Function, is_whole: bool, is_costly: bool, is_wild: bool, closed_form: Method) -> Value:
     """`near` gives the function at a distance 1/n from the point, or at n if the point is infinite."""
     most = 1200 if is_costly else 20_000
 
@@ -57,7 +61,11 @@ def one_sided(near: Function, is_whole: bool, is_costly: bool, closed_form: Meth
             return None
         if not all(end.overlaps(ends[0]) for end in ends):
             raise Diverges
-        return ends[0] if all(value.overlaps(ends[0]) for value in far_out()) else None
+        far = list(far_out())
+        # So far out, a ball covers every phase of a wave, and not only those that the walk happened to meet.
+        if is_wild and not (far and far[0].rad() < 1e-9):
+            raise _Wild
+        return ends[0] if all(value.overlaps(ends[0]) for value in far) else None
 
     def far_out() -> Iterator[Value]:
         """A logarithm may hold a power back for a very long way."""
@@ -92,7 +100,10 @@ def one_sided(near: Function, is_whole: bool, is_costly: bool, closed_form: Meth
         return None
 
     with precision(128 if is_costly else ctx.prec):
-        return agreed([walk, extrapolation, closed_form])
+        try:
+            return agreed([walk, extrapolation, closed_form])
+        except _Wild:
+            raise Unsettled from None
 
 
 def _sign(value: Value) -> int:

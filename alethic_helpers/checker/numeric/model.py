@@ -6,7 +6,7 @@ with unknown coefficients. Of any other, each value and derivative that occurs i
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -30,9 +30,10 @@ from alethic_helpers.checker.kernel.terms import (
     unused,
     variable,
 )
+from alethic_helpers.checker.numeric.extension import loose_end, regularity
 from alethic_helpers.checker.numeric.formal import Formal, transformed
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
-from alethic_helpers.checker.search.instances import Instance, calls_in, instantiate, tidy
+from alethic_helpers.checker.search.instances import Instance, calls_in, instantiate
 from alethic_helpers.checker.search.pivots import cleared, pivots
 from alethic_helpers.checker.search.prover import Prover, Tactic
 from alethic_helpers.checker.trees import (
@@ -42,7 +43,6 @@ from alethic_helpers.checker.trees import (
     joined,
     names,
     of_kind,
-    rational,
     replaced,
 )
 
@@ -57,6 +57,10 @@ class Model:
     instances: set[Term] = field(default_factory=set)  # the facts that come from general premises
     generic: frozenset[str] = frozenset()  # the variables of those, which they cannot fix
     samples: dict[str, Term] = field(default_factory=dict)
+    is_sampled_far_out: bool = False  # no sample can stand for what a function does at infinity
+    regular: list[tuple[Term, ...]] = field(
+        default_factory=list
+    )  # at a witness, one of each group is not zero
     loose_end: Reason | None = None  # why a point that meets the facts may still not meet the premises
 
 
@@ -170,13 +174,27 @@ class _Builder:
             is_endless = any(
                 find("inf", *one.args[1:]) and name in names(one) for one in find(("int", "sum"), *terms)
             )
+            far = [
+                one for one in find(EVALUATED, *terms) if find("inf", *one.args[1:]) and name in names(one)
+            ]
+            model.is_sampled_far_out |= bool(far)
             model.samples[name] = self._sample(name, places, is_endless)
             self._put(Term("call", *places, name=name, orders=(0,) * count), model.samples[name])
 
     def _sample(self, name: str, places: list[Term], is_endless: bool) -> Term:
         kind = self.model.kinds[name].split()
         shapes = [ONE, *places, places[0] * places[-1], places[0] * places[0] * places[-1]]
-        shapes += [] if "integer" in kind else [Term("sin", joined("add", places))]
+        for scale in (
+            () if "integer" in kind else (1, 2)
+        ):  # at unrelated rates, so that no derivative copies another
+            phase = joined(
+                "add",
+                (
+                    number(Fraction(7 + 3 * at * at * scale, 5 + 4 * scale + at)) * place
+                    for at, place in enumerate(places)
+                ),
+            )
+            shapes.append(Term("sin", phase + number(scale)))
         weights = [variable(f"#{name} {at}") for at in range(len(shapes) * (2 if "complex" in kind else 1))]
         self.model.sorts |= dict.fromkeys(
             (weight.name for weight in weights), "integer" if "integer" in kind else "real"
@@ -254,34 +272,6 @@ class _Builder:
         instantiate(self.generals, terms, accept)
         model.identities = [one for one in self.generals if not find("call", one.args[2])]
         model.generic = frozenset().union(*(one.args[0].free for one in self.generals))
-        bounds = [one for one in self.generals if any(any(call.orders) for call in find("call", one.args[2]))]
-        model.loose_end = model.loose_end or _scattered(
-            [*laws, *bounds], calls_in(model.goal, *model.facts), model
-        )
-        if any(one.args[2].op != "eq" for one in model.identities):
-            model.loose_end = reason("general_inequality")
-
-
-def _scattered(laws: Iterable[Term], calls: list[Term], model: Model) -> Reason | None:
-    """Values at one point extend to a function that obeys its laws. Values at several need not, except along a recurrence."""
-    for name in sorted({call.name for call in find("call", *laws)}):
-        places = list(dict.fromkeys(tuple(map(tidy, call.args)) for call in calls if call.name == name))
-        shifts = [
-            rational(tidy(place[0] - places[0][0])) if place[1:] == places[0][1:] else None
-            for place in places
-        ]
-        is_recurrence = all(
-            model.sorts[one.name] == "integer"
-            for law in laws
-            if name in names(law)
-            for one in law.args[0].args
-        )
-        steps = [shift for shift in shifts if shift is not None and shift.denominator == 1]
-        if len(places) > 1 and not (
-            is_recurrence and len(steps) == len(places) == max(steps) - min(steps) + 1
-        ):
-            return reason("function_at_several_points", name=name)
-    return None
 
 
 def _definition(general: Term) -> tuple[Term, Term] | None:
@@ -333,6 +323,13 @@ def model_of(statement: Statement, tactics: Sequence[Tactic], may_hide_integrals
             builder.hide_integrals()
         builder.use_samples()
         builder.ground()
+        model = builder.model
+        model.loose_end = model.loose_end or loose_end(
+            model.goal, model.facts, builder.generals, model.sorts, model.kinds
+        )
+        model.regular = regularity(
+            [one for one in model.facts if one in model.instances], model.facts, model.goal, model.kinds
+        )
     except Rejected:
         raise Unsure("too_large") from None
     return builder.model

@@ -76,7 +76,10 @@ class Point:
         return (
             name.name,
             name.orders,
-            tuple(f"{float(real(value)):.12e}" if not may_be_zero(value) else "0" for value in values),
+            tuple(
+                acb(real(value)).real.mid().str(26, radius=False) if not may_be_zero(value) else "0"
+                for value in values
+            ),
         )
 
     def _lookup(self, name: Term, arguments: list[Value]) -> Value:

@@ -62,6 +62,7 @@ def _check_convergence(term: Function, far: list[list[Value]]) -> None:
     if (
         len(far) == len(_FAR)
         and all(b >= a * 0.999 for a, b in pairwise(weighted[-4:]))
+        and weighted[-1] >= weighted[-2] * (1 - 1e-14)
         and not far[-1][0].contains(0)
     ):
         if dies_away(term, lambda digits: fmpq(10**digits), abs(sign)):

@@ -10,12 +10,13 @@ from alethic_helpers.checker.kernel.terms import FALSE, INFINITY, Term
 from alethic_helpers.checker.latex import latex
 from alethic_helpers.checker.latex import shown as shown_name
 from alethic_helpers.checker.numeric import solver
-from alethic_helpers.checker.numeric.descent import descents
+from alethic_helpers.checker.numeric.blind_spots import blind_spot
+from alethic_helpers.checker.numeric.descent import descents, touches
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.plans import Plan, Root
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.sampling import Space
-from alethic_helpers.checker.numeric.unusual import unusual
+from alethic_helpers.checker.numeric.unusual import degenerate, unusual
 from alethic_helpers.checker.numeric.values import (
     Diverges,
     Undecided,
@@ -71,6 +72,15 @@ def witness(point: Point, model: Model, relation: Term) -> Counterexample:
     return Counterexample("values", values_at(point, model), *texts)
 
 
+def is_regular(point: Point, model: Model) -> bool:
+    def is_nonzero(term: Term) -> bool:
+        with suppress(Undefined, Undecided):
+            return not may_be_zero(point.value(term))
+        return False
+
+    return all(any(map(is_nonzero, group)) for group in model.regular)
+
+
 def certain(verdict: Verdict, model: Model) -> Verdict:
     """A point that may not meet the premises is no witness."""
     return Unchecked(model.loose_end, True) if isinstance(verdict, Refuted) and model.loose_end else verdict
@@ -121,6 +131,9 @@ class Trial:
                     if self.space.faults(again):
                         return None
                     holds = self._truth(again, goal)
+                    if holds is False and not is_regular(again, self.model):
+                        self.unsure = Unchecked(reason("singular_point"), True)
+                        return None
                     if holds is False:
                         failing = next(one for one in relations(goal) if self._truth(again, one) is False)
                         return Refuted(self.witness(again, failing))
@@ -197,11 +210,16 @@ class Trial:
             return refuted
         if answer.is_impossible and (self.seen or space.first()) and not model.samples:
             return Tested(reason("by_solver")) if self.seen else Unchecked(reason("undefined_everywhere"))
-        if refuted := self._search(unusual(space, list(self.seen)), False):
+        if refuted := self._search(unusual(space, list(self.seen)), False) or self._search(
+            degenerate(space), True
+        ):
             return refuted
         for relation in orders if self.seen and not space.is_costly else ():
-            if refuted := self._search(descents(space, relation, list(self.seen)), False):
+            lowest = list(descents(space, relation, list(self.seen)))
+            if refuted := self._search(lowest, False):
                 return refuted
+            if relation.op == "lt" and any(touches(space, point, relation) for point in lowest):
+                self.unsure = self.unsure or Unchecked(reason("too_close"))
         if answer.is_faithful:
             return Unchecked(reason("solver_disagrees"), True)
         if self.unsure:
@@ -216,22 +234,11 @@ class Trial:
                     else "no_point"
                 )
             )
-        reached = {id(point.plan) for point in self.seen}
-        # Newton's method misses a double root, so a branch in which it found nothing may not be empty.
-        is_missed = any(
-            isinstance(how, Root) and not how.coefficients
-            for plan in space.plans
-            if id(plan) not in reached
-            for how in plan.solved.values()
-        )
-        if (
-            is_missed
-            or not all(plan.is_complete for plan in space.plans)
-            or (space.budget.left < 0 and self.seen[0].chosen and len(self.seen) < 40)
-        ):
+        is_spent = space.budget.left < 0 and self.seen[0].chosen and len(self.seen) < 40
+        if is_spent or not all(plan.is_complete for plan in space.plans):
             return Unchecked(reason("search_incomplete"))
-        if orders and model.samples:
-            return Unchecked(reason("order_of_functions"))
+        if why := blind_spot(space, self.seen):
+            return Unchecked(why)
         return Tested(
             reason("at_points", count=len(self.seen))
             if model.goal.free or len(self.seen[0].chosen)

@@ -11,7 +11,7 @@ from alethic_helpers.checker.kernel.terms import ZERO, Term, gap, number
 from alethic_helpers.checker.numeric.plans import TURN, plans
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.sampling import Space
-from alethic_helpers.checker.trees import EVALUATED, domain, find, relations
+from alethic_helpers.checker.trees import EVALUATED, domain, find, parts, relations
 
 _KINKS = ("abs", "sign", "floor", "ceil", "sqrt", "ln", "arg")
 _PAST = Fraction(137, 100)
@@ -36,6 +36,27 @@ def unusual(space: Space, seen: Sequence[Point]) -> Iterator[Point]:
             yield from filter(None, found)
 
 
+def degenerate(space: Space) -> Iterator[Point]:
+    """Where a coefficient inside an integral, a sum or a limit vanishes, or has turned its sign."""
+    bodies = [
+        one.args[0]
+        for one in find(EVALUATED, space.model.goal)
+        if one.op == "lim" or find("inf", *one.args[1:])
+    ]
+    inside = dict.fromkeys(
+        arg for part in parts(*bodies) if part.loose for arg in part.args if arg.free and not arg.loose
+    )
+    sums = [
+        one
+        for one in find(("add", "sin", "cos", "ln"), *inside)
+        if one.free - space.fixed and not any(name[0] == "#" for name in one.free)
+    ]
+    for term in sums[:4]:
+        for value in (ZERO, number(Fraction(-1, 10))):
+            for plan in plans(space.model, [Term("eq", value, term)], space.fixed)[:2]:
+                yield from filter(None, [space.find(plan, 1, tries=6)])
+
+
 def _moves(space: Space, start: Point) -> Iterator[Move]:
     """One free variable at a time, and then pairs of them."""
     chosen = [name for name in start.chosen if isinstance(name, Term) and name not in space.given]
@@ -58,11 +79,12 @@ def _values(space: Space, start: Point, name: Term) -> list[Fraction]:
     values: list[Fraction | int] = [0, 1, *(end for end in (low, high) if end is not None)]
     if space.is_costly:
         values += [Fraction(-13, 10), 5 * _PAST, 37, *(mark * _PAST for mark in space.landmarks[:1])]
-        values += [2, 3, 4, *space.landmarks[:3]] if is_whole else []
+        beats = [abs(a + sign * b) for a, b in combinations(space.landmarks[:3], 2) for sign in (1, -1)]
+        values += [2, 3, 4, *space.landmarks[:3], *beats] if is_whole else []
         shares = [Fraction(1, 9), Fraction(1, 50)] if low is not None and high is not None else []
     else:
         marks = [Fraction(10) ** power for power in (0, 3, 8, -3, -8)] + space.landmarks
-        marks += [Fraction(10**60)] if find("ln", space.model.goal) else []
+        marks += [Fraction(10**60), Fraction(10**5000)] if find("ln", space.model.goal) else []
         values += [sign * mark * past for mark in marks for past in (Fraction(1), _PAST) for sign in (1, -1)]
         values += (
             range(-3, 46 if find(EVALUATED, *space.terms) or space.model.goal.free != {name.name} else 400)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from alethic_helpers.checker.kernel.terms import ZERO, Term
+from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.syntax.cursor import Cursor
 from alethic_helpers.checker.trees import find
 from alethic_helpers.notation.segments import split_at
@@ -20,6 +21,8 @@ def read_approach(reader: Cursor, name: Sequence[Token], target: Sequence[Token]
         side, target = 1 if target[-1] == "+" else -1, target[:-2]
     point = reader.number([Token("\\infty")] if "".join(target) in ("oo", "inf", "infinity") else target)
     declaration = reader.lookup(name)
+    if declaration and "complex" in declaration.kind:
+        raise Unsure("complex_limit", name=to_latex(name))
     if not declaration or side:
         return point, side
     words = set(declaration.kind.split())

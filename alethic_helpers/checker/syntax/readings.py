@@ -77,7 +77,11 @@ def _claim(link: RawLink, setting: Setting) -> Term:
     ):
         setting.notes.doubt = reason("plus_or_minus")
     # Where both sides have the sign, the signs go together: two statements in one.
-    return Term("and" if upper[0] != lower[0] and upper[1] != lower[1] else "or", first, second)
+    # And x \ne \pm 1 denies both.
+    is_both = (upper[0] != lower[0] and upper[1] != lower[1]) or first.op in ("ne", "nmod")
+    if not is_both and first.op in ("lt", "le"):
+        raise Unsure("independent_signs")
+    return Term("and" if is_both else "or", first, second)
 
 
 def _with_sign(tokens: Sequence[Token], setting: Setting, is_upper: bool) -> list[Token]:

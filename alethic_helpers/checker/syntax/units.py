@@ -24,6 +24,11 @@ _BASE_UNITS = {
     "[substance]": "mol",
     "[luminosity]": "cd",
 }
+_PREFIXES = "femto pico nano micro milli centi deci hecto kilo mega giga tera"
+_WELL_KNOWN = """meter gram second ampere kelvin mole candela newton joule watt pascal hertz coulomb volt ohm farad henry
+tesla weber siemens electron_volt liter minute hour day year degree radian steradian angstrom standard_atmosphere bar
+calorie percent unified_atomic_mass_unit astronomical_unit light_year parsec inch foot mile watt_hour ampere_hour
+becquerel gray torr millimeter_Hg molar speed_of_light erg dyne metric_ton arcminute arcsecond"""
 _GAUSS = re.compile(r"(k|m|μ|u|M|kilo|milli|micro)?(?:Gs?|gauss)")  # Pint's is not a multiple of the tesla
 # Two units run together. Pint would see a prefix or a plural, and a power would fall on both.
 _JOINED = re.compile(r"\b([kMmG]?(?:[NJVW]|eV|Wb|Pa)|[ACTFHKS]|kg(?=m))(m|s)\b")
@@ -79,6 +84,14 @@ def in_si(term: Term) -> Term:
 
 def is_si(*terms: Term) -> bool:
     return all(_lookup(unit.name)[0] is ONE for unit in find("unit", *terms))
+
+
+def is_well_known(unit: Term) -> bool:
+    """Pint knows many rare units, and takes `R` for the gas constant and `kt` for a knot."""
+    if _GAUSS.fullmatch(unit.name):
+        return True
+    found = _registry().parse_unit_name({"AU": "au"}.get(unit.name, unit.name))
+    return bool(found) and found[0][1] in _WELL_KNOWN.split() and found[0][0] in ("", *_PREFIXES.split())
 
 
 def counts_turns(*terms: Term) -> bool:

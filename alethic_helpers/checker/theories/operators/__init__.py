@@ -6,6 +6,7 @@ premises, and an equation fails in it unless each coefficient of its rest is zer
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from alethic_helpers.checker.search.elimination import eliminate
 from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.search.strategy import take_instances
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.theories.operators.rewriting import Rules
+from alethic_helpers.checker.theories.operators.rewriting import Rules, Word
 from alethic_helpers.checker.theories.theory import Bench, Theory
 from alethic_helpers.checker.trees import conjuncts, joined, rebuilt
 
@@ -88,9 +89,18 @@ def _by_rewriting(question: Question, bench: Bench) -> Verdict:
         or any(goal.op != "eq" for goal in goals)
     ):
         return Unchecked(reason("operators_undecided"))
+    if any(_is_a_square(rules.words(gap(equation))) for equation, _ in rules.rules.values()):
+        return Unchecked(reason("operators_undecided"))
     failing = next(goal for goal in goals if rules.words(rules.reduced(gap(goal))[0]))
     left, right = (latex(rules.reduced(side)[0]) for side in failing.args)
     return Refuted(replace(verdict.witness, left=left, right=right))
+
+
+def _is_a_square(words: Iterable[Word]) -> bool:
+    """In a Hilbert space, A†A = 0 or A^2 + B^2 = 0 says more than it does in algebra."""
+    return all(
+        len(word) == 2 and len({one.name.removesuffix("^\\dagger") for one in word}) == 1 for word in words
+    )
 
 
 def _show(rules: Rules, goal: Term) -> bool:

@@ -9,7 +9,7 @@ from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.syntax.cursor import Cursor
 from alethic_helpers.checker.syntax.dimensions import known_dimension
 from alethic_helpers.checker.syntax.shapes import each
-from alethic_helpers.checker.syntax.units import parse_unit
+from alethic_helpers.checker.syntax.units import is_well_known, parse_unit
 from alethic_helpers.checker.trees import find, names, replaced
 from alethic_helpers.notation.tokens import text_of, tokenize
 
@@ -37,6 +37,7 @@ _OTHER_MEANINGS = {
     **{
         "gal": "imperial_gallon",
         "lb": "lbf",
+        "rad": "cGy",
         "S": "second",
         "KB": "kibibyte",
         "kB": "kibibyte",
@@ -163,6 +164,8 @@ def _read_unit(cursor: Cursor) -> Term:
     if _SPEED.search(text) and not cursor.is_second_reading(reason("joined_units")):
         text = _SPEED.sub(lambda match: match[1].replace("kg", "kg ") + " s", text)
     unit = parse_unit(re.sub(r"degree\s*([CF])\b", r"deg\1", text).strip())
+    for one in (one for one in find("unit", unit) if not is_well_known(one)):
+        cursor.doubt("rare_unit", name=one.name)
     others = {
         one: parse_unit(_OTHER_MEANINGS[one.name])
         for one in find("unit", unit)

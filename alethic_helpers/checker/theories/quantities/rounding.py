@@ -11,6 +11,7 @@ from itertools import islice
 from alethic_helpers.checker.findings import Refuted, Tested, Unchecked, Verdict
 from alethic_helpers.checker.kernel.proofs import Statement
 from alethic_helpers.checker.kernel.terms import ZERO, Term, variable
+from alethic_helpers.checker.numeric.blind_spots import misses_roots
 from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.sampling import Space
@@ -179,9 +180,12 @@ class Rounding:
                     one for one in relations(self.model.goal) if self._fit(point, one) == Fit.DIFFERS
                 )
                 return certain(Refuted(witness(point, self.model, failing)), self.model)
+            is_complete = all(plan.is_complete for plan in self.space.plans) and not misses_roots(
+                self.space, list(fits)
+            )
         if fits[point] == Fit.UNCLEAR:
             return Unchecked(reason("rounding_unclear"), True)
-        if not all(plan.is_complete for plan in self.space.plans):
+        if not is_complete:
             return Unchecked(reason("search_incomplete"))
         if not self.has_own_figure:
             return Unchecked(reason("only_rounded"))

@@ -1,0 +1,103 @@
+"""Whether values and derivatives at a point belong to a whole function that meets the premises.
+
+Only then is a failure at that point a witness.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from alethic_helpers.checker.kernel.definitions import derivative
+from alethic_helpers.checker.kernel.terms import Rejected, Term, gap, variable
+from alethic_helpers.checker.reasons import Reason, reason
+from alethic_helpers.checker.search.instances import calls_in, tidy
+from alethic_helpers.checker.trees import find, names, rational, relations, replaced
+
+_SIGNED = frozenset(("positive", "negative", "nonnegative", "nonzero"))
+_PLACE = variable("#value")
+
+
+def loose_end(
+    goal: Term,
+    facts: Sequence[Term],
+    generals: Sequence[Term],
+    sorts: Mapping[str, str],
+    kinds: Mapping[str, str],
+) -> Reason | None:
+    calls = calls_in(goal, *facts)
+    laws = [one for one in generals if one.args[2].op == "eq"]
+    bounds = [one for one in generals if one not in laws]
+    for name in sorted({call.name for call in (*calls, *find("call", *generals))}):
+        places = list(dict.fromkeys(tuple(map(tidy, call.args)) for call in calls if call.name == name))
+        own, limits = ([one for one in group if name in names(one.args[2])] for group in (laws, bounds))
+        if len(places) > 1 and (own or "nonzero" in kinds[name]) and not _is_one_run(places, own, sorts):
+            return reason("function_at_several_points", name=name)
+        # A bound that holds everywhere can say much, as f'' = -kf with f > 0 does of k. A wrong equation for f is still wrong.
+        is_local = name in names(goal) and all(one.op == "eq" for one in relations(goal))
+        is_plain = all(_is_plain_range(one, name) for one in limits)
+        if not is_plain or (
+            own
+            and (limits or _SIGNED & set(kinds[name].split()))
+            and not (is_local or _is_defined_by(own, name))
+        ):
+            return reason("function_everywhere", name=name)
+    return reason("general_inequality") if any(not find("call", one.args[2]) for one in bounds) else None
+
+
+def _is_one_run(places: Sequence[tuple[Term, ...]], laws: Sequence[Term], sorts: Mapping[str, str]) -> bool:
+    """Neighbouring terms of a recurrence."""
+    shifts = [
+        rational(tidy(place[0] - places[0][0])) if place[1:] == places[0][1:] else None for place in places
+    ]
+    steps = [shift for shift in shifts if shift is not None and shift.denominator == 1]
+    is_recurrence = bool(laws) and all(sorts[name] == "integer" for law in laws for name in law.args[0].free)
+    return is_recurrence and len(steps) == len(places) == max(steps) - min(steps) + 1
+
+
+def _is_plain_range(bound: Term, name: str) -> bool:
+    """As v(t) < c: one value of the function, between constants."""
+    calls = find("call", bound.args[2])
+    return (
+        len(calls) == 1
+        and calls[0] in bound.args[2].args
+        and not any(calls[0].orders)
+        and all(side is calls[0] or side.free.isdisjoint(bound.args[0].free) for side in bound.args[2].args)
+    )
+
+
+def _is_defined_by(laws: Sequence[Term], name: str) -> bool:
+    """Whether no law has a derivative of it, or two of its values."""
+    return all(
+        len(own := [c for c in calls_in(law.args[2]) if c.name == name]) == 1 and not any(own[0].orders)
+        for law in laws
+    )
+
+
+def regularity(
+    instances: Sequence[Term], facts: Sequence[Term], goal: Term, kinds: Mapping[str, str]
+) -> list[tuple[Term, ...]]:
+    """Of each group, one term must not be zero. Then each law can be solved near the point, and no bound is touched."""
+    calls = find("call", goal, *facts)
+    has_slopes = {call.name for call in calls if any(call.orders)}
+    groups: list[tuple[Term, ...]] = [
+        (call,)
+        for call in calls
+        if "nonnegative" in kinds[call.name] and call.name in has_slopes and not any(call.orders)
+    ]
+    for fact in instances:
+        own = find("call", fact)
+        if fact.op == "le" and names(fact) & has_slopes:
+            groups.append((gap(fact),))
+        elif fact.op == "eq" and own:
+            tops = [
+                one
+                for one in own
+                if not any(other.name == one.name and sum(other.orders) > sum(one.orders) for other in own)
+            ]
+            with suppress(Rejected):
+                slopes = (derivative(replaced(gap(fact), {top: _PLACE}), _PLACE.name) for top in tops)
+                groups.append(
+                    tuple(replaced(slope, {_PLACE: top}) for slope, top in zip(slopes, tops, strict=True))
+                )
+    return groups
