@@ -79,7 +79,7 @@ def _is_one_of_several(case: _Case) -> Reason | None:
         return reason("listed_cases")
     statement = case.question.statement
     if (
-        any(one.chain > link.chain and one.left != link.left for one in others)
+        any(one.chain > link.chain and one.left != link.left and one.role != "condition" for one in others)
         and is_case(link)
         and not link.others
     ):
