@@ -8,7 +8,7 @@ from alethic_helpers.checker.findings import Approach, Refuted, Unchecked, holds
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.deciding import decide, is_possible
 from alethic_helpers.checker.judge.excuses import excused
-from alethic_helpers.checker.kernel.terms import TRUE
+from alethic_helpers.checker.kernel.terms import BINDERS, TRUE
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.approaches import approach_of
 from alethic_helpers.checker.statements.building import Request
@@ -48,6 +48,12 @@ def consequence(key: str, asker: Asker) -> Answer:
     widest = request([*named, *premises.earlier_links(key)], True)
     ladder = [request(named, False), request(named, True)]
     ladder += [replace(one, conditions=where + beside) for one in (ladder[1], widest)]
+    if ladder[1].cited and find(BINDERS, library.read(link).claim):
+        try:
+            asker.builder.build(ladder[1])
+        except Unsure as error:
+            if error.reason.code == "tied":  # fewer premises would only hide that
+                raise
     if ladder[0].cited and (
         is_arithmetic or not link.first_in_chain
     ):  # it may only work out the side before it

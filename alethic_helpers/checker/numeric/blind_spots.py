@@ -10,12 +10,12 @@ from itertools import islice, pairwise, product
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, substitute
 from alethic_helpers.checker.numeric.plans import Root
 from alethic_helpers.checker.numeric.points import Point
+from alethic_helpers.checker.numeric.reach import WAVES, search_out_of_reach
 from alethic_helpers.checker.numeric.sampling import Space
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, ball, fraction, size
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.trees import EVALUATED, find, parts, rational, relations, replaced
 
-_WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _POLYNOMIAL = ("num", "var", "add", "mul", "neg", "div")
 _GRID = sorted(
     {Fraction(at, 8) for at in range(1, 80)}
@@ -34,22 +34,21 @@ def blind_spot(space: Space, seen: Sequence[Point]) -> Reason | None:
         return reason("order_of_functions")
     if model.is_sampled_far_out:
         return reason("function_far_out")
-    if _has_fine_structure(model.goal) or _has_irrational_steps(space, seen[0]):
+    if any("integer" in model.kinds[name] for name in model.samples):
+        return reason("special_values")
+    if why := search_out_of_reach(model.goal, seen[0], model.sorts):
+        return why
+    if _has_irrational_steps(space, seen[0]):
         return reason("beyond_precision")
     if kinds & {"lt", "le"} and not _bears_any_phase(space, seen):
         return reason("waves")
     return reason("search_incomplete") if misses_roots(space, seen) else None
 
 
-def _has_fine_structure(goal: Term) -> bool:
-    """With a large number in it, an exponential can hide a difference below any working precision."""
-    totals = [one for one in find(("int", "sum"), goal) if find(("exp", "cosh", "sinh"), one)]
-    large = [one for one in find("num", *totals) if Fraction(one.name) >= 20]
-    return bool(large and find("eq", goal) and find("inf", *totals))
-
-
 def _is_bounded(space: Space, point: Point, term: Term) -> bool:
-    return all(None not in space.range_of(point, name) for name in find("var", term))
+    """Within a range that the trials cover."""
+    ranges = (space.range_of(point, name) for name in find("var", term))
+    return all(low is not None and high is not None and high - low <= 400 for low, high in ranges)
 
 
 def _has_irrational_steps(space: Space, point: Point) -> bool:
@@ -73,7 +72,7 @@ def _bears_any_phase(space: Space, seen: Sequence[Point]) -> bool:
     goal = space.model.goal
     waves = [
         one
-        for one in find(_WAVES, goal)
+        for one in find(WAVES, goal)
         if one.free and not one.loose and not _is_bounded(space, seen[0], one)
     ]
     moving = frozenset().union(*(wave.free for wave in waves))
@@ -102,7 +101,7 @@ def misses_roots(space: Space, seen: Sequence[Point]) -> bool:
             if not own or unknown.op != "var" or "complex" in space.kind_of(unknown) or find(EVALUATED, gap):
                 return True
             if not _is_bounded(space, own[0], unknown) and any(
-                unknown.name in one.free for one in find((*_WAVES, "i"), gap)
+                unknown.name in one.free for one in find((*WAVES, "i"), gap)
             ):
                 return True
             for start in islice(own, 3):

@@ -40,6 +40,8 @@ def _descend(space: Space, relation: Term, point: Point, is_relative: bool) -> I
     lowest, keys = _margin(point, relation, is_relative), list(free)
     for turn in range(_STEPS if keys else 0):
         key = keys[turn % len(keys)]
+        if abs(free[key]) > 1e100:
+            break
         value = Fraction(float(free[key] + steps[key]))
         if isinstance(key, Term) and space.kind_of(key) == "integer":
             value = free[key] + (round(steps[key]) or (1 if steps[key] > 0 else -1))

@@ -285,6 +285,8 @@ class Evaluator:
         directions = (
             [side or 1]
             if side or isinstance(point, int)
+            else [1, -1]
+            if find("i", term.args[0])
             else [one for one in (1, -1) if is_real_at(one)] or [1, -1]
         )
         return limits.two_sided([partial(from_side, direction) for direction in directions])

@@ -12,7 +12,7 @@ from alethic_helpers.checker.kernel.definitions import derivative
 from alethic_helpers.checker.kernel.terms import Rejected, Term, gap, variable
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.search.instances import calls_in, tidy
-from alethic_helpers.checker.trees import find, names, rational, relations, replaced
+from alethic_helpers.checker.trees import EVALUATED, find, names, rational, relations, replaced
 
 _SIGNED = frozenset(("positive", "negative", "nonnegative", "nonzero"))
 _PLACE = variable("#value")
@@ -29,6 +29,8 @@ def loose_end(
     laws = [one for one in generals if one.args[2].op == "eq"]
     bounds = [one for one in generals if one not in laws]
     for name in sorted({call.name for call in (*calls, *find("call", *generals))}):
+        if any(call.name == name and _is_no_plain_value(call, kinds[name]) for call in calls):
+            return reason("function_everywhere", name=name)
         places = list(dict.fromkeys(tuple(map(tidy, call.args)) for call in calls if call.name == name))
         own, limits = ([one for one in group if name in names(one.args[2])] for group in (laws, bounds))
         if len(places) > 1 and (own or "nonzero" in kinds[name]) and not _is_one_run(places, own, sorts):
@@ -43,6 +45,11 @@ def loose_end(
         ):
             return reason("function_everywhere", name=name)
     return reason("general_inequality") if any(not find("call", one.args[2]) for one in bounds) else None
+
+
+def _is_no_plain_value(call: Term, kind: str) -> bool:
+    """Its place is only estimated, or it is the slope of something whole."""
+    return bool(find(EVALUATED, *call.args)) or ("integer" in kind and any(call.orders))
 
 
 def _is_one_run(places: Sequence[tuple[Term, ...]], laws: Sequence[Term], sorts: Mapping[str, str]) -> bool:

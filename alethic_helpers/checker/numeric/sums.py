@@ -14,6 +14,7 @@ from alethic_helpers.checker.numeric.methods import (
     agreed,
     dies_away,
     extrapolated,
+    neville,
     settled,
     sharp,
     tolerance,
@@ -49,7 +50,11 @@ def _far_terms(term: Function, is_costly: bool) -> list[list[Value]]:
     return found
 
 
-def _check_convergence(term: Function, far: list[list[Value]]) -> None:
+def _has_sign(term: Function, place: int, sign: int) -> bool:
+    return not ball(term(fmpq(place))).real * sign < 0
+
+
+def _check_convergence(term: Function, far: list[list[Value]], is_costly: bool) -> None:
     sizes = [max(map(size, group)) for group in far]
     signs = {
         1 if value.real > 0 else -1 if value.real < 0 else 0
@@ -58,6 +63,8 @@ def _check_convergence(term: Function, far: list[list[Value]]) -> None:
         if value.imag.contains(0)
     }
     sign = min(signs) if len(signs) == 1 else 0
+    if sign and not all(_has_sign(term, 1000 + 37 * at * at, sign) for at in range(0 if is_costly else 40)):
+        sign = 0  # a wave, whose period fits the powers of ten
     weighted = [one * (10**power if sign else 1) for one, power in zip(sizes, _FAR, strict=False)]
     if (
         len(far) == len(_FAR)
@@ -157,10 +164,16 @@ def infinite_sum(term: Function, closed_form: Method, is_costly: bool = False) -
         return None
 
     terms(8)
-    _check_convergence(term, far := _far_terms(term, is_costly))
+    _check_convergence(term, far := _far_terms(term, is_costly), is_costly)
     if is_costly:  # each term is an integral or a sum itself
         return agreed(
-            [lambda: _levin(terms(33)), closed_form, lambda: _epsilon(totals(33)), lambda: by_powers(2, 16)]
+            [
+                lambda: _levin(terms(33)),
+                closed_form,
+                lambda: _epsilon(totals(33)),
+                lambda: by_powers(2, 16),
+                lambda: _roughly(totals(33)),
+            ]
         )
     if direct := _direct(terms):
         error = max(direct[0].rad(), max(map(size, known)) * tolerance())
@@ -179,6 +192,14 @@ def infinite_sum(term: Function, closed_form: Method, is_costly: bool = False) -
             closed_form,
         ]
     )
+
+
+def _roughly(totals: list[Value]) -> Value | None:
+    """A short extrapolation, which terms that are known to few digits can bear."""
+    counts = range(8, len(totals), 4)
+    places, values = [fmpq(1, count) for count in counts], [totals[count - 1] for count in counts]
+    estimates = [neville(places[skip:], values[skip:]) for skip in (2, 1, 0)]
+    return settled([totals[0], *estimates], 1e-6)
 
 
 def _levin(listed: list[Value]) -> Value | None:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from alethic_helpers.checker.kernel.terms import ZERO, Term, gap, number
+from alethic_helpers.checker.kernel.terms import ZERO, Term, gap, number, opened
 from alethic_helpers.checker.numeric.plans import TURN, plans
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.sampling import Space
@@ -51,7 +51,13 @@ def degenerate(space: Space) -> Iterator[Point]:
         for one in find(("add", "sin", "cos", "ln"), *inside)
         if one.free - space.fixed and not any(name[0] == "#" for name in one.free)
     ]
-    for term in sums[:4]:
+    ends = [
+        opened(one, one.args[1])
+        for one in find("lim", space.model.goal)
+        if not one.loose and not find("inf", one.args[1])
+    ]
+    below = [one.args[1] for one in find("div", *ends) if one.args[1].op == "add" and one.args[1].free]
+    for term in [*below[:2], *sums[:4]] if not space.model.samples else ():
         for value in (ZERO, number(Fraction(-1, 10))):
             for plan in plans(space.model, [Term("eq", value, term)], space.fixed)[:2]:
                 yield from filter(None, [space.find(plan, 1, tries=6)])

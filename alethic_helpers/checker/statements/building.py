@@ -20,6 +20,7 @@ from alethic_helpers.checker.syntax.cursor import Varying
 from alethic_helpers.checker.syntax.lookalikes import lookalikes
 from alethic_helpers.checker.syntax.readings import Reading
 from alethic_helpers.checker.trees import (
+    KINKS,
     domain,
     find,
     joined,
@@ -27,7 +28,7 @@ from alethic_helpers.checker.trees import (
     rebuilt,
 )
 from alethic_helpers.notation.links import RawLink
-from alethic_helpers.notation.tokens import to_latex
+from alethic_helpers.notation.tokens import to_latex, tokenize
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,12 @@ class Builder:
                 one.op == "all" and call.name in names(one) for one in premises
             ):
                 raise Unsure("varies_unknown", name=call.name, by=varying[call.name][0])
+
+        self.dependence.require_untied(goal, premises)
+        for slope in find("diff", goal):
+            is_complex = any(self.scope.sort(name) == "complex" for name in slope.args[1].free)
+            if is_complex and any(one.loose for one in find(("conj", "re", "im", *KINKS), slope)):
+                raise Unsure("complex_limit", name=slope.name)
 
         own = ranges.with_domain(request.conditions)
         present = names(goal, *premises, *own)
@@ -160,7 +167,8 @@ class Builder:
             for name in sorted(claim.free & variables)
             if not is_range and self._is_general(cited, claim, name, request)
         ]
-        return premise(claim, general, [ranges.lifted(one) for one in self.limits(cited)], ranges)
+        is_on_path = any(set(tokenize(name)) <= set(cited.link.left) for name in general)
+        return premise(claim, general, [ranges.lifted(one) for one in self.limits(cited)], ranges, is_on_path)
 
     def _is_general(self, cited: Cited, claim: Term, name: str, request: Request) -> bool:
         library, regime = self.library, self.regime(cited)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from alethic_helpers.checker.claims.lines import ASSUMING
 from alethic_helpers.checker.findings import Finding
-from alethic_helpers.checker.kernel.terms import ZERO, Term
+from alethic_helpers.checker.kernel.terms import BINDERS, ZERO, Term
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.syntax.readings import Reading
@@ -116,6 +116,15 @@ class Dependence:
             if len(found[label]) != 1:
                 raise Unsure("what_is_held", name=label)
         return {label: own for label, own in found.items() if own}
+
+    def require_untied(self, goal: Term, premises: Iterable[Term]) -> None:
+        """After `0 = y - x^2`, nothing says whether d/dx should hold y constant."""
+        ties = [one for one in premises if one.op == "eq" and not find(("call", *BINDERS), one)]
+        for binder in find(BINDERS, goal):
+            for tie in (one for one in ties if binder.name in one.free):
+                for name in sorted((tie.free & binder.args[0].free) - {binder.name}):
+                    if self.can_vary(name) and not self._are_siblings(name, binder.name):
+                        raise Unsure("tied", name=name, by=binder.name)
 
     def _own_ties(self, relation: Term) -> dict[str, frozenset[str]]:
         """In `pV = nRT` or `x^2 + y^2 = 1`, what stands only on the left varies with all the rest."""

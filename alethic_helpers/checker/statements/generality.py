@@ -8,16 +8,19 @@ from alethic_helpers.checker.trees import EVALUATED, conjuncts, domain, find, of
 
 
 def premise(
-    claim: Term, general: list[str], limits: list[Term], ranges: Ranges
+    claim: Term, general: list[str], limits: list[Term], ranges: Ranges, is_on_path: bool
 ) -> tuple[list[Term], list[Term]]:
-    """The terms that state it, and the conditions that it hands on to the statement."""
+    """The terms that state it, and the conditions that it hands on to the statement.
+
+    One that is written for V(x(t)), and not for V(x), is on a path.
+    """
     made, handed_on = [], [one for one in limits if one.free.isdisjoint(general)]
     for relation in conjuncts(claim):
         own, conditions = [name for name in general if name in relation.free], ranges.domain(relation)
         guards = [one for one in (*limits, *conditions) if not one.free.isdisjoint(own)]
         handed_on += [one for one in conditions if one not in guards]
         if own:
-            made.append(_general(relation, own, guards, ranges))
+            made.append(_general(relation, own, guards, ranges, is_on_path))
         else:  # a premise that gives an integral a value says that it exists
             totals = [one for one in find(EVALUATED, relation) if not one.loose and relation.op != "or"]
             made += [*(Term("defined", one) for one in totals), relation]
@@ -25,7 +28,7 @@ def premise(
     return made, handed_on + [one for one in limits if one not in handed_on and not find("eq", one)]
 
 
-def _general(relation: Term, own: list[str], guards: list[Term], ranges: Ranges) -> Term:
+def _general(relation: Term, own: list[str], guards: list[Term], ranges: Ranges, is_on_path: bool) -> Term:
     declared, scope = ranges.of_variables(own), ranges.scope
     guards = [*declared, *ranges.beyond(guards, ranges.declared([relation]))]
     has_no_sign = all(scope.kind(call.name) in ("real", "complex") for call in find("call", relation))
@@ -39,7 +42,8 @@ def _general(relation: Term, own: list[str], guards: list[Term], ranges: Ranges)
         # Both sides are continuous, so an equation declared for t > 0 holds at t = 0 if it is defined there.
         guards = [Term("le", *one.args) if one in ends else one for one in guards]
         guards += [one for one in domain(relation, scope.is_real(relation)) if not one.free.isdisjoint(own)]
-    return _at_every_place(relation, own, guards, ranges) or for_all(own, guards, relation)
+    everywhere = None if is_on_path else _at_every_place(relation, own, guards, ranges)
+    return everywhere or for_all(own, guards, relation)
 
 
 def _at_every_place(relation: Term, own: list[str], guards: list[Term], ranges: Ranges) -> Term | None:

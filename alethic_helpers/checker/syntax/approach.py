@@ -27,6 +27,8 @@ def read_approach(reader: Cursor, name: Sequence[Token], target: Sequence[Token]
         return point, side
     words = set(declaration.kind.split())
     if find("inf", point):
+        if any("mod" in condition for condition in declaration.conditions):
+            raise Unsure("some_integers", name=to_latex(name))
         return point, WHOLE * ("integer" in words)
     if point is ZERO:
         side = 1 if words & {"positive", "nonnegative"} else -1 if "negative" in words else 0

@@ -126,14 +126,14 @@ class _Analysis:
         arguments = [self.of(arg) for arg in args]
         if op not in ("ln", "sign", "arg"):  # ln V - ln V_0 is usual
             self.same([*arguments, ()])
-        return ()
+        return None if op == "exp" and find("ln", term) else ()  # exp(ln V) is a volume again
 
     def _power(self, term: Term) -> Dimension | None:
         base = self.of(term.args[0])
         exponent = Fraction(2) if term.op == "sqrt" else rational(term.args[1])
         if exponent is None:
             self.same([self.of(term.args[1]), ()])
-            return () if base == () else None
+            return () if base == () and not find("ln", term.args[1]) else None
         return _product([(base, exponent if term.op == "pow" or not exponent else 1 / exponent)])
 
     def _argument(self, call: Term, at: int) -> Dimension | None:

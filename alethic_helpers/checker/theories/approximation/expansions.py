@@ -22,6 +22,7 @@ from alethic_helpers.checker.kernel.terms import (
 from alethic_helpers.checker.latex import shown as shown_name
 from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.points import Point
+from alethic_helpers.checker.numeric.reach import WAVES
 from alethic_helpers.checker.numeric.trial import Trial, witness
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, shown
 from alethic_helpers.checker.reasons import Unsure, reason
@@ -60,6 +61,15 @@ def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
         and not isinstance(verdict := step.tried(with_errors=False), Refuted)
     ):
         return Unchecked(reason("error_matters"))
+    if isinstance(verdict, Refuted) and step.holds_from_one_side():
+        return Unchecked(reason("one_side", name=approach.variable), True)
+    if (
+        isinstance(verdict, Refuted)
+        and find("order", goal)
+        and find(WAVES, goal)
+        and approach.point in _ENDLESS
+    ):
+        return Unchecked(reason("waves"), True)
     if isinstance(verdict, Refuted) and step.lost_premise:
         return Unchecked(reason("other_regime"))
     if (
@@ -216,6 +226,23 @@ class _Step:
             Unchecked(reason("premise_at_one_point", name=self.approach.variable), True)
             if isinstance(verdict, Refuted) and is_loose
             else verdict
+        )
+
+    def holds_from_one_side(self) -> bool:
+        """A range such as x^3 > 8 may allow only that side."""
+        statement = self.question.statement
+        is_limited = any(
+            self.approach.variable in one.free
+            for one in find(("lt", "le"), *statement.conditions, *statement.premises)
+        )
+        return (
+            is_limited
+            and not self.approach.side
+            and self.approach.point not in _ENDLESS
+            and any(
+                holds(_Step(self.question, replace(self.approach, side=side), self.bench).tried(True))
+                for side in (1, -1)
+            )
         )
 
     def same_limit(self) -> bool:

@@ -9,6 +9,7 @@ from itertools import islice
 from alethic_helpers.checker.findings import Refuted, Tested, Unchecked, Verdict, holds
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, variable
 from alethic_helpers.checker.numeric.model import model_of
+from alethic_helpers.checker.numeric.reach import WAVES
 from alethic_helpers.checker.numeric.sampling import Space
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, precision, size
 from alethic_helpers.checker.reasons import Unsure, reason
@@ -22,6 +23,7 @@ from alethic_helpers.checker.trees import (
     is_name,
     joined,
     names,
+    parts,
     rebuilt,
     relations,
     replaced,
@@ -139,10 +141,21 @@ def _bears_errors(question: Question, bench: Bench) -> Verdict:
     if find("approx", goal):
         sides = _sides(_as_exact(question, number(Fraction(1, 1000))), bench, 3)
         is_stable = all(size(left - right) <= size(right) / 10 for left, right in sides)
+        is_stable &= not _magnifies(question)
         is_stable &= sides != [] or all(ZERO not in one.args for one in relations(goal))
     else:
         is_stable = holds(bench.ask(_within_ranges(question)))
     return Tested(reason("from_approximations")) if is_stable else Unchecked(reason("error_matters"))
+
+
+def _magnifies(question: Question) -> bool:
+    """N + 1 is nearly N, yet 2^(N+1) is twice 2^N: in an exponent or a phase, the absolute error counts."""
+    outer = [
+        one.args[-1]
+        for one in find(("exp", "pow", "gamma", "fact", "sinh", "cosh", *WAVES), question.statement.goal)
+    ]
+    rules = [relations(one)[0].args[0] for one in question.statement.premises if is_rule(one)]
+    return any(part in rules for part in parts(*outer))
 
 
 def _within_ranges(question: Question) -> Question:

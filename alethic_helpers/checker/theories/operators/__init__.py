@@ -6,6 +6,7 @@ premises, and an equation fails in it unless each coefficient of its rest is zer
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -89,7 +90,9 @@ def _by_rewriting(question: Question, bench: Bench) -> Verdict:
         or any(goal.op != "eq" for goal in goals)
     ):
         return Unchecked(reason("operators_undecided"))
-    if any(_is_a_square(rules.words(gap(equation))) for equation, _ in rules.rules.values()):
+    relations = [list(rules.words(gap(equation))) for equation, _ in rules.rules.values()]
+    has_adjoints = any("\\dagger" in name for name in statement.variables)
+    if any(_is_a_square(words) or (has_adjoints and _limits_a_spectrum(words)) for words in relations):
         return Unchecked(reason("operators_undecided"))
     failing = next(goal for goal in goals if rules.words(rules.reduced(gap(goal))[0]))
     left, right = (latex(rules.reduced(side)[0]) for side in failing.args)
@@ -101,6 +104,14 @@ def _is_a_square(words: Iterable[Word]) -> bool:
     return all(
         len(word) == 2 and len({one.name.removesuffix("^\\dagger") for one in word}) == 1 for word in words
     )
+
+
+def _limits_a_spectrum(words: list[Word]) -> bool:
+    """As A^3 = 0, and unlike a commutator or a definition. For a Hermitian A, it too says more than in algebra."""
+    longest = max(words, key=len, default=())
+    is_reordering = any(word != longest and Counter(word) == Counter(longest) for word in words)
+    is_definition = any(len(word) == 1 and word[0] not in longest for word in words)
+    return len(longest) > 1 and not is_reordering and not is_definition
 
 
 def _show(rules: Rules, goal: Term) -> bool:

@@ -65,6 +65,8 @@ class Rounding:
         old = question.statement
         self.is_measured = is_measured
         self.results = self._results([old.goal])
+        self.is_approximate = bool(find("approx", old.goal))
+        self.has_result = any(result_of(side, True) for one in relations(old.goal) for side in one.args)
         self.carried = self._results(
             one for one in old.premises if one in question.results or find("approx", one)
         )
@@ -143,7 +145,13 @@ class Rounding:
                 + min(inputs, max(2 * own, scale * exact(_INPUT_SHARE)))
             )
             if goal.op == "eq" and gap <= allowed * (1 + 1e-6):
-                return Fit.ROUNDED
+                is_coarse = (
+                    not self.is_approximate and not self.is_measured and gap > scale * exact(_CARRIED_SHARE)
+                )
+                return Fit.UNCLEAR if is_coarse else Fit.ROUNDED
+        if self.is_approximate and (ZERO in goal.args or (not self.has_result and gap < scale / 10)):
+            # With no printed result, nothing says how near is near enough.
+            return Fit.ROUNDED if gap < scale / 100 else Fit.UNCLEAR
         # Constants that are printed with many digits are often worked with in three.
         widest += scale * exact(_INPUT_SHARE) * self.is_measured
         return Fit.DIFFERS if gap > widest * 1.1 and point.evaluator.truth(goal) is False else Fit.UNCLEAR
