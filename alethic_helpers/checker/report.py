@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
 Chain = Literal["proved", "tested", "broken", "unstated"]
+ANNOUNCED = "CONCLUSION"
 STATUSES: tuple[Status, ...] = ("proved", "tested", "assumed", "unchecked", "refuted")
 
 
@@ -48,6 +49,9 @@ class Link:
     conditions: tuple[str, ...] = ()  # as LaTeX: declared, written, inherited, or needed for it to be defined
     statement: tuple[str, ...] = ()  # what was judged, as lines of LaTeX
     is_doubted: bool = False  # unchecked, but a mismatch was seen
+    rule: str = ""  # of its line in the claims: given, suppose, define, identity, from or skip
+    words: str = ""  # that line's free words, which no reviewer may see
+    added: tuple[str, ...] = ()  # as LaTeX: the conditions and clauses that begin at this link
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,16 @@ class Support:
     links: tuple[Link, ...] = ()  # assumed, unchecked or refuted
     lets: tuple[Premise, ...] = ()
     uses_solves: bool = False  # some step was shown to be a solution, not the only one
+    ends: tuple[str, ...] = ()  # the labels of the conclusion's own links
+
+
+@dataclass(frozen=True)
+class Granted:
+    """What the claims take for granted, and no display shows. The formulas are LaTeX."""
+
+    lets: tuple[Premise, ...] = ()  # those that a confirmed step uses
+    values: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,7 +96,10 @@ class Conclusion:
     """The chain is every link that the conclusion rests on, back to what is taken on trust."""
 
     chain: Chain = "unstated"
-    breaks: tuple[str, ...] = ()  # the labels of the links that break it
+    breaks: tuple[
+        str, ...
+    ] = ()  # the labels of the links that break it; ANNOUNCED for the `CONCLUSION:` line
+    fault: str = ""  # a formula of that line which the named displays do not give, as LaTeX
 
 
 @dataclass(frozen=True)
@@ -92,10 +109,22 @@ class CheckReport:
     rests_on: Support = Support()
     conclusion: Conclusion = Conclusion()
     certificates: tuple[str, ...] = ()  # the lines of a certificate file
+    granted: Granted = Granted()
 
     @property
     def counts(self) -> dict[Status, int]:
         return {status: sum(link.status == status for link in self.links) for status in STATUSES}
+
+    @property
+    def reached(self) -> set[str]:
+        """The labels of the links, and the names of the lets, that the conclusion rests on."""
+        premises = {link.label: link.premises for link in self.links}
+        found, waiting = set(), list(self.rests_on.ends)
+        while waiting:
+            if (label := waiting.pop()) not in found:
+                found.add(label)
+                waiting += premises.get(label, ())
+        return found
 
     @property
     def certificate_file(self) -> str:

@@ -10,6 +10,7 @@ from functools import cache
 from alethic_helpers.checker.certificates import certificate
 from alethic_helpers.checker.claims.lines import ASSUMING, Claims
 from alethic_helpers.checker.findings import Assumed, Finding, Proved, Refuted, Tested, Unchecked
+from alethic_helpers.checker.granted import added, granted
 from alethic_helpers.checker.latex import latex, statement_lines
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.report import CheckReport, Conclusion, Counterexample, Link, Problem, Support
@@ -44,6 +45,9 @@ def report(
             tuple(dict.fromkeys(map(printed, (*finding.declared, *finding.conditions)))),
             tuple(statement_lines(finding.statement)) if finding.statement else (),
             isinstance(verdict, Unchecked) and verdict.is_doubted,
+            claims.steps[key].rule if key in claims.steps else "",
+            claims.steps[key].reason if key in claims.steps else "",
+            added(key, claims, found),
         )
         if finding.statement:
             certificates.append(
@@ -57,6 +61,7 @@ def report(
         links=tuple(link for key, link in results.items() if key in reached and not found[key].holds),
         lets=tuple(let for key, let in claims.lets.items() if key in reached),
         uses_solves=any(found[key].solves for key in reached if key in found),
+        ends=tuple(links[key].label for key in claims.conclusion if key in links),
     )
     ordered = tuple(sorted([*claims.problems, *problems], key=lambda problem: problem.line or 0))
     return CheckReport(
@@ -65,6 +70,7 @@ def report(
         support,
         _conclusion(claims, results, reached, links),
         tuple(certificates),
+        granted(claims, found),
     )
 
 

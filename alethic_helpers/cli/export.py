@@ -68,7 +68,18 @@ def _page_of_file(source: str) -> Page:
 
     from alethic_helpers.checker.document import check_document
     from alethic_helpers.driver.pages import marks
+    from alethic_helpers.reports import chain, trusted
+    from alethic_helpers.reports.evidence import Locator
     from alethic_helpers.reports.file_check import check_source
 
     report = check_source(body, read_text(claims, MAX_OUTPUT, "The claims file"), check_document)
-    return Page(body=body, language=language, evidence=marks(report.links, language))
+    locator = Locator(report.links, None, language)
+    return Page(
+        body=body,
+        language=language,
+        chain=report.conclusion.chain,
+        headline=chain.headline(report, locator),
+        conclusion=report.rests_on.ends,
+        trusted=trusted.items(report, locator),
+        evidence=marks(report.links, language),
+    )

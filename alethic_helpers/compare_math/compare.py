@@ -6,10 +6,9 @@ Formulas are compared link by link, so displays may be merged, split, boxed or r
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from alethic_helpers.checker.report import Link
 from alethic_helpers.compare_math.conclusion import lost_in_conclusion
 from alethic_helpers.compare_math.losses import lost_pieces
 from alethic_helpers.compare_math.pieces import Piece, read_pieces
@@ -56,33 +55,6 @@ def compare_math(original: str, formatted: str) -> Comparison:
         tuple(sorted(dict.fromkeys(lost), key=lambda formula: formula.line)),
         _origins(_sources(original, old_displays, old), _keyed(formatted, new_displays, new)),
     )
-
-
-def carry_evidence(links: Sequence[Link], original: str, formatted: str) -> tuple[Link, ...]:
-    """The links of the formatted text, each with the status that it had in the original."""
-    known = {(link.display, link.link): link for link in links}
-    comparison, carried = compare_math(original, formatted), []
-    for display, origins in zip(read_displays(unix_lines(formatted)), comparison.displays, strict=True):
-        for raw, origin in zip(display.links, origins or [None] * len(display.links), strict=True):
-            reason = (
-                "it was not displayed when the steps were checked" if origin else "it was added in formatting"
-            )
-            link = Link(
-                raw.display,
-                raw.tag,
-                raw.number,
-                raw.line,
-                "unchecked",
-                reason,
-                raw.formula,
-                raw.fingerprint,
-                None,
-                raw.label,
-            )
-            if origin and (old := known.get((origin.display or 0, origin.link or 0))):
-                link = replace(link, status=old.status, detail=old.detail, counterexample=old.counterexample)
-            carried.append(link)
-    return tuple(carried)
 
 
 def _keyed(text: str, displays: list[Display], pieces: list[Piece]) -> Iterator[list[tuple[object, RawLink]]]:

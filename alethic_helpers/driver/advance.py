@@ -68,7 +68,7 @@ def _decision(session: Session, run: Run, say: list[str]) -> dict[str, Any]:
     """Acts on what the flow noted, and returns the fields that every decision logs."""
     journal = session.journal
     notes = [Note(kind=kind, values=values) for kind, values in run.notes]
-    say += progress.lines(notes, journal.notes, journal.started.voice)
+    say += progress.lines(notes, journal.notes, journal.started.language)
     for name, digest in run.publications.items():
         session.publish(name, digest)
     if run.standing.best:

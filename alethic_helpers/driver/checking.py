@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 
 from alethic_helpers.checker.document import check_document
-from alethic_helpers.checker.report import CheckReport
+from alethic_helpers.checker.report import CheckReport, Granted, Link
 from alethic_helpers.flows.machine import listed
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import JobResult
@@ -18,6 +19,7 @@ from alethic_helpers.models.standing import Draft
 from alethic_helpers.notation.markdown import find_displays, find_formulas
 from alethic_helpers.notation.source_lines import Places
 from alethic_helpers.replies.drafts import one_line
+from alethic_helpers.reports import trusted
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.sessions.briefs import fill
 from alethic_helpers.sessions.session import Session
@@ -33,7 +35,7 @@ def check_draft(session: Session, text: str, claims: str | None, watch: dict[str
         evidence=_evidence(session, report, failure),
         refuted=refuted[:REPORTED],
         conditions=_conditions(claims or ""),
-        assumed=locate.names([link for link in report.links if link.status == "assumed"]),
+        assumed=trusted.for_reviewers(report, locate, text),
         unchecked=locate.names([link for link in report.links if link.status == "unchecked"]),
         doubted=locate.names([link for link in report.links if link.is_doubted]),
     )
@@ -78,13 +80,26 @@ def check_counterexample(session: Session, review: str) -> JobResult:
 def stored_report(session: Session, draft: Draft) -> CheckReport:
     if not draft.evidence or not draft.evidence.links:
         return CheckReport(())
-    return TypeAdapter(CheckReport).validate_json(session.frozen(draft.evidence.links))
+    report = TypeAdapter(CheckReport).validate_json(session.frozen(draft.evidence.links))
+    return report if any(link.rule for link in report.links) else _with_fields(report)
+
+
+def _with_fields(report: CheckReport) -> CheckReport:
+    """A report of an earlier version has a link's rule, words and conditions only in its detail."""
+
+    def read(link: Link) -> Link:
+        if link.status in ("proved", "tested"):
+            return replace(link, added=tuple(re.findall(r"(?:^|; )where ([^;]+)", link.detail)))
+        rule, _, words = link.detail.partition(" ")
+        return replace(link, rule=rule, words=words) if link.status == "assumed" or rule == "skip" else link
+
+    return replace(report, links=tuple(map(read, report.links)), granted=Granted(report.rests_on.lets))
 
 
 def locator(session: Session, text: str, report: CheckReport) -> Locator:
     started = session.journal.started
     is_transcript = isinstance(started.config, CheckConfig) and started.config.transcribe
-    return Locator(report.links, Places(text, is_transcript=is_transcript), started.voice)
+    return Locator(report.links, Places(text, is_transcript=is_transcript), started.language)
 
 
 def _check(text: str, claims: str | None, seconds: float | None = None) -> tuple[CheckReport, str | None]:

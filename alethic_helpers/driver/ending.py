@@ -21,26 +21,26 @@ from alethic_helpers.sessions.session import (
 
 def end(session: Session, standing: Standing, notes: list[Note]) -> None:
     from alethic_helpers.driver import checking, pages
+    from alethic_helpers.driver.delivered import delivered
     from alethic_helpers.reports import results
-    from alethic_helpers.reports.evidence import rests_on
 
     journal, best = session.journal, standing.best
     trail = [note for note in journal.notes + notes if note.kind in ("round", "judged")]
     ended = Ended(at=now(), notes=notes, standing=standing, task_calls=journal.task_calls, trail=trail)
+    shown = delivered(session, standing)
+    ended.chain, ended.headline = shown.chain, shown.headline
+    ended.rests_on = [item.text for item in shown.trusted]
     if best:
-        text, checked = session.frozen(best.text), checking.stored_report(session, best)
         if best.claims:
-            _offer_claims(session, standing, text, session.frozen(best.claims), checked)
-            checked = results.reportable(journal.started, standing, checked)
-            ended.rests_on = rests_on(checked, checking.locator(session, text, checked))
+            checked = checking.stored_report(session, best)
+            _offer_claims(session, standing, session.frozen(best.text), session.frozen(best.claims), checked)
         session.publish(views.BEST, best.text)
         kept = {SOLUTION: best.text, CLAIMS: best.claims, REVIEW: best.report}
         for name, digest in (kept | {CERTIFICATES: best.evidence and best.evidence.certificates}).items():
             if digest:
                 files.replace(session.folder / name, session.frozen(digest), durable=True)
         report = session.frozen(best.report) if best.report else ""
-        body = session.frozen(standing.formatted or best.text)
-        document = results.output_document(journal.started, ended, body, report)
+        document = results.output_document(journal.started, ended, shown.body, report)
         files.replace(session.folder / OUTPUT, document, durable=True)
     session.append(ended)
     pages.write_page(session)

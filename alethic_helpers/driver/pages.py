@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from alethic_helpers.checker.report import Link
-from alethic_helpers.driver.checking import stored_report
+from alethic_helpers.driver.delivered import delivered
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
@@ -18,6 +18,7 @@ from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
 from alethic_helpers.reports.export.page import Candidate, Draft, Iteration, Mark, Page, Review
 from alethic_helpers.sessions.session import PAGE, Session
+from alethic_helpers.words import phrase
 
 
 def write_page(session: Session) -> None:
@@ -33,35 +34,25 @@ def page_of(session: Session) -> Page:
     if ended is None:
         raise AlethicError("unfinished_session", f"{session.folder} has not ended. Resume it, or stop it.")
     standing, best = ended.standing, ended.standing.best
+    shown = delivered(session, standing)
     page = Page(
-        body="",
+        body=without_markers(shown.body) if isinstance(started.config, CheckConfig) else shown.body,
         language=started.language,
         status=standing.ending,
         own_work=isinstance(started.config, CheckConfig),
         read_in_part=isinstance(started.config, CheckConfig)
         and bool(results.as_read(started, standing).unread),
         problem=started.problem,
+        chain=shown.chain,
+        headline=shown.headline,
+        conclusion=shown.report.rests_on.ends,
+        trusted=shown.trusted,
+        evidence=marks(shown.report.links, started.language),
         notes=_notes(started, ended),
         run=_run(ended),
     )
-    if best is None:
+    if best is None or results.gives_hints(started):
         return page
-    body = original = session.frozen(best.text)
-    if page.own_work:
-        body = without_markers(body)
-    checked = results.reportable(started, standing, stored_report(session, best))
-    links = checked.links
-    # The rest of what the conclusion rests on is in the margin.
-    page = dataclasses.replace(
-        page, notes=[*page.notes, *evidence.unseen_premises(checked, started.language)]
-    )
-    if standing.formatted:
-        from alethic_helpers.compare_math.compare import carry_evidence
-
-        body = session.frozen(standing.formatted)
-        links = carry_evidence(links, original, body)
-    if results.gives_hints(started):
-        return dataclasses.replace(page, body=body, evidence=marks(links, started.language))
     drafts = [(f"#{number}: ", part.draft) for number, part in enumerate(standing.parts, 1)] or [("", best)]
     reviews = [
         Review(
@@ -75,9 +66,7 @@ def page_of(session: Session) -> Page:
     ]
     return dataclasses.replace(
         page,
-        body=body,
         confidence=best.confidence if standing.ending == "solved" else None,
-        evidence=marks(links, started.language),
         reviews=reviews,
         issues=best.verdict.issues
         if best.verdict and standing.ending != "solved" and not standing.parts
@@ -88,7 +77,10 @@ def page_of(session: Session) -> Page:
 def marks(links: Sequence[Link], language: Language) -> dict[int, list[Mark]]:
     result: dict[int, list[Mark]] = {}
     for link in links:
-        result.setdefault(link.display, []).append(Mark(link.status, evidence.reason_of(link, language)))
+        if link.display:
+            reason = evidence.reason_of(link, language)
+            mark = Mark(link.status, reason, link.label, link.premises, link.conditions, link.statement)
+            result.setdefault(link.display, []).append(mark)
     return result
 
 
@@ -109,12 +101,12 @@ def _notes(started: Started, ended: Ended) -> list[str]:
         ]
         return opening + check_result.notes(config, language, standing)
     if isinstance(config, DeriveConfig):
-        notes = derive_result.notes(config, standing)
+        notes = derive_result.notes(config, language, standing)
         verdict = standing.best.verdict if standing.best else None
         if verdict and standing.ending == "false_premise":
             notes += filter(None, [verdict.reason, verdict.repaired])
         elif verdict and verdict.stands and standing.ending != "solved":
-            notes.append(f"**What stood up:** {verdict.stands}")
+            notes.append(phrase("derive.stood_note", language, text=verdict.stands))
     else:
         notes = [f"**{title}**\n\n{text}" for title, text in proof_result.findings(ended, language).items()]
         notes += proof_result.notes(config, ended, language)

@@ -11,6 +11,7 @@ from alethic_helpers.models.event import JobResult
 from alethic_helpers.models.evidence import Checked, Evidence
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.notation.equations import Equations
+from alethic_helpers.reports import trusted
 from alethic_helpers.sessions.session import Session
 
 PART_SECONDS = 90
@@ -27,13 +28,15 @@ def check_parts(session: Session, text: str, standing: Standing) -> JobResult:
     report, failure = _check(text, claims, min(MAX_SECONDS, PART_SECONDS * len(plan.parts)))
     locate, parts = locator(session, text, report), []
     for numbers in displays:
-        share = CheckReport(tuple(link for link in report.links if link.display in numbers))
+        share = CheckReport(
+            tuple(link for link in report.links if link.display in numbers), granted=report.granted
+        )
         counts = {str(status): count for status, count in share.counts.items()}
         parts.append(
             Checked(
                 evidence=Evidence(counts=counts, failure=failure),
                 refuted=[locate.refutation(link) for link in share.refuted[:REPORTED]],
-                assumed=locate.names([link for link in share.links if link.status == "assumed"]),
+                assumed=trusted.for_reviewers(share, locate, text),
                 unchecked=locate.names([link for link in share.links if link.status == "unchecked"]),
                 doubted=locate.names([link for link in share.links if link.is_doubted]),
             )

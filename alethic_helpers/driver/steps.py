@@ -9,9 +9,9 @@ from typing import Any
 from alethic_helpers import pack
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.step import Result, Spawn, Step
-from alethic_helpers.reports.words import phrase
 from alethic_helpers.sessions.session import KEPT_CLAIMS, OUTPUT, PAGE, REVIEW, SOLUTION, Session
 from alethic_helpers.sessions.views import session_view
+from alethic_helpers.words import phrase
 
 
 def step_of(session: Session, say: Sequence[str] = (), spawn: Sequence[Spawn] = ()) -> Step:
@@ -64,7 +64,7 @@ def was_altered(session: Session) -> bool:
 
 
 def _result(session: Session) -> Result:
-    from alethic_helpers.reports import results
+    from alethic_helpers.reports import chain, results
 
     journal, folder = session.journal, session.folder
     assert journal.ended
@@ -72,6 +72,8 @@ def _result(session: Session) -> Result:
     return Result(
         status=journal.standing.ending or "stopped",
         confidence=session_view(journal).best_confidence,
+        chain=journal.ended.chain,
+        headline=chain.headline_of(journal.ended, journal.started.language),
         output=str(folder / OUTPUT) if best else None,
         page=str(folder / PAGE) if (folder / PAGE).is_file() else None,
         solution=str(folder / SOLUTION) if best else None,

@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints
 
 from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Skill
 from alethic_helpers.models.config import AnyConfig
-from alethic_helpers.models.evidence import Checked
+from alethic_helpers.models.evidence import Chain, Checked
 from alethic_helpers.models.plan import Plan
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.models.step import Question
@@ -55,11 +55,6 @@ class Started(Model):
     work: Digest | None = None  # for alethic-check: the user's file, as text
     plan: Plan | None = None  # where that is checked in parts
 
-    @property
-    def voice(self) -> Language:
-        """The language of the helper's own words. A derivation's progress lines and result are English."""
-        return "en" if self.skill == "alethic-derive" else self.language
-
 
 class Decision(Model):
     """What the flow wanted next, with all that it noted since its last decision."""
@@ -91,7 +86,9 @@ class Ended(Decision):
     type: Literal["ended"] = "ended"
     task_calls: int
     trail: list[Note] = []  # the verdict on each draft, or the result of each round
-    rests_on: list[str] = []  # what the conclusion needs that no machine confirmed
+    rests_on: list[str] = []  # all that is taken on trust
+    chain: Chain | None = None  # None where an earlier version checked the draft
+    headline: str = ""  # the sentence on that chain
 
 
 class Reported(Model):

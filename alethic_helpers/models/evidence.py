@@ -4,6 +4,8 @@ from typing import Literal
 
 from alethic_helpers.models.base import Digest, Model
 
+Chain = Literal["proved", "tested", "broken", "unstated"]
+
 
 class Refutation(Model):
     """A link that failed at a point. No field quotes the claims file, so a verifier may see them all."""
@@ -21,7 +23,7 @@ class Refutation(Model):
 class Evidence(Model):
     links: Digest | None = None  # the checker's whole report, as JSON
     certificates: Digest | None = None  # as `check --certificates` writes them
-    chain: Literal["proved", "tested", "broken", "unstated"] | None = None  # None if it was never worked out
+    chain: Chain | None = None  # None if it was never worked out
     counts: dict[str, int] = {}
     failure: str | None = None  # why the checker did not finish
     returned: list[
@@ -38,6 +40,6 @@ class Checked(Model):
     refuted: list[Refutation] = []
     report: Digest | None = None  # the refutations, in the form of a review
     conditions: str = ""  # a hash of what the claims take for granted and no display shows
-    assumed: str = ""  # the displays, listed for a verifier
+    assumed: str = ""  # all that is trusted but the unchecked steps, listed for a verifier
     unchecked: str = ""
     doubted: str = ""  # those of the unchecked where a mismatch was seen

@@ -1,6 +1,7 @@
 """What the helper tells the orchestrator."""
 
 from alethic_helpers.models.base import Ending, Model, Role, Skill, State
+from alethic_helpers.models.evidence import Chain
 
 
 class Spawn(Model):
@@ -23,6 +24,8 @@ class Question(Model):
 class Result(Model):
     status: Ending
     confidence: float | None
+    chain: Chain | None = None  # None where an earlier version checked the draft
+    headline: str = ""  # one sentence on that chain
     output: str | None
     page: str | None = None  # output.html
     solution: str | None  # the draft as it was reviewed, before any formatting

@@ -30,10 +30,11 @@ body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.5rem; overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100% }
 th, td { padding: .55rem .6rem; border-bottom: 1px solid #8884; text-align: left; vertical-align: top }
-.problem { white-space: pre-wrap; overflow-wrap: anywhere; width: 55% }
+.problem { white-space: pre-wrap; overflow-wrap: anywhere; width: 45% }
 .file, td:has(small) { overflow-wrap: anywhere }
 .figure { text-align: right; font-variant-numeric: tabular-nums }
 .status { white-space: nowrap; font-weight: 600 }
+.status small { white-space: normal; font-weight: 400; color: CanvasText; min-width: 9rem }
 .status a { color: inherit }
 .solved { color: light-dark(#176c34, #6fd08c) }
 .unsolved, .error { color: light-dark(#b3261e, #ff9c94) }
@@ -62,6 +63,9 @@ class Line:
     file: str = ""
     verdict: str = ""
     first_wrong_step: str = ""
+    # Last, so that the columns before them keep their places:
+    chain: str = ""
+    headline: str = ""
 
 
 def write_csv(path: Path, shape: type[Any], lines: Iterable[Any]) -> None:
@@ -109,9 +113,10 @@ def _status_cell(line: Line, folder: Path) -> str:
     status = escape(
         f"{_MARKS.get(line.status, '…')} {(line.verdict or line.status).replace('_', ' ').upper()}"
     )
+    headline = f"<small>{escape(line.headline)}</small>" if line.headline else ""
     if line.result:
         status = f'<a href="{escape(_link(line.result, folder))}">{status}</a>'
-    return f'<td class="status {line.status}">{status}</td>'
+    return f'<td class="status {line.status}">{status}{headline}</td>'
 
 
 def _cost_cell(line: Line) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Any, TextIO
 
-from alethic_helpers.checker.report import CheckReport, Conclusion, Link, Support
+from alethic_helpers.checker.report import CheckReport, Conclusion, Link
 
 if TYPE_CHECKING:
     from alethic_helpers.compare_math.compare import Comparison
@@ -32,7 +32,7 @@ def check_text(report: CheckReport) -> str:
             "",
             f"{len(report.links)} link{'s' * (len(report.links) != 1)}: {counts}.",
             *_chain(report.conclusion),
-            *_support(report.rests_on),
+            *_support(report),
         ]
     lines += [f"Claims, line {p.line}: {p.message}." if p.line else p.message for p in report.problems]
     return "\n".join(lines)
@@ -59,11 +59,19 @@ def _shortened(link: Link) -> str:
     return link.formula if is_whole else link.formula[: _FORMULA_WIDTH - 3] + "..."
 
 
-def _support(support: Support) -> list[str]:
+def _support(report: CheckReport) -> list[str]:
+    support, declared = report.rests_on, (*report.granted.values, *report.granted.conditions)
     if not support.stated:
         return []
     items = [f"  {link.label} (line {link.line}), {link.status}: {link.detail}" for link in support.links]
     items += [f"  {let.name} (claims, line {let.line}), assumed: {let.formula}" for let in support.lets]
+    items += [f"  declared: {', '.join(declared)}"] * bool(declared)
+    needed = report.reached
+    items += [
+        f"  {link.label}, only where {', '.join(link.added)}"
+        for link in report.links
+        if link.added and link.label in needed
+    ]
     items += ["  a solution that is not shown to be the only one"] * support.uses_solves
     return ["The conclusion rests on:", *items] if items else ["The conclusion rests on no assumption."]
 

@@ -6,32 +6,34 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from alethic_helpers.checker.report import CheckReport, Counterexample, Link
+from alethic_helpers.checker.report import Counterexample, Link
 from alethic_helpers.models.base import Language
-from alethic_helpers.models.event import Ended
 from alethic_helpers.models.evidence import Refutation
 from alethic_helpers.models.standing import Opinion, Standing
 from alethic_helpers.notation.source_lines import Places
 from alethic_helpers.replies.drafts import one_line
-from alethic_helpers.reports.words import counts_text, figure, phrase
+from alethic_helpers.reports.words import counts_text, figure, verdict_name
+from alethic_helpers.words import phrase
 
-LISTED = 40
+LISTED = 200
 
 
 class Locator:
-    """Names links by the document's own equation numbers and lines."""
+    """Names links by the document's own equation numbers, and by its lines if `places` is given."""
 
-    def __init__(self, links: Sequence[Link], places: Places, language: Language) -> None:
+    def __init__(self, links: Sequence[Link], places: Places | None, language: Language) -> None:
         self.places = places
         self.language = language
         self.sizes = Counter((link.display, link.tag) for link in links)
 
     def name(self, link: Link) -> str:
-        place = self.places.of(link.line)
-        if self.language == "zh":
-            place = re.sub(
-                r"(line|page)s? (.+)", lambda m: f"第 {m[2]} {'行' if m[1] == 'line' else '页'}", place
-            )
+        if not link.display:
+            return phrase("chain.in_text", self.language)
+        place = re.sub(
+            r"\b(lines?|pages?) (\d[\d –-]*)$",
+            lambda match: phrase(f"place_{match[1]}", self.language, number=match[2]),
+            self.places.of(link.line) if self.places else "",
+        )
         if link.tag:
             return phrase("equation_at" if place else "equation", self.language, tag=link.tag, place=place)
         return place or phrase("display", self.language, number=link.display)
@@ -43,62 +45,28 @@ class Locator:
             groups.setdefault((link.display, link.tag), []).append(link)
         lines = []
         for key, group in groups.items():
-            formulas = ", ".join(f"${_flat(link.formula)}$" for link in group)
+            formulas = ", ".join(f"${flat(link.formula)}$" for link in group)
             lines.append(self.name(group[0]) + ("" if len(group) == self.sizes[key] else f": {formulas}"))
-        return "\n".join(f"- {line}" for line in _shortened(lines, 5 * LISTED, self.language))
+        return "\n".join(f"- {line}" for line in shortened(lines, LISTED, self.language))
 
     def refutation(self, link: Link) -> Refutation:
         return Refutation(
             fingerprint=link.fingerprint,
             where=self.name(link),
-            formula=_flat(link.formula),
+            formula=flat(link.formula),
             counterexample=_counterexample(link.counterexample, self.language),
         )
-
-
-def rests_on(report: CheckReport, locator: Locator) -> list[str]:
-    """What an unchecked step needs is not known; so with one among them, all that is unconfirmed is listed."""
-    support, language = report.rests_on, locator.language
-    links = list(support.links)
-    if not support.stated or any(link.status != "assumed" for link in links):
-        links = [link for link in report.links if link.status in ("assumed", "unchecked")]
-    definitions = [link for link in links if link.status == "assumed" and link.detail == "define"]
-    lines = [
-        phrase("rests_on_link", language, where=locator.name(link), formula=_flat(link.formula))
-        + phrase(f"status_{link.status}", language)
-        + (f" ({one_line(reason)})" if (reason := reason_of(link, language)) else "")
-        for link in links
-        if link not in definitions
-    ]
-    for link in report.links:
-        if link.status in ("proved", "tested") and (
-            conditions := re.findall(r"(?:^|; )where ([^;]+)", link.detail)
-        ):
-            ranges = ", ".join(f"${condition}$" for condition in conditions)
-            lines.append(phrase("rests_on_where", language, where=locator.name(link), formulas=ranges))
-    lines = _shortened(list(dict.fromkeys(lines)), LISTED, language)
-    if definitions:
-        formulas = _shortened([f"${_flat(link.formula)}$" for link in definitions], LISTED, language)
-        lines.append(phrase("rests_on_definitions", language, formulas="; ".join(formulas)))
-    return lines + unseen_premises(report, language)
-
-
-def unseen_premises(report: CheckReport, language: Language) -> list[str]:
-    """What the conclusion needs that no displayed equation shows."""
-    lets = _shortened([f"${_flat(let.formula)}$" for let in report.rests_on.lets], LISTED, language)
-    lines = [phrase("rests_on_lets", language, formulas="; ".join(lets))] if lets else []
-    return lines + [phrase("rests_on_solves", language)] * report.rests_on.uses_solves
 
 
 def reason_of(link: Link, language: Language) -> str:
     """The link's detail, without the claims file's keyword."""
     if link.counterexample:
         return _counterexample(link.counterexample, language)
+    if link.status == "assumed" or link.rule == "skip":
+        return phrase("definition", language) if link.rule == "define" else link.words
     if link.status == "tested" and language == "zh" and re.match("holds at|agrees within", link.detail):
         return ""  # the mark says as much, and the checker's own remarks are in English
-    if link.detail == "define":
-        return phrase("definition", language)
-    return re.sub(r"^(given|suppose|skip)\b *", "", link.detail)
+    return link.detail
 
 
 def facts(standing: Standing, wanted: int, language: Language) -> list[str]:
@@ -152,11 +120,6 @@ def notes(standing: Standing, wanted: int, language: Language) -> list[str]:
     return lines
 
 
-def support_section(ended: Ended, language: Language, heading: str = "rests_on") -> list[str]:
-    items = "\n".join(f"- {line}" for line in ended.rests_on)
-    return [f"### {phrase(heading, language)}\n\n{items}"] if items else []
-
-
 def who(opinion: Opinion, language: Language) -> str:
     return phrase(f"focus_{opinion.focus or 'first'}", language)
 
@@ -164,7 +127,7 @@ def who(opinion: Opinion, language: Language) -> str:
 def _verdict(opinion: Opinion, language: Language) -> str:
     if opinion.verdict is None:
         return phrase("missing", language)
-    name = phrase(f"verdict_{opinion.verdict}", language) if language == "zh" else opinion.verdict
+    name = verdict_name(opinion.verdict, language)
     return name if opinion.confidence is None else f"{name} {figure(opinion.confidence)}"
 
 
@@ -183,11 +146,11 @@ def _counterexample(found: Counterexample | None, language: Language) -> str:
     return one_line("".join(parts), 1000)
 
 
-def _flat(formula: str) -> str:
+def flat(formula: str) -> str:
     return one_line(formula, 1000)
 
 
-def _shortened(lines: list[str], most: int, language: Language) -> list[str]:
+def shortened(lines: list[str], most: int, language: Language) -> list[str]:
     return (
         lines
         if len(lines) <= most

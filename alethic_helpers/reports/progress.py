@@ -13,7 +13,8 @@ from alethic_helpers.models.journal import Journal
 from alethic_helpers.models.plan import Plan
 from alethic_helpers.models.step import Question
 from alethic_helpers.replies.drafts import one_line
-from alethic_helpers.reports.words import counts_text, figure, part_name, phrase, shown, table
+from alethic_helpers.reports.words import counts_text, figure, part_name, shown, table, verdict_name
+from alethic_helpers.words import phrase
 
 HISTORY_ROWS = 20
 SKIPS_NAMED = 100
@@ -33,23 +34,24 @@ def banner(started: Started, folder: Path) -> list[str]:
     config, language, problem = started.config, started.language, one_line(started.problem)
     if isinstance(config, DeriveConfig):
         worst_case = config.max_iterations * (config.best_of_n * 2 + config.max_revisions * 2) + 1
-        result = [
-            "Alethic Physics Derivation Agent",
-            f"Session: {shown(folder)}",
-            f"Problem: {problem}",
-            f"Config: {config.max_iterations} iterations, {config.max_revisions} revisions/iter, threshold "
-            f"{figure(config.confidence_threshold)}, budget {config.max_budget} calls, best-of-{config.best_of_n}",
-            f"Worst-case API calls: {worst_case} (budget cap: {config.max_budget})",
-        ]
+        result = phrase(
+            "derive_banner",
+            language,
+            session=shown(folder),
+            problem=problem,
+            iterations=config.max_iterations,
+            revisions=config.max_revisions,
+            threshold=figure(config.confidence_threshold),
+            budget=config.max_budget,
+            best_of=config.best_of_n,
+            worst_case=worst_case,
+        ).split("\n")
         if config.textbook:
-            stages = "planner + up to 8 writers + fidelity verifier"
-            result.append(f"Textbook pipeline: +{config.textbook_supplement} budget ({stages})")
+            result.append(phrase("textbook_banner", language, calls=config.textbook_supplement))
         if config.confirm:
-            result.append(
-                f"Confirmation: {config.confirm} more review(s) of an accepted draft, within the budget"
-            )
+            result.append(phrase("confirm_banner", language, count=config.confirm))
         if "conventions.md" in started.shared:
-            result.append(f"Conventions: {config.conventions}")
+            result.append(phrase("conventions", language, path=config.conventions))
     elif isinstance(config, CheckConfig):
         result = phrase("check_banner", language, session=shown(folder), work=config.work).split("\n")
         result += _plan(started.plan, config, language) if started.plan else []
@@ -107,12 +109,13 @@ def worded(question: Question, language: Language) -> Question:
 
 def lines(notes: Sequence[Note], earlier: Sequence[Note], language: Language) -> list[str]:
     result = []
+    vetoed = _vetoed([*earlier, *notes])
     for note in notes:
         values = dict(note.values)
         if note.kind == "dashboard":
-            result.append(_dashboard(values))
+            result.append(_dashboard(values, vetoed, language))
         elif note.kind == "iteration":
-            result.append(_history([*earlier, note]))
+            result.append(_history([*earlier, note], vetoed, language))
         elif note.kind == "judged":
             continue
         elif note.kind == "checked":
@@ -124,10 +127,10 @@ def lines(notes: Sequence[Note], earlier: Sequence[Note], language: Language) ->
         else:
             if "confidence" in values:
                 values["confidence"] = "-" if values["confidence"] is None else figure(values["confidence"])
-            if language == "zh" and values.get("verdict"):
-                values["verdict"] = phrase(f"verdict_{values['verdict']}", language)
+            if values.get("verdict"):
+                values["verdict"] = verdict_name(values["verdict"], language)
             if values.get("summary") == "":
-                values["summary"] = "done (it left no note)"
+                values["summary"] = phrase("no_summary", language)
             result.append(phrase(note.kind, language, **values))
     return result
 
@@ -141,31 +144,43 @@ def round_result(note: Note, language: Language) -> str:
     return text
 
 
-def _dashboard(values: dict[str, Any]) -> str:
-    title = "**Alethic** | Iter {iteration}/{iterations} | Phase: Verified | Budget: {calls}/{budget}"
+def _vetoed(notes: Sequence[Note]) -> set[tuple[int, int]]:
+    """The iteration and the number of each first draft that the machine refuted. No one gave it a confidence."""
+    first_checks: dict[tuple[int, int], bool] = {}
+    for values in (note.values for note in notes if note.kind == "checked"):
+        first_checks.setdefault(
+            (values["iteration"], values["candidate"]), bool(values["counts"].get("refuted"))
+        )
+    return {key for key, is_refuted in first_checks.items() if is_refuted}
+
+
+def _confidence(row: dict[str, Any], iteration: int, vetoed: set[tuple[int, int]]) -> str:
+    return "-" if (iteration, row["candidate"]) in vetoed else figure(row["confidence"])
+
+
+def _dashboard(values: dict[str, Any], vetoed: set[tuple[int, int]], language: Language) -> str:
     rows = [
         (
             row["candidate"],
-            row["verdict"],
-            figure(row["confidence"]),
+            verdict_name(row["verdict"], language),
+            _confidence(row, values["iteration"], vetoed),
             "<--" * (row["candidate"] == values["chosen"]),
         )
         for row in values["rows"]
     ]
-    return (
-        f"---\n{title.format(**values)}\n\n{table(('#', 'Verdict', 'Confidence', 'Selected'), rows)}\n\n---"
-    )
+    columns = phrase("dashboard_columns", language).split("|")
+    return f"---\n{phrase('dashboard', language, **values)}\n\n{table(columns, rows)}\n\n---"
 
 
-def _history(notes: Sequence[Note]) -> str:
+def _history(notes: Sequence[Note], vetoed: set[tuple[int, int]], language: Language) -> str:
     iterations = [note.values for note in notes if note.kind == "iteration"][-HISTORY_ROWS:]
     rows = [
         (
             row["iteration"],
             f"{row['produced']}/{row['ordered']}",
-            row["verdict"].upper(),
-            figure(row["confidence"]),
+            verdict_name(row["verdict"], language).upper(),
+            _confidence(row, row["iteration"], vetoed),
         )
         for row in iterations
     ]
-    return table(("Iter", "Candidates", "Best Verdict", "Confidence"), rows)
+    return table(phrase("history_columns", language).split("|"), rows)

@@ -7,43 +7,11 @@ from pathlib import Path
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import ProofConfig
 from alethic_helpers.models.event import Ended
-from alethic_helpers.reports import evidence
+from alethic_helpers.reports import chain, evidence, trusted
 from alethic_helpers.reports.progress import round_result
 from alethic_helpers.reports.words import quoted, shown, table
+from alethic_helpers.words import phrase
 
-# (English, Chinese)
-WORDS = {
-    "solved": ("🎉 Proof accepted!", "🎉 证明通过！"),
-    "unsolved": (
-        "😿 The retry limit ({rounds} rounds) was reached, and no proof passed review.",
-        "😿 已达到最大重试次数（{rounds}次），证明未能通过审查。",
-    ),
-    "false_premise": ("⚠️ The statement is false as it stands.", "⚠️ 命题不成立。"),
-    "stopped": ("⏹ Stopped before any proof passed review.", "⏹ 已停止，证明尚未通过审查。"),
-    "status": ("**Status: {status}**", "**状态：{status}**"),
-    "accepted_text": (
-        "The text that the reviewer accepted is `solution.md` (SHA-256 `{digest}`).",
-        "审查者通过的文本是 `solution.md`（SHA-256 `{digest}`）。",
-    ),
-    "facts": (
-        "**Rounds:** {used} of {rounds}\n**API calls:** {calls}\n**Session:** `{session}`",
-        "**轮次：** {used}/{rounds}\n**调用次数：** {calls}\n**会话：** `{session}`",
-    ),
-    "output": ("**Output:** `{session}output.md`", "**输出：** `{session}output.md`"),
-    "page": ("**Page:** `{session}output.html`", "**网页：** `{session}output.html`"),
-    "no_proof": ("No proof was produced.", "没有得到任何证明。"),
-    "no_review": ("The last proof has no readable review.", "最后一份证明没有可辨认的审查意见。"),
-    "open": ("What is open in the last proof", "最后一份证明的问题"),
-    "stands": ("What stands", "已经成立的部分"),
-    "counterexample": ("Counterexample", "反例"),
-    "repaired": ("A repaired statement", "修正后的命题"),
-    "see_review": ("See `review.md`.", "见 `review.md`。"),
-    "last_proof": ("The last proof (not accepted)", "最后一份证明（未通过）"),
-    "last_draft": ("What the prover wrote", "证明者的文稿"),
-    "rounds": ("Rounds", "各轮情况"),
-    "round": ("Round", "轮次"),
-    "result": ("Result", "结果"),
-}
 STATUSES = {
     "solved": "SOLVED",
     "unsolved": "UNSOLVED",
@@ -53,7 +21,7 @@ STATUSES = {
 
 
 def _words(key: str, language: Language, **values: object) -> str:
-    return WORDS[key][language == "zh"].format(**values)
+    return phrase(f"proof.{key}", language, **values)
 
 
 def result_text(config: ProofConfig, language: Language, ended: Ended, folder: Path) -> str:
@@ -66,7 +34,10 @@ def result_text(config: ProofConfig, language: Language, ended: Ended, folder: P
         calls=ended.task_calls,
         session=session,
     )
-    blocks = [f"## {_words(standing.ending or 'stopped', language, rounds=config.max_rounds)}"]
+    blocks = [
+        f"## {_words(standing.ending or 'stopped', language, rounds=config.max_rounds)}",
+        chain.headline_of(ended, language),
+    ]
     if not standing.best:
         return "\n\n".join([*blocks, facts, _words("no_proof", language), *_rounds(ended, language)])
     lines = [
@@ -85,18 +56,20 @@ def output_document(config: ProofConfig, language: Language, ended: Ended, body:
     header = [
         _words("status", language, status=STATUSES[ending]),
         _words(ending, language, rounds=config.max_rounds),
+        chain.headline_of(ended, language),
     ]
     if ending == "solved":
         header.append(_words("accepted_text", language, digest=best.text))
     header += evidence.facts(ended.standing, config.confirm, language)
     blocks = [quoted(header + notes(config, ended, language))]
+    support = trusted.section(ended, language)
+    closing = [body.strip(), *(["---", *support] if support else [])]
     if ending == "solved":
-        support = evidence.support_section(ended, language)
-        return "\n\n".join([*blocks, body.strip(), *(["---", *support] if support else [])]) + "\n"
+        return "\n\n".join([*blocks, *closing]) + "\n"
 
     blocks += [f"## {title}\n\n{text}" for title, text in findings(ended, language).items()]
     title = _words("last_draft" if ending == "false_premise" else "last_proof", language)
-    return "\n\n".join([*blocks, *_rounds(ended, language), f"---\n\n## {title}", body.strip()]) + "\n"
+    return "\n\n".join([*blocks, *_rounds(ended, language), f"---\n\n## {title}", *closing]) + "\n"
 
 
 def findings(ended: Ended, language: Language) -> dict[str, str]:
@@ -114,6 +87,10 @@ def findings(ended: Ended, language: Language) -> dict[str, str]:
 def notes(config: ProofConfig, ended: Ended, language: Language) -> list[str]:
     best = ended.standing.best
     unreviewed = [_words("no_review", language)] if best and not best.review else []
+    if best and best.review and best.is_refuted:
+        unreviewed.append(
+            _words("refuted", language, refutation=best.review.hint.split("\n")[0].removeprefix("- "))
+        )
     return unreviewed + evidence.notes(ended.standing, config.confirm, language)
 
 

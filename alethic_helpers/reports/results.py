@@ -13,7 +13,7 @@ from alethic_helpers.reports import check_result, derive_result, parts_result, p
 
 def result_text(started: Started, ended: Ended, folder: Path) -> str:
     if isinstance(started.config, DeriveConfig):
-        return derive_result.result_text(started.config, ended, folder)
+        return derive_result.result_text(started.config, started.language, ended, folder)
     if isinstance(started.config, ProofConfig):
         return proof_result.result_text(started.config, started.language, ended, folder)
     return check_result.result_text(as_read(started, ended.standing), started.language, ended, folder)
@@ -22,7 +22,7 @@ def result_text(started: Started, ended: Ended, folder: Path) -> str:
 def output_document(started: Started, ended: Ended, body: str, report: str) -> str:
     """Opens with the status, so that a copy that travels alone cannot pass for more than it is."""
     if isinstance(started.config, DeriveConfig):
-        return derive_result.output_document(started.config, ended, body, report)
+        return derive_result.output_document(started.config, started.language, ended, body, report)
     if isinstance(started.config, ProofConfig):
         return proof_result.output_document(started.config, started.language, ended, body)
     config = as_read(started, ended.standing)

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.plan import Part
-from alethic_helpers.reports.phrases import CHINESE, ENGLISH
-
-
-def phrase(kind: str, language: Language, /, **values: Any) -> str:
-    words = CHINESE.get(kind) if language == "zh" else None
-    return (words or ENGLISH[kind]).format(**values)
+from alethic_helpers.words import catalogue, phrase
 
 
 def figure(number: float) -> str:
     """Two decimals, and more where rounding would show a miss as meeting the threshold."""
     return f"{number:.2f}" if round(number, 2) == number else f"{number:g}"
+
+
+def verdict_name(verdict: str, language: Language) -> str:
+    return catalogue(language).get(f"verdict_{verdict}", verdict)
 
 
 def shown(folder: Path) -> str:
@@ -49,4 +47,4 @@ def counts_text(counts: Mapping[str, int], language: Language) -> str:
         for status in ("proved", "tested", "assumed", "unchecked", "refuted")
         if status != "refuted" or counts.get(status)
     ]
-    return ("，" if language == "zh" else ", ").join(parts)
+    return phrase("comma", language).join(parts)

@@ -19,7 +19,8 @@ DOMAINS: dict[Skill, Domain] = {"alethic-derive": "physics", "math-proof": "math
 def session_view(journal: Journal) -> SessionView:
     started, standing, ended = journal.started, journal.standing, journal.ended
     best = standing.best
-    confidence = best.confidence if best else None
+    # No reviewer saw a draft that the machine refuted.
+    confidence = best.confidence if best and (best.opinions or not best.is_refuted) else None
     return SessionView(
         schema_version=started.schema_version,
         session_id=started.session_id,

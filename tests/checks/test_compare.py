@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from alethic_helpers.checker.document import check_document
-from alethic_helpers.compare_math.compare import Lost, Origin, carry_evidence, compare_math
+from alethic_helpers.compare_math.compare import Lost, Origin, compare_math
 
 TABLE = Path(__file__).with_name("comparisons.txt").read_text(encoding="utf-8").splitlines()
 
@@ -95,23 +94,6 @@ def test_each_display_is_mapped_to_its_origins():
         (Origin(3, 2, 1), Origin(1, 1, 1), None),
         (Origin(5),),
     )
-
-
-def test_evidence_follows_a_renumbered_link():
-    report = check_document(ORIGINAL, "symbol a, b : real\n1 : given\n2 : from 1")
-    assert [(link.label, link.status) for link in carry_evidence(report.links, ORIGINAL, FORMATTED)] == [
-        ("@1/1", "unchecked"),
-        ("7/1", "proved"),
-        ("7/2", "assumed"),
-        ("7/3", "unchecked"),
-        ("@3/1", "unchecked"),
-    ]
-
-
-def test_evidence_follows_a_respelt_link():
-    original, formatted = "$$x^2 x = x^3$$", r"$$x² x \mkern5mu = x³$$"
-    report = check_document(original, "symbol x : real\n@1 : identity")
-    assert [link.status for link in carry_evidence(report.links, original, formatted)] == ["proved"]
 
 
 def test_a_plain_formula_is_named_with_its_line():

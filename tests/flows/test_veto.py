@@ -43,12 +43,11 @@ def test_the_verifier_is_told_what_is_assumed_and_never_the_claims():
     claims = "symbol a, b, F, m : real\n1 : identity\n2 : given a private reason\n3 : skip private too\nconclusion : 2"
     play = Play('"P"', generator=with_claims(text, claims))
     for job in play.of("verifier"):
-        assert (
-            "assumed here?\n\n- equation (2), line 5\n\nIt could not check these:\n\n- equation (3)"
-            in job.brief
-        )
+        trusted, _, unchecked = job.brief.partition("It could not check these")
+        assert "- Law or datum, equation (2), line 5: $F = ma$" in trusted
+        assert "- equation (3)" in unchecked
         assert "private" not in job.everything
-    assert "equation (2), line 5, $F = ma$: assumed" in play.output
+    assert "Law or datum, equation (2): $F = ma$ (a private reason)" in play.output
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ ROOT = pack.bundled()
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 SKILLS = sorted(path.parent.name for path in ROOT.glob("skills/*/SKILL.md"))
 LAYERS = [
+    "words",
     "models",
     "notation",
     "sources",

@@ -45,3 +45,14 @@ def test_an_unfinished_session_goes_on(store):
     Job.of(spawn).write(verdict())
     helper("next", "unfinished", "--done", spawn["id"])
     assert helper("stop", "unfinished")["result"]["status"] == "solved"
+
+
+@pytest.mark.parametrize("name", ["derive", "proof", "check"])
+def test_a_session_from_before_the_chain_claims_none(project, name):
+    shutil.copytree(STORED / "v1", project / ".alethic")
+    result = helper("status", name, "--json")["result"]
+    assert result["chain"] is None
+    assert call("export", name, "-o", "out.html")[0] == 0
+    for text in (result["text"], Path("out.html").read_text(encoding="utf-8")):
+        assert "an earlier version" in text or "较早的版本" in text
+        assert not any(claim in text for claim in ("follows by machine", "Chain ", "机器确认，", "推理链已"))

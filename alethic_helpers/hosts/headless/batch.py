@@ -143,6 +143,7 @@ class Batch:
             line.note = error or " ".join(session.journal.started.warnings)
             if result:
                 line.confidence = result.confidence
+                line.chain, line.headline = result.chain or "", result.headline
                 line.result = result.page or result.output or ""
                 started, standing = session.journal.started, session.journal.standing
                 if isinstance(started.config, CheckConfig):

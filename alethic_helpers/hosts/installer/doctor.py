@@ -22,8 +22,8 @@ from alethic_helpers.hosts.installer.places import HOSTS, Place, config_folder, 
 from alethic_helpers.hosts.installer.stored import examine_sessions
 from alethic_helpers.parts import catalogue
 from alethic_helpers.parts.adding import OURS
-from alethic_helpers.reports.words import phrase
 from alethic_helpers.sessions import files
+from alethic_helpers.words import phrase
 
 SCRIPTS = {
     "confined": "Roles' scripts are confined by bubblewrap, and run unasked.",

@@ -36,7 +36,7 @@ def export(page: Page, target: Path) -> list[str]:
         adding.require("typeset")
     try:
         writer = importlib.import_module(f"{__name__}.{WRITERS[target.suffix.lower()]}")
-        document = lay_out(page, fallback_name=target.stem)
+        document = lay_out(page, fallback_name=target.stem, is_web=target.suffix.lower() == ".html")
         content = writer.write(document)
     except ModuleNotFoundError as error:
         if error.name not in _PART_OF:

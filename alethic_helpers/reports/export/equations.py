@@ -44,6 +44,7 @@ class Equation:
     rows: list[Row] = field(default_factory=list)
     mathml: Element | None = None
     problem: str = ""  # why it is shown as its source
+    anchor: str = ""  # what links on the page call it
     in_table: bool = False  # where there is no margin to put evidence in
 
     @property

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from alethic_helpers.reports.export.audit import Audit
 from alethic_helpers.reports.export.environments import group_environments
 from alethic_helpers.reports.export.equations import Equation
 from alethic_helpers.reports.export.mathml import typeset
@@ -22,7 +23,7 @@ from alethic_helpers.reports.export.tree import (
     rewrite,
     text,
 )
-from alethic_helpers.reports.export.words import STATUS_TONES, VERDICT_TONES, verdict_word, word
+from alethic_helpers.reports.export.words import CHAIN_TONES, STATUS_TONES, VERDICT_TONES, verdict_word, word
 from alethic_helpers.reports.words import figure
 
 _SPACE: Node = {"t": "Space"}
@@ -57,7 +58,8 @@ def _shortened(source: str) -> str:
     return line if len(line) <= 160 else line[:160] + "…"
 
 
-def lay_out(page: Page, fallback_name: str) -> Document:
+def lay_out(page: Page, fallback_name: str, *, is_web: bool = False) -> Document:
+    """Only the web page has links, statements that fold away, and the picture."""
     reader, language = Reader(), page.language
     body = reader.add(page.body, "the text")
     problem = reader.add(page.problem, "the problem")
@@ -69,15 +71,19 @@ def lay_out(page: Page, fallback_name: str) -> Document:
     title, content = _take_title(texts[body])
     title = title or reader.line(page.title, "the title")
     evidence = _evidence_of(page, reader.displays(body), reader.warnings)
-    content = rewrite(content, {"Display": lambda old: [_display(old[0], evidence, reader, language)]})
+    audit = Audit(page, evidence, reader, is_web)
+    content = rewrite(content, {"Display": lambda old: [_display(old[0], audit)]})
     marks = [mark for marks in evidence.values() for mark in marks]
 
-    blocks = _status(page, marks, [block for note in notes for block in _minor(texts[note])])
+    blocks = _status(
+        page, audit.headline(), marks, [block for note in notes for block in _minor(texts[note])]
+    )
     if texts[problem]:
         blocks.append(
             box("problem", [box("label", [_line(word("problem", language))]), *_minor(texts[problem])])
         )
     blocks += group_environments(_from_level_one(content))
+    blocks += audit.trusted()
     if issues:
         items = [_minor(texts[issue]) for issue in issues]
         blocks += [_heading("issues", language), node("BulletList", items)]
@@ -147,31 +153,33 @@ def _evidence_of(page: Page, displays: list[Equation], warnings: list[str]) -> d
     return {each: page.evidence.get(number) or [Mark("unchecked")] for number, each in enumerate(displays, 1)}
 
 
-def _display(
-    equation: Equation, evidence: dict[Equation, Sequence[Mark]], reader: Reader, language: Language
-) -> Node:
+def _display(equation: Equation, audit: Audit) -> Node:
     """Links with the same finding share one mark."""
-    marks = evidence.get(equation, ())
-    groups: dict[Mark, list[int]] = {}
+    marks, language = audit.evidence.get(equation, ()), audit.language
+    groups: dict[tuple[str, str], list[int]] = {}
     for link, mark in enumerate(marks, 1):
-        groups.setdefault(mark, []).append(link)
+        groups.setdefault((mark.status, mark.detail), []).append(link)
 
     beside, below = [], []
-    for mark, links in groups.items():
-        head = [_badge(mark.status, word(mark.status, language))]
+    for (status, words), links in groups.items():
+        head = [_badge(status, word(status, language))]
         if len(groups) > 1:
-            head += [_SPACE, text(word("links" if links[1:] else "link", language, _ranges(links, language)))]
+            key = "links" if links[1:] else "link"
+            head += [_SPACE, text(word(key, language, links=_ranges(links, language)))]
         elif len(links) > 1:
             head.append(text(f"\u00a0×{len(links)}"))
-        detail = reader.line(mark.detail, "a mark")
-        if detail and (mark.status == "refuted" or len(mark.detail) > _MARGIN_CHARACTERS):
-            below.append(box("finding", [paragraph(*head, text(word(":", language)), *detail)]))
-        elif detail:
-            head = [*head, {"t": "LineBreak"}, *detail]
+        detail = audit.reader.line(words, "a mark")
+        lines = [audit.premises(equation, [marks[link - 1] for link in links])]
+        if detail and (status == "refuted" or len(words) > _MARGIN_CHARACTERS):
+            below.append(box("finding", [paragraph(*head, text(word("colon", language)), *detail)]))
+        else:
+            lines.append(detail)
+        for line in filter(None, lines):
+            head = [*head, {"t": "LineBreak"}, *line]
         beside.append(box("mark", [paragraph(*head)]))
     if equation.in_table:
         beside, below = [], beside + below
-    return node("Display", [equation, beside, below])
+    return node("Display", [equation, beside, below + audit.statements(equation)])
 
 
 def _ranges(links: list[int], language: Language) -> str:
@@ -181,7 +189,7 @@ def _ranges(links: list[int], language: Language) -> str:
     spans = (
         f"{first}–{last}" if last > first else str(first) for first, last in zip(firsts, lasts, strict=True)
     )
-    return word(",", language).join(spans)
+    return word("comma", language).join(spans)
 
 
 def _status_key(page: Page) -> str:
@@ -190,13 +198,21 @@ def _status_key(page: Page) -> str:
     return f"{'own' if page.own_work else 'status'}.{page.status}"
 
 
-def _status(page: Page, marks: list[Mark], notes: list[Node]) -> list[Node]:
+def _status(page: Page, headline: list[Node], marks: list[Mark], notes: list[Node]) -> list[Node]:
     language, blocks, tone = page.language, [], "unchecked"
     if page.status:
         tone, says = STATUS_TONES[page.status], word(f"{_status_key(page)}.says", language)
         if page.confidence is not None:
-            says += word(" ", language) + word("confidence", language, figure(page.confidence))
-        blocks += [box("verdict", [paragraph(_badge(tone, word(_status_key(page), language)))]), _line(says)]
+            says += word("space", language) + word("confidence", language, confidence=figure(page.confidence))
+        blocks += [
+            box("verdict", [paragraph(_badge(tone, word(_status_key(page), language)))]),
+            *headline,
+            _line(says),
+        ]
+        if page.status == "solved" and page.chain in ("broken", "unstated"):
+            tone = CHAIN_TONES[page.chain]  # the frame is green only where the machine agrees
+    else:
+        blocks += headline
     if counts := Counter(mark.status for mark in marks):
         tally = [text(word("tally", language))]
         for status in get_args(MarkStatus):
@@ -214,7 +230,7 @@ def _verdict(verdict: str, language: Language) -> Node:
 def _review(review: Review, blocks: list[Node], language: Language) -> Node:
     head = [node("Strong", [text(printable(review.who))]), *_GAP, _verdict(review.verdict, language)]
     if review.confidence is not None:
-        head += [*_GAP, text(word("review_confidence", language, figure(review.confidence)))]
+        head += [*_GAP, text(word("review_confidence", language, confidence=figure(review.confidence)))]
     # A report puts each of its labels on a line of its own.
     lines = rewrite(_minor(blocks), {"SoftBreak": lambda _: [{"t": "LineBreak"}]})
     return box("review", [paragraph(*head), *lines])
@@ -223,9 +239,13 @@ def _review(review: Review, blocks: list[Node], language: Language) -> Node:
 def _run(page: Page) -> list[Node]:
     language, blocks = page.language, []
     for number, iteration in enumerate(page.run, 1):
-        rows = [box("label", [_line(word("iteration", language, number))])]
+        rows = [box("label", [_line(word("iteration", language, number=number))])]
         for index, candidate in enumerate(iteration.candidates, 1):
-            row = [text(word("candidate", language, index)), *_GAP] if len(iteration.candidates) > 1 else []
+            row = (
+                [text(word("candidate", language, number=index)), *_GAP]
+                if len(iteration.candidates) > 1
+                else []
+            )
             for revision, draft in enumerate(candidate.drafts or [Draft()]):
                 row += [_SPACE, text("→"), _SPACE] if revision else []
                 row.append(_draft(draft, language))
@@ -248,7 +268,8 @@ def _legend(marks: list[Mark], language: Language) -> Node:
     used = {mark.status for mark in marks}
     lines = [
         paragraph(
-            _badge(each, word(each, language)), text(word(":", language) + word(f"{each}.means", language))
+            _badge(each, word(each, language)),
+            text(word("colon", language) + word(f"{each}.means", language)),
         )
         for each in get_args(MarkStatus)
         if each in used

@@ -6,9 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from alethic_helpers.reports.trusted_item import Trusted
+
 Language = Literal["en", "zh"]
 Status = Literal["solved", "unsolved", "false_premise", "stopped"]
 MarkStatus = Literal["proved", "tested", "assumed", "unchecked", "refuted"]
+Chain = Literal["proved", "tested", "broken", "unstated"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,10 @@ class Mark:
 
     status: MarkStatus
     detail: str = ""
+    label: str = ""  # by which other marks, and the chain, name this link
+    premises: Sequence[str] = ()  # labels, of marks or of what is trusted
+    conditions: Sequence[str] = ()  # LaTeX
+    statement: Sequence[str] = ()  # what was judged, in the checker's lines
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,10 @@ class Page:
     own_work: bool = False  # the body is the user's own, so the status is worded as the verdict of a check
     read_in_part: bool = False  # some of that work is not in the body
     confidence: float | None = None
+    chain: Chain | None = None
+    headline: str = ""  # plain text, with `$...$` for formulas: the sentence on the chain
+    conclusion: Sequence[str] = ()  # the labels of the conclusion's marks
+    trusted: Sequence[Trusted] = ()
     problem: str = ""
     # Display of the body, counted from 1 as `find_displays` counts -> one mark a link, in reading order.
     # Once any display has marks, a display with none is shown as unchecked.

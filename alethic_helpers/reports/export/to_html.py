@@ -34,7 +34,7 @@ def write(document: Document) -> str:
         if equation.number and not equation.problem:
             row.append(_div("number", [node("Plain", [node("Str", equation.number)])]))
         parts = [_div("equation", row), *([_div("evidence", beside)] if beside else []), *below]
-        return [_div("display", parts)]
+        return [node("Div", [[equation.anchor, ["display"], []], parts])]
 
     title = [node("Header", [0, NO_ATTRIBUTES, document.title])] if document.title else []
     blocks = rewrite(
@@ -44,6 +44,12 @@ def write(document: Document) -> str:
             "Display": display,
             "Badge": _badge,
             "Box": lambda box: [_div(*box)],
+            "Folded": lambda fold: _around(
+                f"<details><summary>{escape(fold[0])}</summary>", fold[1], "</details>"
+            ),
+            "Picture": lambda picture: _around(
+                f"<figure>{picture[0]}<figcaption>{escape(picture[1])}</figcaption>", [], "</figure>"
+            ),
             "Header": lambda heading: [node("Header", [heading[0] + 1, *heading[1:]])],
             "Table": lambda table: [_div("table", [node("Table", table)])],
         },
@@ -74,6 +80,10 @@ def write(document: Document) -> str:
 
 def _raw(html: str) -> Node:
     return node("RawInline", ["html", html])
+
+
+def _around(opening: str, blocks: list[Node], closing: str) -> list[Node]:
+    return [node("RawBlock", ["html", opening]), *blocks, node("RawBlock", ["html", closing])]
 
 
 def _div(kind: str, blocks: list[Node]) -> Node:

@@ -4,6 +4,11 @@ Formula  an Equation                     inline
 Badge    [tone, text]                    inline: a status, as a sign and a word
 Display  [Equation, beside, below]       block: with its evidence, as two lists of blocks
 Box      [kind, blocks]                  block: a part with a look of its own
+
+The web page alone also has:
+
+Folded   [summary, blocks]               block: closed until it is asked for
+Picture  [svg, caption]                  block
 """
 
 from __future__ import annotations

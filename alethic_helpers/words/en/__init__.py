@@ -1,0 +1,5 @@
+"""English."""
+
+from alethic_helpers.words.en import chain, derive, evidence, page, progress, proof, work
+
+TABLES = (chain.WORDS, derive.WORDS, evidence.WORDS, page.WORDS, progress.WORDS, proof.WORDS, work.WORDS)

@@ -1,0 +1,26 @@
+"""The result of a proof."""
+
+WORDS = {
+    "proof.solved": "🎉 Proof accepted!",
+    "proof.unsolved": "😿 The retry limit ({rounds} rounds) was reached, and no proof passed review.",
+    "proof.false_premise": "⚠️ The statement is false as it stands.",
+    "proof.stopped": "⏹ Stopped before any proof passed review.",
+    "proof.status": "**Status: {status}**",
+    "proof.accepted_text": "The text that the reviewer accepted is `solution.md` (SHA-256 `{digest}`).",
+    "proof.facts": "**Rounds:** {used} of {rounds}\n**API calls:** {calls}\n**Session:** `{session}`",
+    "proof.output": "**Output:** `{session}output.md`",
+    "proof.page": "**Page:** `{session}output.html`",
+    "proof.no_proof": "No proof was produced.",
+    "proof.no_review": "The last proof has no readable review.",
+    "proof.refuted": "The machine refuted a step of the last proof, {refutation}.",
+    "proof.open": "What is open in the last proof",
+    "proof.stands": "What stands",
+    "proof.counterexample": "Counterexample",
+    "proof.repaired": "A repaired statement",
+    "proof.see_review": "See `review.md`.",
+    "proof.last_proof": "The last proof (not accepted)",
+    "proof.last_draft": "What the prover wrote",
+    "proof.rounds": "Rounds",
+    "proof.round": "Round",
+    "proof.result": "Result",
+}

@@ -1,0 +1,37 @@
+"""The result of a derivation."""
+
+WORDS = {
+    "derive.solved": "已解决（SOLVED）",
+    "derive.unsolved": "未解决（UNSOLVED），以下是最好的一稿",
+    "derive.false_premise": "命题不成立（FALSE PREMISE）",
+    "derive.stopped": "已中止（STOPPED），以下是最好的一稿",
+    "derive.result": "## 结果：{status}",
+    "derive.status": "**状态：{status}**",
+    "derive.confidence": "**置信度：** {confidence}",
+    "derive.unverified": "（未通过独立审查）",
+    "derive.facts": "**轮次：** {used}/{iterations}\n**修改次数：** {revisions}\n**调用次数：** {calls}",
+    "derive.session": "**会话：** `{session}`",
+    "derive.output": "**输出：** `{session}output.md`",
+    "derive.page": "**网页：** `{session}output.html`",
+    "derive.worklog": "**工作记录：** `{session}worklog/`",
+    "derive.note": "> **注意：** {note}",
+    "derive.nothing": "没有得到任何推导。",
+    "derive.accepted": "这份推导已通过独立审查，置信度 {confidence}。审查者通过的文本是 `solution.md`（SHA-256 "
+    "`{digest}`）。",
+    "derive.reason": "理由",
+    "derive.repaired": "修正后的命题",
+    "derive.critique": "审查意见",
+    "derive.reviewed": "送审的文稿",
+    "derive.stood": "已经成立的部分",
+    "derive.stood_note": "**已经成立的部分：** {text}",
+    "derive.issues": "审查指出而尚未解决的问题",
+    "derive.format": "**格式：** 教材版（忠实度：{fidelity}）",
+    "derive.steps_stood": "有 {count} 个独立成行的步骤通过了机器核验；对本会话运行 `check` 即可列出。",
+    "derive.none_stood": "没有任何部分得到审查者或机器的确认。",
+    "derive.no_verdict": "这份推导未获通过：没有一份审查给出可辨认的结论。请仔细核对。",
+    "derive.refuted": "这份推导未获通过：机器为其中一步找到了反例。{refutation}。",
+    "derive.premise_false": "审查发现，题目的前提不成立或不适定。这本身就是结论，并非推导失败。",
+    "derive.stopped_early": "这份推导尚未通过审查，会话即已中止。最后一次审查的结论是“{verdict}”。请仔细核对。",
+    "derive.not_approved": "这份推导未通过独立审查：结论是“{verdict}”，置信度 {confidence}。要获得通过，"
+    "结论须为“正确”，置信度不低于 {threshold}，且无人提出异议。请仔细核对。",
+}

@@ -1,0 +1,26 @@
+"""The result of a proof."""
+
+WORDS = {
+    "proof.solved": "🎉 证明通过！",
+    "proof.unsolved": "😿 已达到最大重试次数（{rounds}次），证明未能通过审查。",
+    "proof.false_premise": "⚠️ 命题不成立。",
+    "proof.stopped": "⏹ 已停止，证明尚未通过审查。",
+    "proof.status": "**状态：{status}**",
+    "proof.accepted_text": "审查者通过的文本是 `solution.md`（SHA-256 `{digest}`）。",
+    "proof.facts": "**轮次：** {used}/{rounds}\n**调用次数：** {calls}\n**会话：** `{session}`",
+    "proof.output": "**输出：** `{session}output.md`",
+    "proof.page": "**网页：** `{session}output.html`",
+    "proof.no_proof": "没有得到任何证明。",
+    "proof.no_review": "最后一份证明没有可辨认的审查意见。",
+    "proof.refuted": "机器为最后一份证明中的一步找到了反例。{refutation}。",
+    "proof.open": "最后一份证明的问题",
+    "proof.stands": "已经成立的部分",
+    "proof.counterexample": "反例",
+    "proof.repaired": "修正后的命题",
+    "proof.see_review": "见 `review.md`。",
+    "proof.last_proof": "最后一份证明（未通过）",
+    "proof.last_draft": "证明者的文稿",
+    "proof.rounds": "各轮情况",
+    "proof.round": "轮次",
+    "proof.result": "结果",
+}
