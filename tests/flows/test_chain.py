@@ -125,3 +125,9 @@ def test_a_chinese_derivation_is_reported_in_chinese():
     assert not any(
         word in said for word in ("Iter", "VERDICT", "Session", "Confidence", "Reviews", "correct")
     )
+
+
+def test_an_announced_formula_that_was_not_derived_is_named():
+    result = derive(PROVED, FALL.replace("all bodies fall alike", "$a = 2g$")).result
+    assert result["chain"] == "broken"
+    assert "theCONCLUSIONlinestates$a=2g$" in result["headline"].replace(" ", "")
