@@ -1,5 +1,6 @@
 """Opens exported files the way their readers' programs do."""
 
+import base64
 import json
 import os
 import select
@@ -118,6 +119,21 @@ class Browser:
         return self.call("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)[
             "result"
         ]["value"]
+
+    def press(self, key):
+        for kind in ("keyDown", "keyUp"):
+            code, typed = {"Tab": (9, ""), "Enter": (13, "\r")}[key]
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code, text=typed)
+
+    def screenshot(self):
+        width, height = self.value("[innerWidth, document.documentElement.scrollHeight]")
+        clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}
+        return base64.b64decode(
+            self.call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)["data"]
+        )
+
+    def printed(self):
+        return base64.b64decode(self.call("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)["data"])
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import csv
+import html
 import os
 import re
 import shutil
@@ -209,6 +210,8 @@ def test_a_folder_of_homework_gives_one_table(desk):
     links = re.findall(r'href="(.*?)"', page)
     assert len(links) == 2 and all((desk.folder / "class-results" / link).is_file() for link in links)
     assert "&lt;b&gt;line" in page
+    assert rows[3]["chain"] in ("broken", "unstated") and rows[0]["chain"] == ""
+    assert f"<small>{html.escape(rows[3]['headline'])}</small>" in page
 
     desk.write("class/Bo Li/part.tex", r"\[2 + 2 = 4\]")
     desk(*command)

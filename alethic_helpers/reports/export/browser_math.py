@@ -8,6 +8,7 @@ import unicodedata
 from contextlib import suppress
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from alethic_helpers.reports.export.math_width import width
 from alethic_helpers.reports.export.mathml import PRIMES, ROWS, class_of, core, grows
 from alethic_helpers.reports.export.pandoc import package_folder
 
@@ -16,19 +17,36 @@ _THIN, _MEDIUM, _THICK = "0.167em", "0.222em", "0.278em"
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030c", "`´ˆ˜¯˘˙¨˚ˇ", strict=True)
 )
-_LONG = 16  # characters; a longer inline formula may be wider than a phone
+_NARROW = 12  # ems; a wider formula may not fit a phone, beside its number or inside a list
 
 
 def markup(mathml: Element, latex: str, is_display: bool) -> str:
+    """A wide formula is a row of small ones, which wraps in any browser, and shrinks until its widest fits."""
     row = copy.deepcopy(mathml)
     _adapt(row, in_script=False)
-    math = Element("math", alttext=latex)
-    if is_display:
-        math.set("display", "block")
-    elif len("".join(row.itertext())) + 2 * len(row.findall(".//mspace")) > _LONG:
-        math.set("class", "long")
-    math.extend(_pieces(row, is_display))
-    return tostring(math, encoding="unicode", short_empty_elements=False)
+    pieces = [part for piece in _pieces(row, is_display) for part in _terms(piece)]
+    widths = [width(piece) for piece in pieces]
+    if sum(widths) <= _NARROW:
+        whole = Element("math", {"alttext": latex} | ({"display": "block"} if is_display else {}))
+        whole.extend(pieces)
+    else:
+        whole = Element("span", {"class": "wide", "style": f"--widest:{max(*widths, 1):.1f}"})
+        for piece in pieces:
+            SubElement(whole, "math", displaystyle=str(is_display).lower()).append(piece)
+        whole[0].set("alttext", latex)
+    return tostring(whole, encoding="unicode", short_empty_elements=False)
+
+
+def _terms(piece: Element) -> list[Element]:
+    """A piece that is still too wide may also wrap before a plus or a minus."""
+    if width(piece) <= _NARROW:
+        return [piece]
+    terms = [Element("mrow")]
+    for child in piece:
+        if class_of(child) == "binary" and len(terms[-1]) > 1:
+            terms.append(Element("mrow"))
+        terms[-1].append(child)
+    return terms
 
 
 def _pieces(row: Element, is_display: bool) -> list[Element]:
