@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from alethic_helpers.checker.report import CheckReport, Link, Support
+from alethic_helpers.checker.report import CheckReport, Granted, Link, Support
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Ended
@@ -16,6 +16,8 @@ from alethic_helpers.reports import chain, evidence, trusted
 from alethic_helpers.reports.words import quoted, shown
 from alethic_helpers.textfiles import claims_name
 from alethic_helpers.words import phrase
+
+HELD_BACK = "\\ldots"
 
 
 def words(key: str, language: Language, **values: object) -> str:
@@ -150,6 +152,11 @@ def notes(config: CheckConfig, language: Language, standing: Standing) -> list[s
     return [*lines, words("prose", language)]
 
 
+def _held_back(formulas: Sequence[str]) -> tuple[str, ...]:
+    """The list of what is trusted still says that there is something."""
+    return (HELD_BACK,) if formulas else ()
+
+
 def confirmed_only(
     config: CheckConfig, language: Language, standing: Standing, report: CheckReport
 ) -> CheckReport:
@@ -169,9 +176,12 @@ def confirmed_only(
     links = tuple(map(as_shown, report.links))
     # All that was not checked matters to its author, whether or not the conclusion needs it.
     support = Support(ends=report.rests_on.ends, uses_solves=report.rests_on.uses_solves)
+    granted = report.granted
     if config.hints:  # the annotator's premises and conditions may be just what the work lacks
         links = tuple(
-            dataclasses.replace(link, words="", conditions=(), added=(), statement=()) for link in links
+            dataclasses.replace(link, words="", conditions=(), added=_held_back(link.added), statement=())
+            for link in links
         )
-        return CheckReport(links, rests_on=support, conclusion=report.conclusion)
-    return CheckReport(links, rests_on=support, conclusion=report.conclusion, granted=report.granted)
+        lets = tuple(dataclasses.replace(let, formula=HELD_BACK) for let in granted.lets)
+        granted = Granted(lets, _held_back(granted.values), _held_back(granted.conditions))
+    return CheckReport(links, rests_on=support, conclusion=report.conclusion, granted=granted)

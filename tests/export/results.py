@@ -71,7 +71,7 @@ def hinted():
     Path("homework.png").write_bytes(PICTURE)
     transcript = "<!-- line 1 -->\n" + SLIPPED.replace("$$ u =", "<!-- line 12 -->\n$$ u =")
     claims = CLAIMS.replace("momentum", "ANSWER").replace("[kg]", ", m < 4711 [kg]")
-    claims = claims.replace("6 : from 3, 5", "let R : u = m v / (m + M) + 0 \\cdot 4711 v\n6 : from 3, R, 4")
+    claims = claims.replace("6 : from 3, 5", "let R : K = 4711 m v^2 / 9422\n6 : from R, 5")
     more = "FIRST ERROR: equation (2)\nEXPLANATION: ANSWER\nNUDGE: Let the second body be very heavy.\nREADINGS:\n- 1: confirmed"
     return Play(
         "homework.png --hints",
@@ -84,7 +84,7 @@ def hinted():
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(64)
 RESULTS = {
     "proved": lambda: derived(COLLISION, CLAIMS),
-    "broken": lambda: derived(COLLISION, CLAIMS.replace("2 : from 1", "2 : skip from 1")),
+    "broken": lambda: derived(COLLISION, CLAIMS.replace("2 : from 1", "2 : skip solved by hand ; from 1")),
     "refuted": lambda: derived(SLIPPED, CLAIMS),
     "chinese": lambda: Play(
         "--yes 设实数 $a + b = 2$，求证 $a^2 + b^2 \\ge 2$。",

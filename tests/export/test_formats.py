@@ -34,7 +34,7 @@ def test_the_corpus_is_typeset_with_every_formula_and_number(tmp_path, ending):
     assert warnings == []
     count, tags = len(find_formulas(body)), re.findall(r"\\tag\{(\d+)\}", body)
     if ending == ".html":
-        assert len(main_element(path).findall(".//math")) == count
+        assert len(main_element(path).findall(".//math[@alttext]")) == count
     elif ending == ".docx":
         assert len(word_part(path).findall(f".//{MATH}oMath")) == count
     elif ending == ".tex":

@@ -76,15 +76,20 @@ class Audit:
     def statements(self, equation: Equation) -> list[Node]:
         marks, blocks = self.evidence.get(equation, ()) if self.is_web else (), []
         for number, mark in enumerate(marks, 1):
-            lines = [self._statement_line(line) for line in mark.statement]
-            judged = " ".join(line for line in mark.statement if line.startswith("where"))
+            statement = () if mark.status == "assumed" else mark.statement  # nothing was judged of a law
+            lines = [self._statement_line(line) for line in statement]
+            judged = "".join(
+                f"{line.removeprefix('where')}," for line in statement if line.startswith("where")
+            )
             # A step also hands on conditions whose symbols it no longer has.
-            if further := [f"${self._worded(one)}$" for one in mark.conditions if one not in judged]:
+            if further := [f"${self._worded(one)}$" for one in mark.conditions if f" {one}," not in judged]:
                 lines.append(self._labelled(word("conditions", self.language), further))
             if lines and len(marks) > 1:
                 lines.insert(0, box("label", [paragraph(text(word("link", self.language, links=number)))]))
             blocks += [box("statement", lines)] if lines else []
-        return [node("Folded", [word("judged", self.language), blocks])] if blocks else []
+        stated = {mark.status for mark in marks if mark.statement} - {"assumed"}
+        title = "judged" if stated - {"unchecked"} else "read_as" if stated else "conditions"
+        return [node("Folded", [word(title, self.language), blocks])] if blocks else []
 
     def trusted(self) -> list[Node]:
         picture = self._picture() if self.is_web else []

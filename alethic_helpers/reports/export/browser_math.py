@@ -33,6 +33,8 @@ def markup(mathml: Element, latex: str, is_display: bool) -> str:
         whole = Element("span", {"class": "wide", "style": f"--widest:{max(*widths, 1):.1f}"})
         for piece in pieces:
             SubElement(whole, "math", displaystyle=str(is_display).lower()).append(piece)
+        for math in () if is_display else whole[:-1]:
+            math.tail = "\u200b"  # or Firefox keeps them on one line
         whole[0].set("alttext", latex)
     return tostring(whole, encoding="unicode", short_empty_elements=False)
 

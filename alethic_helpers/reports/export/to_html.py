@@ -16,7 +16,7 @@ from alethic_helpers.reports.export.words import SIGNS
 # Should anything active ever get through the reader, the browser still refuses it.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'"
 # A browser would let the comma after a formula begin the next line.
-_STOP_AFTER_FORMULA = re.compile(r"<math\b(?:[^<]|<(?!/math>))*</math>[,.;:)，。；：、）]")
+_STOP_AFTER_FORMULA = re.compile(r"(<math\b(?:[^<]|<(?!/math>))*</math>)(</span>)?([,.;:)，。；：、）])")
 
 
 def write(document: Document) -> str:
@@ -55,7 +55,7 @@ def write(document: Document) -> str:
         },
     )
     body = pandoc.write(blocks, "html5", "--wrap=none").decode()
-    body = _STOP_AFTER_FORMULA.sub(r'<span class="whole">\g<0></span>', body)
+    body = _STOP_AFTER_FORMULA.sub(r'<span class="whole">\1\3</span>\2', body)
     name = f"{document.status}: {document.name}" if document.status else document.name
     return f"""<!DOCTYPE html>
 <html lang="{"zh-CN" if document.language == "zh" else "en"}">

@@ -65,6 +65,7 @@ WORDS = {
     "page.let": "premise {number}",
     "page.in_text": "the text",
     "page.judged": "What was judged",
+    "page.read_as": "How it was read",
     "page.conditions": "Conditions",
     "page.statement.for": "For",
     "page.statement.where": "where",
