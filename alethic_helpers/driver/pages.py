@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -36,7 +37,7 @@ def page_of(session: Session) -> Page:
     standing, best = ended.standing, ended.standing.best
     shown = delivered(session, standing)
     page = Page(
-        body=without_markers(shown.body) if isinstance(started.config, CheckConfig) else shown.body,
+        body=_body(started, shown.body),
         language=started.language,
         status=standing.ending,
         own_work=isinstance(started.config, CheckConfig),
@@ -48,7 +49,7 @@ def page_of(session: Session) -> Page:
         conclusion=shown.report.rests_on.ends,
         trusted=shown.trusted,
         evidence=marks(shown.report.links, started.language),
-        notes=_notes(started, ended),
+        notes=[*map(without_markers, _notes(started, ended))],
         run=_run(ended),
     )
     if best is None or results.gives_hints(started):
@@ -68,7 +69,7 @@ def page_of(session: Session) -> Page:
         page,
         confidence=best.confidence if standing.ending == "solved" else None,
         reviews=reviews,
-        issues=best.verdict.issues
+        issues=[*map(without_markers, best.verdict.issues)]
         if best.verdict and standing.ending != "solved" and not standing.parts
         else (),
     )
@@ -84,9 +85,16 @@ def marks(links: Sequence[Link], language: Language) -> dict[int, list[Mark]]:
     return result
 
 
+def _body(started: Started, text: str) -> str:
+    """Any comment in a transcript is the annotator's, in whatever form it wrote a place."""
+    if not isinstance(started.config, CheckConfig):
+        return text
+    return re.sub(r"<!--[^\n]{0,300}?-->", "", text) if started.config.transcribe else without_markers(text)
+
+
 def _review_text(report: str) -> str:
     """Without the labels that the page shows in its own way."""
-    return critique_of(report) or findings_of(report) or report
+    return without_markers(critique_of(report) or findings_of(report) or report)
 
 
 def _notes(started: Started, ended: Ended) -> list[str]:

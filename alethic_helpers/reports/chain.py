@@ -59,11 +59,16 @@ def _breaks(report: CheckReport, locator: Locator) -> str:
     """The gravest first: a wrong announcement, then what is refuted."""
     language, conclusion = locator.language, report.conclusion
     links = [link for link in distinct(report) if link.label in conclusion.breaks]
+    spoilt = {link.label for link in report.refuted}
+    for link in links:  # a step that rests on a refuted one is no news
+        if spoilt.intersection(link.premises):
+            spoilt.add(link.label)
+    links = [link for link in links if link.status == "refuted" or link.label not in spoilt]
     links.sort(key=lambda link: link.status != "refuted")
     said = [phrase(f"chain.break_{link.status}", language, place=locator.name(link)) for link in links]
     if ANNOUNCED in conclusion.breaks:
         key = "chain.break_announced" if conclusion.fault else "chain.break_line"
         said.insert(0, phrase(key, language, formula=flat(conclusion.fault)))
-    for label in set(conclusion.breaks) - {ANNOUNCED, *(link.label for link in links)}:
+    for label in set(conclusion.breaks) - {ANNOUNCED, *(link.label for link in report.links)}:
         said.append(phrase("chain.break_unread" if "/" in label else "chain.break_let", language))
     return phrase("separator", language).join(shortened(list(dict.fromkeys(said)), BREAKS_NAMED, language))

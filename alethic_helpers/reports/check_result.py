@@ -11,6 +11,7 @@ from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Ended
 from alethic_helpers.models.standing import Standing
+from alethic_helpers.notation.source_lines import without_markers
 from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports import chain, evidence, trusted
 from alethic_helpers.reports.words import quoted, shown
@@ -51,7 +52,8 @@ def output_document(config: CheckConfig, language: Language, ended: Ended, parts
     blocks += trusted.section(ended, language)
     closing = [words("file", language, work=config.work), *_facts(config, language, standing)]
     closing += notes(config, language, standing)
-    return "\n\n".join([*blocks, quoted(closing)]) + "\n"
+    # A reviewer may quote a line with the comment that gave its place.
+    return without_markers("\n\n".join([*blocks, quoted(closing)])) + "\n"
 
 
 def _outcome(config: CheckConfig, standing: Standing) -> str:

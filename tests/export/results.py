@@ -69,10 +69,13 @@ def derived(text, claims):
 
 def hinted():
     Path("homework.png").write_bytes(PICTURE)
-    transcript = "<!-- line 1 -->\n" + SLIPPED.replace("$$ u =", "<!-- line 12 -->\n$$ u =")
+    transcript = "<!-- line 1 -->\n<!-- Page 1, top -->\n" + SLIPPED.replace(
+        "$$ u =", "<!-- line 12 -->\n$$ u ="
+    )
     claims = CLAIMS.replace("momentum", "ANSWER").replace("[kg]", ", m < 4711 [kg]")
     claims = claims.replace("6 : from 3, 5", "let R : K = 4711 m v^2 / 9422\n6 : from R, 5")
-    more = "FIRST ERROR: equation (2)\nEXPLANATION: ANSWER\nNUDGE: Let the second body be very heavy.\nREADINGS:\n- 1: confirmed"
+    more = "FIRST ERROR: equation (2)\nQUOTE: <!-- line 12 --> u = Mv/(m+M)\nEXPLANATION: ANSWER\n"
+    more += "NUDGE: Let the second body be very heavy.\nREADINGS:\n- 1: confirmed"
     return Play(
         "homework.png --hints",
         "alethic-check",

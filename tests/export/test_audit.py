@@ -21,7 +21,7 @@ WIDE = Page(
     body=f"$${SUM}+{SUM} = 9001 \\tag{{1}}$$\n\n$$\\boxed{{y = \\frac{{{SUM}+9002}}{{2}}}} \\tag{{2}}$$\n\n"
     f"$$\\begin{{aligned}} a &= b \\\\ &= \\left({SUM}+9003\\right) \\end{{aligned}}$$\n\n"
     f"- Inline, ${SUM}+{SUM}+9004$, and $\\sqrt{{{SUM}+9005}}$.",
-    evidence={1: [Mark("proved", statement=[f"then  \\frac{{{SUM}+9006}}{{2}} = 1"])]},
+    evidence={1: [Mark("proved", statement=[f"then  \\left({SUM}+9006\\right) = 1"])]},
 )
 CUT_OFF = """(document.querySelectorAll('details').forEach(one => one.open = true),
   [...document.querySelectorAll('math, svg')].filter(one => {
@@ -72,6 +72,7 @@ def test_nothing_is_cut_off_and_the_headline_is_on_the_first_screen(opened, name
         assert browser.value("document.documentElement.scrollWidth") <= width
 
 
+@pytest.mark.parametrize("opened", ["chromium-dark", "firefox-dark"], indirect=True)
 def test_a_printout_has_every_formula_to_its_end_and_each_statement(opened):
     program = need(shutil.which("pdftotext"), "poppler-utils")
     expected = {name: ["What is taken on trust", "then"] for name in ("proved", "broken", "refuted")}

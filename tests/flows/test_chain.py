@@ -113,6 +113,13 @@ def test_a_refuted_draft_shows_its_counterexample_and_no_confidence(flags):
     assert not any("1.00" in text for text in (play.result["text"], play.output, *play.say))
 
 
+def test_the_sentence_names_the_refuted_step_and_not_all_that_follows_from_it():
+    text = FALL.replace("a = g", "a = 2 g").replace("CONCLUSION", "$$ 2 a = 4 g \\tag{4} $$\n\nCONCLUSION")
+    claims = PROVED.replace("conclusion : 3", "4 : from 3\nconclusion : 4")
+    play = derive(claims, text, reviser=FAIL)
+    assert play.result["headline"].endswith("is broken: equation (3) is refuted.")
+
+
 def test_a_refuted_proof_shows_its_counterexample():
     play = Play("--yes --max-rounds 1 Prove P", "math-proof", prover=with_claims(SLIP))
     assert "the left side is" in play.result["text"]

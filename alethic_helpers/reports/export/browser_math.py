@@ -21,7 +21,7 @@ _NARROW = 12  # ems; a wider formula may not fit a phone, beside its number or i
 
 
 def markup(mathml: Element, latex: str, is_display: bool) -> str:
-    """A wide formula is a row of small ones, which wraps in any browser, and shrinks until its widest fits."""
+    """A wide formula is a row of small ones, which wraps in any browser. One that is still too wide is scaled."""
     row = copy.deepcopy(mathml)
     _adapt(row, in_script=False)
     pieces = [part for piece in _pieces(row, is_display) for part in _terms(piece)]
@@ -30,12 +30,19 @@ def markup(mathml: Element, latex: str, is_display: bool) -> str:
         whole = Element("math", {"alttext": latex} | ({"display": "block"} if is_display else {}))
         whole.extend(pieces)
     else:
-        whole = Element("span", {"class": "wide", "style": f"--widest:{max(*widths, 1):.1f}"})
-        for piece in pieces:
-            SubElement(whole, "math", displaystyle=str(is_display).lower()).append(piece)
-        for math in () if is_display else whole[:-1]:
-            math.tail = "\u200b"  # or Firefox keeps them on one line
-        whole[0].set("alttext", latex)
+        whole = Element("span", {"class": "wide"})
+        for piece, ems in zip(pieces, widths, strict=True):
+            holder = (
+                SubElement(whole, "span", {"class": "fitted", "style": f"--ems:{ems:.1f}"})
+                if ems > _NARROW
+                else whole
+            )
+            math = SubElement(holder, "math", displaystyle=str(is_display).lower())
+            math.append(piece)
+            if piece is pieces[0]:
+                math.set("alttext", latex)
+        for part in () if is_display else whole[:-1]:
+            part.tail = "\u200b"  # or Firefox keeps them on one line
     return tostring(whole, encoding="unicode", short_empty_elements=False)
 
 

@@ -16,7 +16,7 @@ from alethic_helpers.reports.export.words import SIGNS
 # Should anything active ever get through the reader, the browser still refuses it.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'"
 # A browser would let the comma after a formula begin the next line.
-_STOP_AFTER_FORMULA = re.compile(r"(<math\b(?:[^<]|<(?!/math>))*</math>)(</span>)?([,.;:)，。；：、）])")
+_STOP_AFTER_FORMULA = re.compile(r"(<math\b(?:[^<]|<(?!/math>))*</math>)((?:</span>)*)([,.;:)，。；：、）])")
 
 
 def write(document: Document) -> str:
