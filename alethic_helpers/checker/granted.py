@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 
 from alethic_helpers.checker.claims.declarations import Declaration
@@ -60,8 +61,8 @@ def _name(declaration: Declaration) -> str:
 def _quantity(declaration: Declaration) -> str:
     digits, _, exponent = declaration.value.lower().partition("e")
     number = f"{digits} \\times 10^{{{int(exponent)}}}" if exponent else digits
-    return (
-        number
-        if declaration.unit in ("", "1")
-        else f"{number}\\ \\text{{{declaration.unit.replace('*', '·')}}}"
-    )
+    if declaration.unit in ("", "1"):
+        return number
+    unit = re.sub(r"(?:\^|\*\*)\(?(-?[\d.]+(?:/\d+)?)\)?", r"^{\1}", declaration.unit)
+    unit = re.sub(r"[*\s]+", r"\\,", unit).replace("%", "\\%")
+    return f"{number}\\ \\mathrm{{{unit}}}"

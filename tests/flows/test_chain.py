@@ -86,7 +86,16 @@ def test_readers_and_reviewers_get_one_list_of_all_that_is_trusted():
     briefs = [job.brief for job in play.of("verifier")]
     assert len(briefs) > 1
     for text in (listed, *briefs):
-        for item in ("y=2m", "w=ky", "k=3", "m>100", "f(z)>0", "g=9.8", "z>7", "equation(5)"):
+        for item in (
+            "y=2m",
+            "w=ky",
+            "k=3",
+            "m>100",
+            "f(z)>0",
+            "g=9.8\\\\mathrm{m/s^{2}}",
+            "z>7",
+            "equation(5)",
+        ):
             assert item in text.replace(" ", "")
     assert "SECRET law" in listed
     assert "(SECRET excuse) — the conclusion does not need it" in listed

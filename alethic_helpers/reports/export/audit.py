@@ -99,10 +99,11 @@ class Audit:
         for item in self.page.trusted:
             line, step = self.reader.line(item.text, "what is trusted"), self.steps.get(item.label)
             if step and item.is_let:
-                name = [node("Strong", [text(step.place.name)]), text("\u2002"), {"t": "Space"}]
-                line = (
-                    [node("Span", [[step.place.anchor, [], []], name]), *line] if self.is_web else name + line
-                )
+                name = [text(f"[{step.place.name}]")]
+                line += [
+                    {"t": "Space"},
+                    *([node("Span", [[step.place.anchor, [], []], name])] if self.is_web else name),
+                ]
             elif step and self.is_web:
                 line += [{"t": "Space"}, self._link(step.place.anchor, f"↑{step.place.name}")]
             items.append([node("Plain", line)])

@@ -24,8 +24,8 @@ WORDS = {
     "chain.unstated_refuted": "The machine refuted {place}; it was not told which step is the conclusion, so it checked no "
     "chain.",
     "chain.nothing": "The machine checked nothing here.",
-    "chain.older": "This session was checked by an earlier version, which worked out no chain from the laws to "
-    "the conclusion.",
+    "chain.older": "This session was checked by an earlier version, which worked out no chain to the "
+    "conclusion and did not list all that it took on trust.",
     "chain.in_text": "a formula in the text",
     "chain.brief_proved": "Chain proved",
     "chain.brief_tested": "Chain tested",

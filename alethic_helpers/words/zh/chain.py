@@ -22,7 +22,7 @@ WORDS = {
     "chain.unstated": "机器确认了 {count} 步，但没有指明哪一步是结论，因此推理链未经核验。",
     "chain.unstated_refuted": "机器否定了 {place}；由于没有指明哪一步是结论，推理链未经核验。",
     "chain.nothing": "机器没有核验其中任何一步。",
-    "chain.older": "本会话由较早的版本核验，当时并不检查从前提到结论的推理链。",
+    "chain.older": "本会话由较早的版本核验，当时并不检查从前提到结论的推理链，也没有列出全部前提。",
     "chain.in_text": "正文中的一个公式",
     "chain.brief_proved": "推理链已证明",
     "chain.brief_tested": "推理链经检验",
