@@ -111,7 +111,10 @@ class Audit:
         title = [text(phrase("trusted.title", self.language))]
         if not self.is_web:
             return [node("Header", [1, NO_ATTRIBUTES, title]), *listed]
-        return [node("Header", [1, [_LIST, [], []], title]), *picture, box("trusted", listed)]
+        return [
+            box("together", [node("Header", [1, [_LIST, [], []], title]), *picture]),
+            box("trusted", listed),
+        ]
 
     def _picture(self) -> list[Node]:
         """A display is one box, in the colour of the worst of its links that the conclusion needs."""
