@@ -48,10 +48,14 @@ def check(
     from alethic_helpers.reports.check_table import ProgressBar
     from alethic_helpers.reports.file_check import check_source, read_document
 
-    session = None
+    session = task = None
     if names_a_file(source):
         document, claims = read_document(source, main), None
         claims_path = claims_path or claims_beside(source)
+        if os.path.isfile(os.path.join(os.path.dirname(source), "task.json")):
+            from alethic_helpers.driver import own_checks
+
+            task = own_checks.task_folder_of(source)
     else:
         from alethic_helpers.driver.audit import named_session, reviewed_texts
 
@@ -73,7 +77,12 @@ def check(
         checker = functools.partial(
             check_document, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
         )
-        report = check_source(document, claims, checker)
+        if task and isinstance(document, str):  # just as the session will check it
+            report = checker(document, claims)
+            if report.refuted:
+                own_checks.note_refuted(task, document, claims or "", report)
+        else:
+            report = check_source(document, claims, checker)
     if out:
         Path(out).write_text(report.certificate_file, encoding="utf-8", newline="\n")
     if session:

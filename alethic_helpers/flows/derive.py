@@ -145,6 +145,7 @@ class Derivation:
 
         attempts, summary = [], ""
         for candidate, outcome in enumerate(self.run.wave(orders), 1):
+            self.machine.remember(outcome.own_checks)
             if outcome.failure:
                 self.say("generator_failed", candidate=candidate, why=outcome.failure)
                 continue
@@ -287,6 +288,7 @@ class Derivation:
                 },
             )
         )
+        self.machine.remember(outcome.own_checks)
         if outcome.failure:
             self.say("reviser_failed", revision=revision, why=outcome.failure)
             return None

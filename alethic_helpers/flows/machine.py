@@ -38,10 +38,15 @@ class Machine:
             for fingerprint, where in result.returned.items()
         ]
         draft.evidence = result.checked.evidence.model_copy(update={"returned": returned})
-        for refutation in result.checked.refuted:
-            self.refuted[refutation.fingerprint] = refutation
-            self.conditions[refutation.fingerprint] = result.checked.conditions
+        self.remember([result.checked])
         return result.checked.model_copy(update={"evidence": draft.evidence})
+
+    def remember(self, checks: list[Checked]) -> None:
+        """An author's own runs count as the helper's do, even where its task then failed."""
+        for checked in checks:
+            for refutation in checked.refuted:
+                self.refuted[refutation.fingerprint] = refutation
+                self.conditions[refutation.fingerprint] = checked.conditions
 
 
 def counterexample_holds(run: Run, report: str) -> Evidence | None:

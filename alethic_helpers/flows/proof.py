@@ -73,6 +73,7 @@ class Proof:
         """Returns the deciding review's verdict, or the name of what went wrong."""
         suffix = f"_fix{fix}" if fix else ""
         proved = self.run.task(self.prover_order(f"{folder}/proof{suffix}"))
+        self.machine.remember(proved.own_checks)
         if proved.failure:
             return "prover_failed"
         self.standing.revisions += self.standing.best is not None

@@ -76,7 +76,7 @@ class WorkReview:
         self.standing.iteration = 1
         draft = self.standing.best = Draft(text=self.work)
         self.annotate(draft)
-        checked = self.machine.check(draft)
+        checked = self.check(draft)
         # Until a reviewer has confirmed the reading, a refutation is only a question.
         self.run.say("work_checked", links=sum(checked.evidence.counts.values()))
         order = self.reviewer_order(draft, checked, "verification.md")
@@ -115,11 +115,19 @@ class WorkReview:
                 outputs=outputs,
             )
         )
+        self.machine.remember(outcome.own_checks)
         if outcome.failure or (self.config.transcribe and "transcript.md" not in outcome.files):
             self.run.say("annotator_failed", why=outcome.failure or "it wrote no transcript")
             return
         draft.text = outcome.files.get("transcript.md", self.work)
         draft.claims = outcome.files["work.claims"]
+
+    def check(self, draft: Draft) -> Checked:
+        """What the annotator's own runs refuted, and its claims now let pass, is one more question."""
+        checked = self.machine.check(draft)
+        questions = checked.refuted + checked.evidence.returned
+        draft.evidence = checked.evidence.model_copy(update={"returned": []})
+        return checked.model_copy(update={"evidence": draft.evidence, "refuted": questions})
 
     def reviewer_order(self, draft: Draft, checked: Checked, path: str) -> Order:
         inputs = {"work.md": self.work} if self.config.has_text else {}

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 from alethic_helpers.models.base import Digest, Model, Role
+from alethic_helpers.models.evidence import Checked
 from alethic_helpers.models.verdict import Fidelity, Review, Verdict
 
 # A log may come from someone else, so no path in it may lead out of the session.
@@ -12,6 +13,7 @@ FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 WorklogPath = Annotated[str, StringConstraints(pattern=r"^(\w+/)?\w[\w.-]*$")]
 
 SCRIPT_LOG = "scripts.log"  # in a task's folder: a line a run, which opens with `ok` or `failed`
+REFUTED_LOG = "refuted.jsonl"  # there too: a line for each of the role's own checks that refuted a step
 RETURNED = "returned"  # there too: the hook saw the task's sub-agent finish
 
 
@@ -37,6 +39,7 @@ class Task(Model):
     scratch: str | None
     web: bool
     prompt: str
+    checks: list[str] = []  # the draft and the claims file that the role may run `check` on
     brief_sha256: str | None = None  # a report counts only for the brief as it was issued
     in_host_sandbox: bool = False  # the helper ran in Claude Code's sandbox, and so will the role's scripts
 
@@ -48,6 +51,7 @@ class Outcome(Model):
     files: dict[FileName, Digest] = {}
     summary: str = ""
     scripts_run: int = 0
+    own_checks: list[Checked] = []  # the role's runs of `check` that refuted a step
     sections: int | None = None
     verdict: Verdict | None = None
     review: Review | None = None

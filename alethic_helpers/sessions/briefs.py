@@ -10,13 +10,13 @@ from alethic_helpers import pack
 from alethic_helpers.models.config import FAMILIES, family_of
 from alethic_helpers.models.journal import TaskRecord
 from alethic_helpers.models.step import Spawn
-from alethic_helpers.models.task import Task
+from alethic_helpers.models.task import Order, Task
 from alethic_helpers.sessions import files
 from alethic_helpers.sessions.session import Session
 from alethic_helpers.sessions.templates import render
 from alethic_helpers.textfiles import MB, read_reply
 
-# The roles that may run Python and search the web; `agents/` gives the others neither tool.
+# The roles that may run Python and search the web; `agents/` gives the others no such tool.
 THINKING_ROLES = ("generator", "verifier", "reviser", "prover", "reviewer")
 JUDGING_ROLES = ("verifier", "reviewer", "fidelity")
 
@@ -54,6 +54,9 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         values["web"] = "yes" if web else ""
 
     values["claims"] = next((path.as_posix() for path in outputs if path.suffix == ".claims"), "")
+    checks = [folder / name for name in _own_check(order)]
+    if checks:
+        values["run_check"] = pack.command("check", checks[0].as_posix(), "--claims", checks[1].as_posix())
 
     parts = [fill(session, template, values) for template in order.templates]
     prompt = fill(session, "spawn.md", values)
@@ -67,6 +70,7 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         scratch=str(scratch) if scratch else None,
         web=web,
         prompt=prompt,
+        checks=[str(path) for path in checks],
         brief_sha256=hashlib.sha256(text).hexdigest(),
         in_host_sandbox=pack.in_host_sandbox(),
     )
@@ -82,6 +86,14 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         prompt=prompt,
         brief=str(brief),
     )
+
+
+def _own_check(order: Order) -> list[str]:
+    """The draft and the claims of a role that writes claims. A part of a long work is no draft of its own."""
+    claims = next((name for name in order.outputs if name.endswith(".claims")), None)
+    drafts = [name for name in order.outputs if name.endswith(".md")]
+    drafts += ["work.md"] if list(order.inputs) == ["work.md"] else []
+    return [drafts[0], claims] if drafts and claims else []
 
 
 def was_changed(folder: Path) -> bool:

@@ -7,8 +7,9 @@ import re
 from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.models.evidence import Checked
 from alethic_helpers.models.journal import TaskRecord
-from alethic_helpers.models.task import SCRIPT_LOG, Outcome
+from alethic_helpers.models.task import REFUTED_LOG, SCRIPT_LOG, Outcome
 from alethic_helpers.models.verdict import Fidelity
 from alethic_helpers.replies import drafts
 from alethic_helpers.sessions import files
@@ -48,7 +49,19 @@ def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:
         _interpret(task, texts[main], texts.get("strategy.md") or texts.get("changelog.md", ""), outcome)
     if (folder / SCRIPT_LOG).is_file():
         outcome.scripts_run = len(re.findall(rb"(?m)^ok ", (folder / SCRIPT_LOG).read_bytes()))
+    try:
+        outcome.own_checks = _own_checks(session, task)
+    except ValueError:
+        outcome.failure = "the record of its own checks was changed while it ran"
     return outcome
+
+
+def _own_checks(session: Session, task: TaskRecord) -> list[Checked]:
+    """Those of its earlier attempts too. A last line with no end was torn by a kill."""
+    attempts = (dataclasses.replace(task, attempt=attempt) for attempt in range(1, task.attempt + 1))
+    logs = (session.task_folder(attempt) / REFUTED_LOG for attempt in attempts)
+    runs = (run for log in logs if log.is_file() for run in log.read_bytes().split(b"\n")[:-1])
+    return [Checked.model_validate_json(run) for run in dict.fromkeys(runs)]
 
 
 def _read_output(path: Path) -> str:

@@ -116,7 +116,7 @@ def test_a_skill_survives_the_host(skill):
 @pytest.mark.parametrize("role", USUAL)
 def test_an_agent_has_only_its_tools(role):
     agent = front_matter(ROOT / "agents" / f"{role}.md")
-    more = ", Edit, Bash, WebSearch" if role in THINKING_ROLES else ""
+    more = ", Edit, Bash, WebSearch" if role in THINKING_ROLES else ", Edit, Bash" * (role == "annotator")
     assert (agent["tools"], agent["effort"], agent["omitClaudeMd"]) == (f"Read, Write{more}", "high", "true")
 
 

@@ -38,6 +38,7 @@ class Card:
             self.in_host_sandbox = fields.get("in_host_sandbox") is True
             self.writes = [path for path in _within(fields["writes"], self.folder) if path not in own]
             self.reads = [*own, *_within(fields["reads"], self.session), *self.writes]
+            self.checks = _within(fields.get("checks", []), self.folder)
             self.scratch = "".join(_within([fields.get("scratch")], self.folder))
         except (KeyError, TypeError):
             raise ValueError(f"{own[1]} is damaged") from None

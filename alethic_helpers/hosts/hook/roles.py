@@ -9,6 +9,8 @@ from alethic_helpers.hosts.hook.card import Card
 from alethic_helpers.hosts.hook.decision import ALLOW, ASK, DENY, Decision
 from alethic_helpers.hosts.hook.paths import inside, real, same
 
+CHECK_MILLISECONDS = 600_000  # the checker's own limit is in CPU time, and may outlast Bash's default
+
 
 def judge(
     card: Card, tool: str, tool_input: dict[str, object], *, launcher: list[str], allow_python: bool
@@ -23,8 +25,8 @@ def judge(
         return _file(card, tool_input, card.writes, "write")
     if tool == "WebSearch" and card.web:
         return Decision(ALLOW)
-    if tool == "Bash" and card.scratch:
-        return _script(card, tool_input, launcher, allow_python)
+    if tool == "Bash" and (card.scratch or card.checks):
+        return _command(card, tool_input, launcher, allow_python)
     return Decision(DENY, f"Alethic: this task may not use {tool}. Go on without it.")
 
 
@@ -39,20 +41,39 @@ def _file(card: Card, tool_input: dict[str, object], listed: list[str], verb: st
     )
 
 
-def _script(card: Card, tool_input: dict[str, object], launcher: list[str], allow_python: bool) -> Decision:
+def _command(card: Card, tool_input: dict[str, object], launcher: list[str], allow_python: bool) -> Decision:
     words = shell.helper_arguments(tool_input.get("command"), launcher) or [""]
-    if (
-        words[:-1] not in (["python"], ["python", "--confined"])
-        or not _in_scratch(card, real(words[-1]))
-        or tool_input.get("dangerouslyDisableSandbox")
-        or tool_input.get("run_in_background")
-    ):
+    if not tool_input.get("dangerouslyDisableSandbox") and not tool_input.get("run_in_background"):
+        if _is_own_check(card, words):  # it runs no code of the role's, so it needs no confinement
+            return Decision(ALLOW, tool_input={**tool_input, "timeout": CHECK_MILLISECONDS})
+        if words[:-1] in (["python"], ["python", "--confined"]) and _in_scratch(card, real(words[-1])):
+            return _script(card, tool_input, launcher, words[-1], allow_python)
+    allowed = []
+    if card.scratch:
         example = shell.join([*launcher, "python", os.path.join(card.scratch, "check.py")])
-        return Decision(
-            DENY,
-            "Alethic: Bash only runs a script from your scratch folder, in the foreground, with nothing "
-            f"before or after it: {example}",
-        )
+        allowed.append(f"a script from your scratch folder: {example}")
+    if len(card.checks) == 2:
+        example = shell.join([*launcher, "check", card.checks[0], "--claims", card.checks[1]])
+        allowed.append(f"the checker on your own draft: {example}")
+    return Decision(
+        DENY,
+        "Alethic: in the foreground, and with nothing before or after it, Bash only runs "
+        + "\nor ".join(allowed),
+    )
+
+
+def _is_own_check(card: Card, words: list[str]) -> bool:
+    paths = words[1::2]
+    return (
+        words[::2] == ["check", "--claims"]
+        and len(paths) == len(card.checks) == 2
+        and all(same(real(path), own) for path, own in zip(paths, card.checks, strict=True))
+    )
+
+
+def _script(
+    card: Card, tool_input: dict[str, object], launcher: list[str], script: str, allow_python: bool
+) -> Decision:
     if allow_python:
         return Decision(ALLOW)
     if card.in_host_sandbox:  # where bubblewrap cannot start; the user's rules for that sandbox decide
@@ -62,7 +83,7 @@ def _script(card: Card, tool_input: dict[str, object], launcher: list[str], allo
 
     if not sandbox.works():
         return Decision(ASK)
-    command = shell.join([*launcher, "python", "--confined", words[-1]])
+    command = shell.join([*launcher, "python", "--confined", script])
     return Decision(ALLOW, tool_input={**tool_input, "command": command})
 
 
