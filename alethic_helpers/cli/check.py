@@ -77,10 +77,8 @@ def check(
         checker = functools.partial(
             check_document, link_seconds=link_seconds, document_seconds=document_seconds, progress=bar.show
         )
-        if task and isinstance(document, str):  # just as the session will check it
-            report = checker(document, claims)
-            if report.refuted:
-                own_checks.note_refuted(task, document, claims or "", report)
+        if task and isinstance(document, str):
+            report = own_checks.check_own(task, document, claims or "", checker)
         else:
             report = check_source(document, claims, checker)
     if out:

@@ -15,7 +15,7 @@ from alethic_helpers.models.journal import Journal, TaskRecord
 from alethic_helpers.models.step import Spawn, Step
 from alethic_helpers.reports import progress
 from alethic_helpers.sessions import briefs, views
-from alethic_helpers.sessions.session import Session, now
+from alethic_helpers.sessions.session import PAGE, Session, now
 
 
 def play(journal: Journal, run: Run) -> None:
@@ -42,6 +42,10 @@ def play(journal: Journal, run: Run) -> None:
 def advance(session: Session, say: list[str], spawn: list[Spawn] | None = None) -> Step:
     """Files are always written before the event that relies on them, and the views after it."""
     journal, spawn = session.journal, spawn or []
+    if journal.ended and not (session.folder / PAGE).exists():  # a kill came between the two
+        from alethic_helpers.driver import pages
+
+        pages.write_page(session)
     while journal.state == "wait" and not journal.running:
         run = Run(journal)
         try:

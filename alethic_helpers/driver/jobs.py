@@ -16,6 +16,11 @@ def do_job(session: Session, job: Job, standing: Standing) -> JobResult:
         return JobResult(text=session.freeze(closing_context(texts[0])))
     if job.kind == "compare":
         return _compare(*texts)
+    if job.kind in ("prose", "book_prose"):
+        from alethic_helpers.compare_math.prose import changed_in_book, changed_prose
+
+        changed = (changed_prose if job.kind == "prose" else changed_in_book)(*texts)
+        return JobResult(lost=[one_line(passage) for passage in changed])
     if job.kind == "check_parts":
         from alethic_helpers.driver.part_checks import check_parts
 

@@ -72,7 +72,7 @@ def stop(session: Session) -> Step:
         journal = session.journal
         if not journal.ended:
             # Part of a wave may be in, and hold a better draft. It cannot hold a better ending: that is
-            # decided by whole waves alone.
+            # decided by whole waves alone, or by all of one but its beautifier.
             run = Run(journal, stopping=True)
             standing = journal.standing.model_copy()
             with suppress(Misfit):
@@ -80,6 +80,9 @@ def stop(session: Session) -> Step:
                     play(journal, run)
                 if not standing.ending:
                     standing.best = run.standing.best
+                    if [task.order.role for task in journal.running] == ["beautifier"]:
+                        standing.latest_verdict = run.standing.latest_verdict
+                        standing.ending = "solved" if run.standing.ending == "solved" else None
                     if run.standing.parts:
                         standing = run.standing
                         standing.ending = None

@@ -11,7 +11,7 @@ from alethic_helpers import pack
 from alethic_helpers.arguments.skill_flags import language_of, parse_arguments
 from alethic_helpers.driver.advance import advance
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.models.base import Language, Skill
+from alethic_helpers.models.base import RULES, Language, Skill
 from alethic_helpers.models.config import CheckConfig, DeriveConfig, ProofConfig, Request
 from alethic_helpers.models.event import Started
 from alethic_helpers.models.step import Step
@@ -81,6 +81,7 @@ def start(skill: Skill, request: Request) -> Step:
         for name, text in shared.items():
             files.replace(staging.folder / name, text)
         started = Started(
+            rules=RULES,
             at=now(),
             session_id="",
             skill=skill,

@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 
 from alethic_helpers.flows import panel
-from alethic_helpers.flows.formatting import format_best
+from alethic_helpers.flows.formatting import beautifier_order, deliver, format_best
 from alethic_helpers.flows.machine import Machine, briefing, listed
 from alethic_helpers.flows.panel import Vote
 from alethic_helpers.flows.run import Run
@@ -15,7 +15,7 @@ from alethic_helpers.models.config import DeriveConfig
 from alethic_helpers.models.event import Job
 from alethic_helpers.models.evidence import Checked
 from alethic_helpers.models.standing import Draft
-from alethic_helpers.models.task import Order
+from alethic_helpers.models.task import Order, Outcome
 from alethic_helpers.models.verdict import BEST_FIRST, Verdict
 
 ANGLES = 8  # as many as generator.md lists
@@ -65,6 +65,7 @@ class Derivation:
         self.failures: list[str] = []  # the objections that ended earlier iterations
         self.is_stalled = False
         self.dissented: set[str] = set()
+        self.beautified: Outcome | None = None  # beside the second opinions that confirmed the draft
 
     def play(self) -> None:
         idle = 0
@@ -80,7 +81,9 @@ class Derivation:
             self.iterate()
             idle = idle + 1 if self.standing.best is before else 0
         self.standing.ending = self.standing.ending or "unsolved"
-        if self.standing.best and self.standing.ending != "false_premise":
+        if self.standing.best and self.beautified:
+            deliver(self.run, self.standing.best.text, self.beautified)
+        elif self.standing.best and self.standing.ending != "false_premise":
             format_best(self.run, self.config, self.standing.best.text)
 
     def affordable_drafts(self) -> int:
@@ -92,7 +95,7 @@ class Derivation:
         if not candidates:
             return
         self.verify(candidates)
-        chosen = self.weigh_premise(candidates) or min(candidates, key=lambda attempt: rank(attempt.draft))
+        chosen = self.weigh_premise(candidates) or min(candidates, key=self.preference)
         self.report(candidates, chosen, count)
         self.judge(chosen)
         for attempt in candidates:
@@ -117,6 +120,11 @@ class Derivation:
             self.judge(chosen)
             self.record(chosen)
         self.failures = remember(self.failures, objections.persistent or chosen.verdict.issues[:3])
+
+    def preference(self, attempt: Attempt) -> tuple[bool, tuple[int, float]]:
+        """Among accepted drafts an unbroken chain wins."""
+        wins = self.run.rules > 1 and self.is_accepted(attempt.verdict) and attempt.draft.has_unbroken_chain
+        return not wins, rank(attempt.draft)
 
     def generate(self, count: int) -> list[Attempt]:
         several = self.config.best_of_n > 1
@@ -198,7 +206,9 @@ class Derivation:
         assert checked.report
         issues = [str(refutation) for refutation in checked.refuted]
         verdict = Verdict("major_flaw", 1.0, parsed=True, issues=issues)
-        attempt.draft = attempt.draft.judged(checked.report, self.path(attempt.report_name), verdict=verdict)
+        attempt.draft = attempt.draft.judged(
+            checked.report, self.path(attempt.report_name), verdict=verdict, refutation=checked.refuted[0]
+        )
         attempt.must_revise = True
         self.run.publish(self.path(attempt.report_name), checked.report)
         self.say("vetoed", candidate=attempt.candidate, why=issues[0])
@@ -240,12 +250,16 @@ class Derivation:
         """After a dissent, the attempt carries the dissenters' verdict in place of its acceptance."""
         assert attempt.order
         earlier, self.standing.best = self.standing.best, attempt.draft  # for a stop while the panel sits
-        votes = panel.confirm(self.run, attempt.order, self.config.confirm, self.budget)
+        beside = panel.Beside(self.early_formatting(attempt))
+        votes = panel.confirm(self.run, attempt.order, self.config.confirm, self.budget, beside)
         self.standing.best = earlier
         attempt.draft.opinions = attempt.draft.opinions + [vote.opinion for vote in votes]
         dissents = [(vote, vote.outcome.verdict) for vote in votes if vote.objects and vote.outcome.verdict]
         if not dissents:
+            self.beautified = next(iter(beside.outcomes), None)
             return
+        if beside.outcomes:
+            self.run.say("beautifier_dropped")
         gravest, verdict = max(dissents, key=lambda dissent: BEST_FIRST.index(dissent[1].verdict))
         issues = [issue for _, other in dissents for issue in other.issues]
         self.standing.disputed |= any(other.false_premise for _, other in dissents)
@@ -260,6 +274,14 @@ class Derivation:
         if len(dissents) > 1:
             reports = [vote.report for vote, _ in dissents]
             attempt.draft.report = self.run.compute(Job(kind="assemble", texts=reports)).text
+
+    def early_formatting(self, attempt: Attempt) -> list[Order]:
+        """It saves a wave, but never takes the call that a second opinion, or its repeat, may need."""
+        size = self.config.confirm
+        if self.run.rules == 1 or self.config.textbook or not 0 < 2 * size < self.budget - self.run.calls:
+            return []
+        name = f"formatted_rev{attempt.revision}.md" if attempt.revision else "formatted.md"
+        return [beautifier_order(attempt.draft.text, self.path(name))]
 
     def keep_if_best(self, draft: Draft) -> None:
         best = self.standing.best
@@ -321,13 +343,14 @@ class Derivation:
 
     def record(self, attempt: Attempt) -> None:
         """For the picture of the run."""
-        cells = self.cells(attempt) | ({} if attempt.order else {"verdict": "refuted", "confidence": None})
+        cells = self.cells(attempt) | ({} if attempt.order else {"verdict": "refuted"})
         self.say("judged", revision=attempt.revision, text=attempt.draft.text, **cells)
 
     @staticmethod
     def cells(attempt: Attempt) -> dict[str, object]:
         verdict = attempt.verdict
-        return {"candidate": attempt.candidate, "verdict": verdict.verdict, "confidence": verdict.confidence}
+        confidence = verdict.confidence if attempt.order else None  # a veto is nobody's opinion
+        return {"candidate": attempt.candidate, "verdict": verdict.verdict, "confidence": confidence}
 
     def say(self, kind: str, **values: object) -> None:
         self.run.say(kind, iteration=self.standing.iteration, **values)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from alethic_helpers.flows.run import Run
 from alethic_helpers.models.config import DeriveConfig
-from alethic_helpers.models.event import Job
-from alethic_helpers.models.task import Order
+from alethic_helpers.models.event import Job, JobResult
+from alethic_helpers.models.task import Order, Outcome
 from alethic_helpers.models.verdict import FidelityName
+
+FORMATTED = "formatted.md"
 
 
 def format_best(run: Run, config: DeriveConfig, original: str) -> None:
@@ -14,30 +16,47 @@ def format_best(run: Run, config: DeriveConfig, original: str) -> None:
         _beautify(run, config, original)
 
 
-def _beautify(run: Run, config: DeriveConfig, original: str) -> None:
-    if run.calls >= config.max_budget:
-        run.say("beautifier_skipped")
-        return
-    outcome = run.task(
-        Order(
-            role="beautifier",
-            description="Beautify derivation",
-            templates=["beautifier.md"],
-            inputs={"best_solution.md": original},
-            outputs={"formatted.md": "formatted.md"},
-            sees_problem=False,
-        )
+def beautifier_order(original: str, path: str = FORMATTED) -> Order:
+    return Order(
+        role="beautifier",
+        description="Beautify derivation",
+        templates=["beautifier.md"],
+        inputs={"best_solution.md": original},
+        outputs={FORMATTED: path},
+        sees_problem=False,
     )
+
+
+def deliver(run: Run, original: str, outcome: Outcome) -> None:
+    """The beautifier's version, if it still says what was reviewed."""
     if outcome.failure:
         run.say("beautifier_failed", why=outcome.failure)
         return
-    formatted = outcome.files["formatted.md"]
-    compared = run.compute(Job(kind="compare", texts=[original, formatted]))
-    if compared.lost:
-        run.say("beautifier_altered", count=len(compared.lost), first=compared.lost[0])
-        return
-    run.standing.formatted, run.standing.added = formatted, compared.added
-    run.say("beautified", summary=outcome.summary)
+    formatted = outcome.files[FORMATTED]
+    run.publish(FORMATTED, formatted)
+    if compared := _compare(run, "beautifier", original, formatted):
+        run.standing.formatted, run.standing.added = formatted, compared.added
+        run.say("beautified", summary=outcome.summary)
+
+
+def _beautify(run: Run, config: DeriveConfig, original: str) -> None:
+    if run.calls >= config.max_budget:
+        run.say("beautifier_skipped")
+    else:
+        deliver(run, original, run.task(beautifier_order(original)))
+
+
+def _compare(run: Run, stage: str, original: str, formatted: str) -> JobResult | None:
+    """None where a formula, or the meaning of the prose, has changed."""
+    texts = [original, formatted]
+    compared = run.compute(Job(kind="compare", texts=texts))
+    lost, change = compared.lost, "altered"
+    if not lost and run.rules > 1:
+        job = Job(kind="book_prose" if stage == "textbook" else "prose", texts=texts)
+        lost, change = run.compute(job).lost, "reworded"
+    if lost:
+        run.say(f"{stage}_{change}", count=len(lost), first=lost[0])
+    return None if lost else compared
 
 
 def _textbook(run: Run, config: DeriveConfig, original: str) -> bool:
@@ -72,9 +91,8 @@ def _textbook(run: Run, config: DeriveConfig, original: str) -> bool:
     assert book
     run.publish("textbook_draft.md", book)
     run.say("assembled", sections=len(sections))
-    compared = run.compute(Job(kind="compare", texts=[original, book]))
-    if compared.lost:
-        run.say("textbook_altered", count=len(compared.lost), first=compared.lost[0])
+    compared = _compare(run, "textbook", original, book)
+    if not compared:
         return False
 
     fidelity = _check_fidelity(run, config, original, book)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from alethic_helpers.flows.machine import counterexample_holds
@@ -67,9 +67,19 @@ class Vote:
         )
 
 
-def confirm(run: Run, first: Order, size: int, budget: int | None = None) -> list[Vote]:
+@dataclass
+class Beside:
+    """Other work that goes out in a panel's first wave, and what came of it."""
+
+    orders: list[Order]
+    outcomes: list[Outcome] = field(default_factory=list)
+
+
+def confirm(
+    run: Run, first: Order, size: int, budget: int | None = None, beside: Beside | None = None
+) -> list[Vote]:
     """More reviews of a draft that `first` accepted. One that objects blocks it."""
-    return _convene(run, first, size, budget, is_decisive=lambda vote: vote.objects)
+    return _convene(run, first, size, budget, is_decisive=lambda vote: vote.objects, beside=beside)
 
 
 def confirm_false_premise(
@@ -92,7 +102,12 @@ def confirm_false_premise(
 
 
 def _convene(
-    run: Run, first: Order, size: int, budget: int | None, is_decisive: Callable[[Vote], bool]
+    run: Run,
+    first: Order,
+    size: int,
+    budget: int | None,
+    is_decisive: Callable[[Vote], bool],
+    beside: Beside | None = None,
 ) -> list[Vote]:
     """A review that fails is asked once more, unless another has settled the matter."""
     votes: dict[int, Vote] = {}
@@ -100,7 +115,10 @@ def _convene(
     for suffix in ("", "_again"):
         seats = seats if budget is None else seats[: max(0, budget - run.calls)]
         orders = [second_order(first, seat, suffix) for seat in seats]
-        for seat, order, outcome in zip(seats, orders, run.wave(orders), strict=True):
+        outcomes = run.wave(orders + (beside.orders if beside else []))
+        if beside:
+            beside.outcomes, beside = outcomes[len(orders) :], None
+        for seat, order, outcome in zip(seats, orders, outcomes, strict=False):
             votes[seat] = Vote.of(order, outcome, FOCUSES[seat % len(FOCUSES)])
         if any(map(is_decisive, votes.values())):
             break

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from alethic_helpers.flows import panel
 from alethic_helpers.flows.panel import Vote
-from alethic_helpers.flows.review import passes, passes_over, reviewer_order, weighed
+from alethic_helpers.flows.review import passes, passes_over, reviewer_order, weighed, with_questions
 from alethic_helpers.flows.run import Run
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Job
@@ -33,6 +33,7 @@ class PartsReview:
             PartResult(draft=Draft(text=part.text, claims=part.claims)) for part in plan.parts
         ]
         self.checked: list[Checked] = []
+        self.own_checks: dict[int, list[Checked]] = {}  # each annotator's own runs
         self.votes: dict[int, list[Vote]] = {}
 
     def play(self) -> None:
@@ -86,6 +87,7 @@ class PartsReview:
             for at in due
         ]
         for at, outcome in zip(due, self.waves(orders), strict=True):
+            self.own_checks[at] = outcome.own_checks
             if outcome.failure:
                 self.results[at].annotation_failed = True
                 self.run.say("part_annotator_failed", part=at + 1, why=outcome.failure)
@@ -97,7 +99,10 @@ class PartsReview:
         claims = [self.standing.shared_claims, *(result.draft.claims for result in self.results)]
         job = self.run.compute(Job(kind="check_parts", texts=[self.whole.text, *filter(None, claims)]))
         assert job.checked
-        self.whole.claims, self.whole.evidence, self.checked = job.text, job.checked.evidence, job.parts
+        self.whole.claims, self.whole.evidence = job.text, job.checked.evidence
+        self.checked = [
+            with_questions(part, self.own_checks.get(at, [])) for at, part in enumerate(job.parts)
+        ]
         for result, checked in zip(self.results, self.checked, strict=True):
             result.draft.evidence = checked.evidence
             result.asked = [refutation.fingerprint for refutation in checked.refuted]

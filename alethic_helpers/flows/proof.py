@@ -85,7 +85,7 @@ class Proof:
         if checked.report:
             self.run.publish(path, checked.report)
             review = Review(hint=listed(checked.refuted), parsed=True)
-            self.decide(draft.judged(checked.report, path, review=review))
+            self.decide(draft.judged(checked.report, path, review=review, refutation=checked.refuted[0]))
             return "refuted"
 
         order = Order(

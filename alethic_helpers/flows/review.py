@@ -30,6 +30,15 @@ def passes(draft: Draft | None) -> bool:
     return verdict is not None and verdict.verdict == "correct" and verdict.confidence >= THRESHOLD
 
 
+def with_questions(checked: Checked, own_checks: list[Checked]) -> Checked:
+    """What an annotator's own runs refuted stays a question, whatever became of its claims or its transcript."""
+    asked = {refutation.fingerprint for refutation in checked.refuted}
+    more = {
+        each.fingerprint: each for run in own_checks for each in run.refuted if each.fingerprint not in asked
+    }
+    return checked.model_copy(update={"refuted": [*checked.refuted, *more.values()]})
+
+
 def reviewer_order(config: CheckConfig, inputs: dict[str, str], checked: Checked, path: str) -> Order:
     questions = "\n".join(f"{number}. {item}" for number, item in enumerate(checked.refuted, 1))
     return Order(
@@ -75,8 +84,8 @@ class WorkReview:
     def play(self) -> None:
         self.standing.iteration = 1
         draft = self.standing.best = Draft(text=self.work)
-        self.annotate(draft)
-        checked = self.check(draft)
+        own_checks = self.annotate(draft)
+        checked = with_questions(self.machine.check(draft), own_checks)
         # Until a reviewer has confirmed the reading, a refutation is only a question.
         self.run.say("work_checked", links=sum(checked.evidence.counts.values()))
         order = self.reviewer_order(draft, checked, "verification.md")
@@ -102,7 +111,8 @@ class WorkReview:
         stands = stands and passes(self.standing.best) and not any(vote.objects for vote in votes)
         self.standing.ending = "false_premise" if is_false else "solved" if stands else "unsolved"
 
-    def annotate(self, draft: Draft) -> None:
+    def annotate(self, draft: Draft) -> list[Checked]:
+        """Returns the annotator's own runs of the checker."""
         outputs = {"work.claims": "work.claims"}
         if self.config.transcribe:
             outputs["transcript.md"] = "transcript.md"
@@ -115,19 +125,12 @@ class WorkReview:
                 outputs=outputs,
             )
         )
-        self.machine.remember(outcome.own_checks)
         if outcome.failure or (self.config.transcribe and "transcript.md" not in outcome.files):
             self.run.say("annotator_failed", why=outcome.failure or "it wrote no transcript")
-            return
-        draft.text = outcome.files.get("transcript.md", self.work)
-        draft.claims = outcome.files["work.claims"]
-
-    def check(self, draft: Draft) -> Checked:
-        """What the annotator's own runs refuted, and its claims now let pass, is one more question."""
-        checked = self.machine.check(draft)
-        questions = checked.refuted + checked.evidence.returned
-        draft.evidence = checked.evidence.model_copy(update={"returned": []})
-        return checked.model_copy(update={"evidence": draft.evidence, "refuted": questions})
+        else:
+            draft.text = outcome.files.get("transcript.md", self.work)
+            draft.claims = outcome.files["work.claims"]
+        return outcome.own_checks
 
     def reviewer_order(self, draft: Draft, checked: Checked, path: str) -> Order:
         inputs = {"work.md": self.work} if self.config.has_text else {}

@@ -10,7 +10,8 @@ asks for something (a wave of tasks, answers, a job for the helper) one of three
 A flow therefore never sees part of a wave, and the order in which tasks finish cannot change anything.
 
 Each request is compared with the one that was logged. If they differ, the rules have changed since, and
-`Misfit` is raised: recorded results are never handed to a request that they did not answer.
+`Misfit` is raised: recorded results are never handed to a request that they did not answer. So a flow that
+changes asks `Run.rules` which ones its session began with.
 
 Notes and publications are dropped whenever a logged request is met, because they were acted on when it was
 logged. What remains at the end is exactly what is new.
@@ -55,6 +56,7 @@ class Run:
     def __init__(self, journal: Journal, *, stopping: bool = False) -> None:
         """With `stopping`, unfinished tasks count as failed, so that their finished siblings are seen."""
         self.standing = Standing()
+        self.rules = journal.started.rules
         self.calls = 0
         self.notes: list[tuple[str, dict[str, Any]]] = []
         self.publications: dict[str, str] = {}
@@ -73,7 +75,7 @@ class Run:
     def wave(self, orders: list[Order]) -> list[Outcome]:
         if not orders:
             return []
-        if self._logged(Ordered, Due(orders=orders)).orders != orders:
+        if _essence(self._logged(Ordered, Due(orders=orders)).orders) != _essence(orders):
             raise Misfit
         outcomes = []
         for task in self._journal.tasks[self.calls : self.calls + len(orders)]:
@@ -114,3 +116,11 @@ class Run:
         self.notes.clear()
         self.publications.clear()
         return decision
+
+
+def _essence(orders: list[Order]) -> list[Order]:
+    """A value that a later version adds is empty for what an earlier one logged, and changes no brief."""
+    return [
+        order.model_copy(update={"values": {name: text for name, text in order.values.items() if text}})
+        for order in orders
+    ]

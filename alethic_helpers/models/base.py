@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 SCHEMA_VERSION = 1
+RULES = 2  # of the loop. A session keeps those that it began with; docs/sessions.md says how they differ
 
 Skill = Literal["alethic-derive", "math-proof", "alethic-check"]
 Language = Literal["en", "zh"]

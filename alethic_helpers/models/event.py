@@ -25,7 +25,9 @@ class Note(Model):
 class Job(Model):
     """Work on frozen texts that the helper does itself, with no model."""
 
-    kind: Literal["assemble", "context", "check", "counterexample", "compare", "check_parts"]
+    kind: Literal[
+        "assemble", "context", "check", "counterexample", "compare", "prose", "book_prose", "check_parts"
+    ]
     texts: list[Digest]
     watch: dict[str, str] = {}  # for `check`: each formula refuted before, and the `conditions` of then
 
@@ -35,13 +37,14 @@ class JobResult(Model):
     checked: Checked | None = None
     returned: dict[str, str] = {}  # each watched formula that is back with no check, and where
     parts: list[Checked] = []  # for `check_parts`, whose `text` is the claims of the whole
-    lost: list[str] = []  # for `compare`, with
-    added: int = 0  # the links that only the formatted text has
+    lost: list[str] = []  # for `compare` the formulas, and for `prose` and `book_prose` the passages
+    added: int = 0  # for `compare`: the links that only the formatted text has
 
 
 class Started(Model):
     type: Literal["started"] = "started"
     schema_version: int = SCHEMA_VERSION
+    rules: int = 1
     at: str
     session_id: str
     skill: Skill

@@ -30,6 +30,7 @@ class Draft(Model):
     report_path: WorklogPath | None = None
     verdict: Verdict | None = None
     review: Review | None = None
+    refutation: Refutation | None = None  # the first, where the machine vetoed it
     opinions: list[Opinion] = []
 
     def judged(self, report: str, report_path: str, **reading: Any) -> "Draft":
@@ -40,7 +41,19 @@ class Draft(Model):
         return bool(self.evidence and self.evidence.counts.get("refuted"))
 
     @property
+    def is_vetoed(self) -> bool:
+        """Its verdict is the machine's, and no reviewer's."""
+        return self.is_refuted and not self.opinions
+
+    @property
+    def has_unbroken_chain(self) -> bool:
+        """Not where every link is merely assumed."""
+        return bool(self.evidence and self.evidence.chain in ("proved", "tested") and self.evidence.confirmed)
+
+    @property
     def confidence(self) -> float | None:
+        if self.is_vetoed:
+            return None
         if self.review:
             return self.review.confidence
         return self.verdict.confidence if self.verdict else None

@@ -214,7 +214,9 @@ def _facts(config: CheckConfig, language: Language, standing: Standing) -> list[
     best = standing.best
     if best and best.evidence:
         counts = dict(best.evidence.counts)
-        counts["unchecked"] = counts.get("unchecked", 0) + counts.get("refuted", 0) - len(standing.confirmed)
+        counts["unchecked"] = counts.get("unchecked", 0) + max(
+            0, counts.get("refuted", 0) - len(standing.confirmed)
+        )
         counts["refuted"] = len(standing.confirmed)
         best = best.model_copy(update={"evidence": best.evidence.model_copy(update={"counts": counts})})
         if standing.parts:  # their table has the reviews

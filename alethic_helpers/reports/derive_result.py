@@ -9,7 +9,7 @@ from alethic_helpers.models.event import Ended
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import evidence
-from alethic_helpers.reports.words import figure, quoted, shown
+from alethic_helpers.reports.words import figure, phrase, quoted, shown
 
 TITLES = {
     "solved": "SOLVED",
@@ -23,7 +23,9 @@ def result_text(config: DeriveConfig, ended: Ended, folder: Path) -> str:
     standing, session = ended.standing, shown(folder)
     best = standing.best
     confidence = figure(best.confidence or 0.0 if best else 0.0)
-    if standing.ending in ("unsolved", "stopped"):
+    if best and best.is_vetoed:
+        confidence = phrase("no_confidence", "en")
+    elif standing.ending in ("unsolved", "stopped"):
         confidence += " (not independently verified)"
     facts = [
         f"**Confidence:** {confidence}",

@@ -130,6 +130,8 @@ def notes(standing: Standing, wanted: int, language: Language) -> list[str]:
             lines.append(phrase("no_claims", language))
         elif standing.ending == "solved" and not evidence.confirmed:
             lines.append(phrase("none_confirmed", language))
+        if best.is_vetoed and best.refutation:
+            lines.append(phrase("refuted_at", language, refutation=str(best.refutation)))
         ruling = "returned_upheld" if standing.ending == "solved" else "returned_open"
         lines += [phrase(ruling, language, refutation=str(refutation)) for refutation in evidence.returned]
     given = [opinion for opinion in best.opinions if opinion.verdict]

@@ -147,7 +147,7 @@ def _dashboard(values: dict[str, Any]) -> str:
         (
             row["candidate"],
             row["verdict"],
-            figure(row["confidence"]),
+            "-" if row["confidence"] is None else figure(row["confidence"]),
             "<--" * (row["candidate"] == values["chosen"]),
         )
         for row in values["rows"]
@@ -164,7 +164,7 @@ def _history(notes: Sequence[Note]) -> str:
             row["iteration"],
             f"{row['produced']}/{row['ordered']}",
             row["verdict"].upper(),
-            figure(row["confidence"]),
+            "-" if row["confidence"] is None else figure(row["confidence"]),
         )
         for row in iterations
     ]

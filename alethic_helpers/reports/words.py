@@ -8,12 +8,13 @@ from typing import Any
 
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.plan import Part
+from alethic_helpers.reports import loop_words
 from alethic_helpers.reports.phrases import CHINESE, ENGLISH
 
 
 def phrase(kind: str, language: Language, /, **values: Any) -> str:
-    words = CHINESE.get(kind) if language == "zh" else None
-    return (words or ENGLISH[kind]).format(**values)
+    words = (CHINESE | loop_words.CHINESE).get(kind) if language == "zh" else None
+    return (words or (ENGLISH | loop_words.ENGLISH)[kind]).format(**values)
 
 
 def figure(number: float) -> str:

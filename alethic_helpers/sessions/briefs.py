@@ -89,10 +89,10 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
 
 
 def _own_check(order: Order) -> list[str]:
-    """The draft and the claims of a role that writes claims. A part of a long work is no draft of its own."""
+    """The draft and the claims of a role that writes claims."""
     claims = next((name for name in order.outputs if name.endswith(".claims")), None)
     drafts = [name for name in order.outputs if name.endswith(".md")]
-    drafts += ["work.md"] if list(order.inputs) == ["work.md"] else []
+    drafts += ["work.md"] if "work.md" in order.inputs else []
     return [drafts[0], claims] if drafts and claims else []
 
 

@@ -47,6 +47,8 @@ def collect(session: Session, task: TaskRecord, *, failed: bool) -> Outcome:
         outcome.failure = "its brief was changed while it ran"
     if main in texts:
         _interpret(task, texts[main], texts.get("strategy.md") or texts.get("changelog.md", ""), outcome)
+        if (outcome.verdict or outcome.review) and session.journal.started.rules > 1:
+            _doubt(texts[main], outcome)
     if (folder / SCRIPT_LOG).is_file():
         outcome.scripts_run = len(re.findall(rb"(?m)^ok ", (folder / SCRIPT_LOG).read_bytes()))
     try:
@@ -62,6 +64,17 @@ def _own_checks(session: Session, task: TaskRecord) -> list[Checked]:
     logs = (session.task_folder(attempt) / REFUTED_LOG for attempt in attempts)
     runs = (run for log in logs if log.is_file() for run in log.read_bytes().split(b"\n")[:-1])
     return [Checked.model_validate_json(run) for run in dict.fromkeys(runs)]
+
+
+def _doubt(text: str, outcome: Outcome) -> None:
+    from alethic_helpers.replies import doubts
+
+    if outcome.review:
+        outcome.review = doubts.doubted_review(outcome.review)
+    elif doubts.is_cut_off(text):
+        outcome.verdict, outcome.failure = None, "its report was cut off before its ISSUES"
+    elif outcome.verdict:
+        outcome.verdict = doubts.doubted_verdict(outcome.verdict)
 
 
 def _read_output(path: Path) -> str:

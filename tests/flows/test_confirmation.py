@@ -18,7 +18,7 @@ def test_defaults(flags, count):
 
 def test_confirmers_come_in_one_wave_blind_and_each_with_its_own_focus():
     play = Play('--confirm 6 "P"', verifier=[verdict(issue="a private remark"), verdict(confidence=0.6)])
-    assert [len(step["spawn"]) for step in play.steps] == [1, 1, 6, 1, 0]
+    assert [len(step["spawn"]) for step in play.steps] == [1, 1, 7, 0]
     confirmers = play.of("verifier")[1:]
     assert len({job.brief.replace(job.id, "") for job in play.of("verifier")}) == 7
     assert not any("a private remark" in job.everything for job in confirmers)
@@ -43,7 +43,7 @@ def test_a_dissent_blocks_solved_and_goes_to_the_reviser(name):
 
 def test_a_failed_review_is_asked_once_more_and_then_reported_missing():
     play = Play('"P"', verifier=[verdict(), FAIL, "no verdict here"])
-    assert play.order == "generator verifier verifier verifier beautifier"
+    assert play.order == "generator verifier verifier beautifier verifier"
     assert "1 of 2 (first review: correct 0.97; focus on what was asked: missing)" in play.output
     assert "A missing review is no agreement" in play.result["text"]
 

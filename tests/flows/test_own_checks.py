@@ -6,6 +6,7 @@ import shlex
 
 import pytest
 
+from tests.long_work import support as thesis
 from tests.support.play import CLAIMS, FAIL, SLIP, SQUARE, Play, call, draft, review, verdict, with_claims
 
 pytestmark = pytest.mark.usefixtures("project", "no_page")
@@ -87,3 +88,29 @@ def test_a_step_that_an_annotator_hides_is_still_put_to_the_reviewer(project):
 def test_only_those_who_write_claims_are_given_the_checker():
     play = Play('"P"', generator=draft(1))
     assert {job.role for job in play.jobs if "--claims" in job.brief} == {"generator"}
+
+
+def test_nor_can_it_mend_the_transcript_unseen(project):
+    (project / "work.txt").write_text("(a+b)^2 = a^2 - 2ab + b^2")
+    annotator = tries(
+        {".claims": CLAIMS, "transcript.md": SLIP}, {".claims": CLAIMS, "transcript.md": SQUARE}
+    )
+    more = "FIRST ERROR: line 1\nREADINGS:\n- 1: confirmed"
+    play = Play("work.txt", "alethic-check", annotator=annotator, verifier=verdict("major_flaw", more=more))
+    assert "the left side is" in play.of("verifier")[0].brief
+    assert "the left side is" in play.output
+
+
+def test_a_parts_annotator_checks_it_within_the_whole_work():
+    thesis.write_thesis(2, 2)
+    thesis.edit("ch2.tex", "2 y = 6 x", "2 y = 7 x")
+
+    def annotator(job):
+        claims = thesis.annotator(job)
+        if "Topic 2" not in job.reads.get("work.md", ""):
+            return claims
+        return tries(claims, re.sub("from .*", "given", claims))(job)
+
+    play = thesis.check("--only 1,2", annotator=annotator)
+    assert ["the left side is" in job.brief for job in play.of("verifier")[:2]] == [False, True]
+    assert play.status == "unsolved"

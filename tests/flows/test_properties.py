@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import re
 
 import pytest
 
@@ -26,7 +27,10 @@ def session(seed, shuffle=None):
         if job.role == "verifier":
             name = dice.choice(["correct"] * 3 + ["minor_issues", "major_flaw", "unsolved"])
             premise = "false" if dice.random() < 0.08 else "sound"
-            return verdict(name, dice.choice([0.5, 0.89, 0.9, 0.99]), dice.choice(["sign", "limit"]), premise)
+            confidence, issue = dice.choice([0.5, 0.89, 0.9, 0.99]), dice.choice(["sign", "limit"])
+            return verdict(
+                name, confidence, issue, premise, "It breaks a law." if premise == "false" else "N/A"
+            )
         return USUAL[job.role](job) if callable(USUAL[job.role]) else USUAL[job.role]
 
     return Play(f'{flags} "P"', shuffle=shuffle, **dict.fromkeys(USUAL, act)), act
@@ -46,9 +50,7 @@ def test_the_budget_holds_solved_is_earned_and_order_changes_nothing(seed):
         assert readings[0].verdict == "correct"
         assert readings[0].confidence >= 0.9
         assert all(reading.verdict == "correct" for reading in readings if reading.parsed)
-        assert all(
-            job.reads["best_solution.md"] == text for job in play.jobs if "best_solution.md" in job.reads
-        )
+        assert set(re.findall(r"# Draft .*", play.output)) == {text.split("\n")[0]}
 
     other, _ = session(seed, shuffle=random.Random(-seed).shuffle)
     assert [(job.id, job.reads) for job in other.jobs] == [(job.id, job.reads) for job in play.jobs]

@@ -65,12 +65,12 @@ def test_a_refuted_formula_cannot_slip_away(revision):
 
 
 def test_corrected_claims_are_checked_afresh():
-    text = "$$ y = 2x \\tag{1} $$\n$$ y^2 = 4x^2 \\tag{2} $$\nCONCLUSION: it holds"
+    text = "$$ y^2 = 4x^2 \\tag{1} $$\n$$ y = 2x \\tag{2} $$\nCONCLUSION: it holds"
     claims = "symbol x, y : real\n1 : given\n2 : "
     play = Play(
         '-p quick "P"',
-        generator=with_claims(text, claims + "identity"),
-        reviser=with_claims(text, claims + "from 1"),
+        generator=with_claims(text, claims + "from 1"),
+        reviser=with_claims(text, claims + "solves 1"),
     )
     assert (play.order, play.status) == ("generator reviser verifier beautifier", "solved")
     assert "You must rule" not in play.of("verifier")[0].brief
@@ -116,7 +116,7 @@ def test_a_checker_that_fails_vetoes_nothing(monkeypatch):
     monkeypatch.setattr("alethic_helpers.driver.checking.check_document", crash)
     play = Play('-p quick "P"', generator=with_claims(SLIP))
     assert play.status == "solved"
-    assert "The step checker failed, so no step was checked: out of order" in play.result["text"]
+    assert "The step checker did not run, so no step was checked: out of order" in play.result["text"]
 
 
 def test_a_beautifiers_changed_sign_is_kept_out():

@@ -168,3 +168,32 @@ def test_a_role_with_no_scratch_folder_runs_nothing(host):
     task = begin(host, scratch=False)
     assert host.answer("Bash", "verifier", command=script_command(host, task / "scratch" / "a.py")) == "deny"
     assert host.answer("Write", "verifier", file_path=task / "scratch" / "a.py") == "deny"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "more", "answer"),
+    [
+        ("{own}/input.md --claims {own}/output.md", {}, "allow"),
+        ("{own}/input.md --claims {own}/output.md", {"run_in_background": True}, "deny"),
+        ("{own}/input.md --claims {own}/output.md", {"dangerouslyDisableSandbox": True}, "deny"),
+        ("{own}/input.md --claims {own}/output.md --certificates {own}/task.md", {}, "deny"),
+        ("{own}/input.md --certificates {own}/output.md", {}, "deny"),
+        ("{own}/input.md --claims {own}/output.md; ls", {}, "deny"),
+        ("{other}/input.md --claims {own}/output.md", {}, "deny"),
+        ("{own}/input.md --claims {other}/output.md", {}, "deny"),
+        ("{own}/scratch/copy.md --claims {own}/output.md", {}, "deny"),
+        ("", {}, "deny"),
+    ],
+)
+def test_the_checker_runs_on_the_tasks_own_draft_and_nothing_else(host, monkeypatch, arguments, more, answer):
+    monkeypatch.setattr(sandbox, "works", lambda: False)
+    own, other = (host.session / "worklog/tasks" / name for name in ("002-verifier", "001-generator"))
+    begin(host, checks=[str(own / "input.md"), str(own / "output.md")])
+    words = arguments.format(own=shlex.quote(own.as_posix()), other=shlex.quote(other.as_posix()))
+    assert host.answer("Bash", "verifier", command=f"{host.helper} check {words}", **more) == answer
+
+
+def test_a_role_with_no_draft_may_not_run_the_checker(host):
+    own = shlex.quote(begin(host).as_posix())
+    command = f"{host.helper} check {own}/input.md --claims {own}/output.md"
+    assert host.answer("Bash", "verifier", command=command) == "deny"

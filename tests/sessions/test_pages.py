@@ -1,11 +1,12 @@
 """From a session to its page and its exports."""
 
+import contextlib
 import shutil
 
 import pytest
 
 from tests.export.support import chromium
-from tests.support.play import CLAIMS, SLIP, SQUARE, Play, call, review, verdict, with_claims
+from tests.support.play import CLAIMS, SLIP, SQUARE, Play, call, helper, review, verdict, with_claims
 
 pytestmark = pytest.mark.usefixtures("project")
 LAW = "$$ F = \\frac{dp}{dt} \\tag{2} $$\n\nCONCLUSION"
@@ -77,3 +78,18 @@ def test_a_file_is_exported_with_the_evidence_of_the_claims_beside_it(project):
     (project / "a.claims").write_text(CLAIMS)
     assert call("export", "a.md", "-o", "a.html")[0] == 0
     assert "the left side is" in (project / "a.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("command", ["next", "resume"])
+def test_a_kill_between_the_last_event_and_the_page_costs_no_page(monkeypatch, command):
+    def kill(session):
+        raise SystemExit
+
+    play = Play('-p quick "P"', generator=SQUARE, until=lambda play: len(play.jobs) == 2)
+    with monkeypatch.context() as patch, contextlib.suppress(SystemExit):
+        patch.setattr("alethic_helpers.driver.pages.write_page", kill)
+        call("next", play.folder, play.perform(play.step["spawn"][0]))
+    assert helper("status", "--json")["result"]["page"] is None
+
+    assert helper(command)["result"]["page"] == str(play.folder / "output.html")
+    assert "the square expands" in play.read("output.html")
