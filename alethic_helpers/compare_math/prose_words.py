@@ -45,7 +45,7 @@ _LOGIC = {
     "necessary": "必要",
     "sufficient": "充分",
     # These only look like the words above.
-    "": "all together|first of all|after all|at all|so far|so-called|not only|不妨|不难|不仅|不过|非常|十分|当然|正是",
+    "": "all together|first of all|so far|so-called|not only|不妨|不难|不仅|不过|非常|十分|当然|正是",
 }
 _NUMERALS = "zero 零,one 一,two twice 二 两 兩,three 三,four 四,five 五,six 六,seven 七,eight 八,nine 九,ten 十,eleven,twelve"
 _MORE_NUMERALS = (
@@ -96,7 +96,9 @@ _UNREAD = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])[*_]*\s+|(?<=[。！？])|\n\s*\n|\n(?=#)")
-_NO_UNIT = re.compile("that|than|then|with|from|into|over|gives|which|where|this|will|have|were|does|times")
+_NO_UNIT = re.compile(
+    "that|than|then|with|from|into|over|gives|yields|leads|which|where|this|will|have|were|does|times"
+)
 
 
 @dataclass(frozen=True)

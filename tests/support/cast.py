@@ -141,12 +141,14 @@ class Cast:
         if role == "reviewer":
             hint = "A case is missing." if sees_flaw else "N/A"
             return REVIEW.format(verdict="revise" if sees_flaw else "accepted", hint=hint)
+        if role in ("beautifier", "writer"):
+            (original,) = (Path(path) for path in card["reads"] if path.endswith("best_solution.md"))
+            heading = "Typeset" if role == "beautifier" else f"Lecture {card['id']}"
+            return f"## {heading}\n\n{original.read_text(encoding='utf-8')}"
         return {
             "reviser": f"Revised.\n\n{DRAFT}",
             "prover": f"Revised.\n\n{DRAFT}",
-            "beautifier": f"## Typeset\n\n{DRAFT}",
             "planner": PLAN,
-            "writer": f"## Lecture {card['id']}\n\n{DRAFT}",
             "fidelity": "FIDELITY: FAITHFUL\n\nISSUES:\n- None\n",
             "annotator": self.claims,
         }[role]
