@@ -22,9 +22,11 @@ def result_text(config: DeriveConfig, language: Language, ended: Ended, folder: 
     standing, session = ended.standing, shown(folder)
     best = standing.best
     confidence = figure(best.confidence or 0.0 if best else 0.0)
-    if standing.ending in ("unsolved", "stopped"):
+    if best and best.is_vetoed:
+        confidence = phrase("no_confidence", language)
+    elif standing.ending in ("unsolved", "stopped"):
         confidence += _words("unverified", language)
-    facts = [] if best and best.is_refuted else [_words("confidence", language, confidence=confidence)]
+    facts = [_words("confidence", language, confidence=confidence)]
     facts.append(
         _words(
             "facts",
@@ -107,6 +109,5 @@ def notes(config: DeriveConfig, language: Language, standing: Standing) -> list[
         verdict=verdict_name(best.verdict.verdict, language),
         confidence=figure(best.verdict.confidence),
         threshold=figure(config.confidence_threshold),
-        refutation="".join(best.verdict.issues[:1]),
     )
     return [opening, *others]

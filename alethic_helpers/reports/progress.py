@@ -109,13 +109,12 @@ def worded(question: Question, language: Language) -> Question:
 
 def lines(notes: Sequence[Note], earlier: Sequence[Note], language: Language) -> list[str]:
     result = []
-    vetoed = _vetoed([*earlier, *notes])
     for note in notes:
         values = dict(note.values)
         if note.kind == "dashboard":
-            result.append(_dashboard(values, vetoed, language))
+            result.append(_dashboard(values, language))
         elif note.kind == "iteration":
-            result.append(_history([*earlier, note], vetoed, language))
+            result.append(_history([*earlier, note], language))
         elif note.kind == "judged":
             continue
         elif note.kind == "checked":
@@ -144,26 +143,16 @@ def round_result(note: Note, language: Language) -> str:
     return text
 
 
-def _vetoed(notes: Sequence[Note]) -> set[tuple[int, int]]:
-    """The iteration and the number of each first draft that the machine refuted. No one gave it a confidence."""
-    first_checks: dict[tuple[int, int], bool] = {}
-    for values in (note.values for note in notes if note.kind == "checked"):
-        first_checks.setdefault(
-            (values["iteration"], values["candidate"]), bool(values["counts"].get("refuted"))
-        )
-    return {key for key, is_refuted in first_checks.items() if is_refuted}
+def _confidence(row: dict[str, Any]) -> str:
+    return "-" if row["confidence"] is None else figure(row["confidence"])
 
 
-def _confidence(row: dict[str, Any], iteration: int, vetoed: set[tuple[int, int]]) -> str:
-    return "-" if (iteration, row["candidate"]) in vetoed else figure(row["confidence"])
-
-
-def _dashboard(values: dict[str, Any], vetoed: set[tuple[int, int]], language: Language) -> str:
+def _dashboard(values: dict[str, Any], language: Language) -> str:
     rows = [
         (
             row["candidate"],
             verdict_name(row["verdict"], language),
-            _confidence(row, values["iteration"], vetoed),
+            _confidence(row),
             "<--" * (row["candidate"] == values["chosen"]),
         )
         for row in values["rows"]
@@ -172,14 +161,14 @@ def _dashboard(values: dict[str, Any], vetoed: set[tuple[int, int]], language: L
     return f"---\n{phrase('dashboard', language, **values)}\n\n{table(columns, rows)}\n\n---"
 
 
-def _history(notes: Sequence[Note], vetoed: set[tuple[int, int]], language: Language) -> str:
+def _history(notes: Sequence[Note], language: Language) -> str:
     iterations = [note.values for note in notes if note.kind == "iteration"][-HISTORY_ROWS:]
     rows = [
         (
             row["iteration"],
             f"{row['produced']}/{row['ordered']}",
             verdict_name(row["verdict"], language).upper(),
-            _confidence(row, row["iteration"], vetoed),
+            _confidence(row),
         )
         for row in iterations
     ]

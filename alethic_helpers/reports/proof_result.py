@@ -87,10 +87,6 @@ def findings(ended: Ended, language: Language) -> dict[str, str]:
 def notes(config: ProofConfig, ended: Ended, language: Language) -> list[str]:
     best = ended.standing.best
     unreviewed = [_words("no_review", language)] if best and not best.review else []
-    if best and best.review and best.is_refuted:
-        unreviewed.append(
-            _words("refuted", language, refutation=best.review.hint.split("\n")[0].removeprefix("- "))
-        )
     return unreviewed + evidence.notes(ended.standing, config.confirm, language)
 
 

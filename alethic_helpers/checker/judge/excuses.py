@@ -26,7 +26,13 @@ from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.checker.syntax.usage import head_of
 from alethic_helpers.checker.trees import find, is_name, names, relations, same, summands
 
-_LOOSE_ENDS = ("range_of_premise", "function_at_several_points", "function_under_integral", "one_of_many")
+_LOOSE_ENDS = (
+    "range_of_premise",
+    "function_at_several_points",
+    "function_under_integral",
+    "one_of_many",
+    "function_everywhere",
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ def _is_one_of_several(case: _Case) -> Reason | None:
         return reason("listed_cases")
     statement = case.question.statement
     if (
-        any(one.chain > link.chain and one.left != link.left for one in others)
+        any(one.chain > link.chain and one.left != link.left and one.role != "condition" for one in others)
         and is_case(link)
         and not link.others
     ):

@@ -30,7 +30,7 @@ WORDS = {
     "derive.none_stood": "No part was confirmed, by a verifier or by machine.",
     "derive.no_verdict": "This derivation was not approved: no verifier gave a readable verdict on it. Review "
     "carefully.",
-    "derive.refuted": "This derivation was not approved: the machine refuted a step of it, {refutation}.",
+    "derive.refuted": "This derivation was not approved: the machine refuted a step of it. Review carefully.",
     "derive.premise_false": "The problem's premise was found false or ill-posed. That is a finding, not a failure.",
     "derive.stopped_early": "The session was stopped before this derivation was approved. Its last verdict was "
     "`{verdict}`. Review carefully.",

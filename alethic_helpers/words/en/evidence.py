@@ -59,4 +59,6 @@ WORDS = {
     "place_pages": "pages {number}",
     "added_in_formatting": "it was added in formatting",
     "not_displayed_then": "it was not displayed when the steps were checked",
+    "no_confidence": "none (refuted by machine)",
+    "refuted_at": "The machine refuted {refutation}",
 }

@@ -101,4 +101,9 @@ WORDS = {
     "dashboard": "**Alethic** | Iter {iteration}/{iterations} | Phase: Verified | Budget: {calls}/{budget}",
     "dashboard_columns": "#|Verdict|Confidence|Selected",
     "history_columns": "Iter|Candidates|Best Verdict|Confidence",
+    "beautifier_reworded": "[Beautify] {count} passage(s) changed in meaning, first “{first}”"
+    "; the derivation is shown unformatted",
+    "textbook_reworded": "[Textbook] {count} passage(s) changed in meaning, first “{first}”"
+    " — falling back to simple beautifier",
+    "beautifier_dropped": "[Beautify] Dropped, as a second opinion objects to the draft",
 }

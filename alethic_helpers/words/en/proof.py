@@ -12,7 +12,6 @@ WORDS = {
     "proof.page": "**Page:** `{session}output.html`",
     "proof.no_proof": "No proof was produced.",
     "proof.no_review": "The last proof has no readable review.",
-    "proof.refuted": "The machine refuted a step of the last proof, {refutation}.",
     "proof.open": "What is open in the last proof",
     "proof.stands": "What stands",
     "proof.counterexample": "Counterexample",

@@ -29,7 +29,7 @@ WORDS = {
     "derive.steps_stood": "有 {count} 个独立成行的步骤通过了机器核验；对本会话运行 `check` 即可列出。",
     "derive.none_stood": "没有任何部分得到审查者或机器的确认。",
     "derive.no_verdict": "这份推导未获通过：没有一份审查给出可辨认的结论。请仔细核对。",
-    "derive.refuted": "这份推导未获通过：机器为其中一步找到了反例。{refutation}。",
+    "derive.refuted": "这份推导未获通过：机器为其中一步找到了反例。请仔细核对。",
     "derive.premise_false": "审查发现，题目的前提不成立或不适定。这本身就是结论，并非推导失败。",
     "derive.stopped_early": "这份推导尚未通过审查，会话即已中止。最后一次审查的结论是“{verdict}”。请仔细核对。",
     "derive.not_approved": "这份推导未通过独立审查：结论是“{verdict}”，置信度 {confidence}。要获得通过，"

@@ -56,4 +56,6 @@ WORDS = {
     "place_pages": "第 {number} 页",
     "added_in_formatting": "排版时增加的步骤",
     "not_displayed_then": "核验时它还不是独立成行的公式",
+    "no_confidence": "无（已被机器否定）",
+    "refuted_at": "机器否定了{refutation}",
 }

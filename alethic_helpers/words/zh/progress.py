@@ -94,4 +94,7 @@ WORDS = {
     "dashboard": "**Alethic** | 第 {iteration}/{iterations} 轮 | 已审查 | 预算：{calls}/{budget}",
     "dashboard_columns": "#|结论|置信度|选中",
     "history_columns": "轮次|候选|最佳结论|置信度",
+    "beautifier_reworded": "[排版] 有 {count} 处文字的意思变了，第一处是“{first}”；改为给出未排版的推导",
+    "textbook_reworded": "[教材] 有 {count} 处文字的意思变了，第一处是“{first}”；改用普通排版",
+    "beautifier_dropped": "[排版] 复核对文稿有异议，排版结果不予采用",
 }

@@ -12,7 +12,6 @@ WORDS = {
     "proof.page": "**网页：** `{session}output.html`",
     "proof.no_proof": "没有得到任何证明。",
     "proof.no_review": "最后一份证明没有可辨认的审查意见。",
-    "proof.refuted": "机器为最后一份证明中的一步找到了反例。{refutation}。",
     "proof.open": "最后一份证明的问题",
     "proof.stands": "已经成立的部分",
     "proof.counterexample": "反例",
