@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from alethic_helpers.checker.report import Link
-from alethic_helpers.driver.checking import stored_report
+from alethic_helpers.driver.delivered import delivered
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
@@ -18,6 +19,7 @@ from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
 from alethic_helpers.reports.export.page import Candidate, Draft, Iteration, Mark, Page, Review
 from alethic_helpers.sessions.session import PAGE, Session
+from alethic_helpers.words import phrase
 
 
 def write_page(session: Session) -> None:
@@ -33,35 +35,25 @@ def page_of(session: Session) -> Page:
     if ended is None:
         raise AlethicError("unfinished_session", f"{session.folder} has not ended. Resume it, or stop it.")
     standing, best = ended.standing, ended.standing.best
+    shown = delivered(session, standing)
     page = Page(
-        body="",
+        body=_body(started, shown.body),
         language=started.language,
         status=standing.ending,
         own_work=isinstance(started.config, CheckConfig),
         read_in_part=isinstance(started.config, CheckConfig)
         and bool(results.as_read(started, standing).unread),
         problem=started.problem,
-        notes=_notes(started, ended),
+        chain=shown.chain,
+        headline=shown.headline,
+        conclusion=shown.report.rests_on.ends,
+        trusted=shown.trusted,
+        evidence=marks(shown.report.links, started.language),
+        notes=[*map(without_markers, _notes(started, ended))],
         run=_run(ended),
     )
-    if best is None:
+    if best is None or results.gives_hints(started):
         return page
-    body = original = session.frozen(best.text)
-    if page.own_work:
-        body = without_markers(body)
-    checked = results.reportable(started, standing, stored_report(session, best))
-    links = checked.links
-    # The rest of what the conclusion rests on is in the margin.
-    page = dataclasses.replace(
-        page, notes=[*page.notes, *evidence.unseen_premises(checked, started.language)]
-    )
-    if standing.formatted:
-        from alethic_helpers.compare_math.compare import carry_evidence
-
-        body = session.frozen(standing.formatted)
-        links = carry_evidence(links, original, body)
-    if results.gives_hints(started):
-        return dataclasses.replace(page, body=body, evidence=marks(links, started.language))
     drafts = [(f"#{number}: ", part.draft) for number, part in enumerate(standing.parts, 1)] or [("", best)]
     reviews = [
         Review(
@@ -75,11 +67,9 @@ def page_of(session: Session) -> Page:
     ]
     return dataclasses.replace(
         page,
-        body=body,
         confidence=best.confidence if standing.ending == "solved" else None,
-        evidence=marks(links, started.language),
         reviews=reviews,
-        issues=best.verdict.issues
+        issues=[*map(without_markers, best.verdict.issues)]
         if best.verdict and standing.ending != "solved" and not standing.parts
         else (),
     )
@@ -88,13 +78,23 @@ def page_of(session: Session) -> Page:
 def marks(links: Sequence[Link], language: Language) -> dict[int, list[Mark]]:
     result: dict[int, list[Mark]] = {}
     for link in links:
-        result.setdefault(link.display, []).append(Mark(link.status, evidence.reason_of(link, language)))
+        if link.display:
+            reason = evidence.reason_of(link, language)
+            mark = Mark(link.status, reason, link.label, link.premises, link.conditions, link.statement)
+            result.setdefault(link.display, []).append(mark)
     return result
+
+
+def _body(started: Started, text: str) -> str:
+    """Any comment in a transcript is the annotator's, in whatever form it wrote a place."""
+    if not isinstance(started.config, CheckConfig):
+        return text
+    return re.sub(r"<!--[^\n]{0,300}?-->", "", text) if started.config.transcribe else without_markers(text)
 
 
 def _review_text(report: str) -> str:
     """Without the labels that the page shows in its own way."""
-    return critique_of(report) or findings_of(report) or report
+    return without_markers(critique_of(report) or findings_of(report) or report)
 
 
 def _notes(started: Started, ended: Ended) -> list[str]:
@@ -109,12 +109,12 @@ def _notes(started: Started, ended: Ended) -> list[str]:
         ]
         return opening + check_result.notes(config, language, standing)
     if isinstance(config, DeriveConfig):
-        notes = derive_result.notes(config, standing)
+        notes = derive_result.notes(config, language, standing)
         verdict = standing.best.verdict if standing.best else None
         if verdict and standing.ending == "false_premise":
             notes += filter(None, [verdict.reason, verdict.repaired])
         elif verdict and verdict.stands and standing.ending != "solved":
-            notes.append(f"**What stood up:** {verdict.stands}")
+            notes.append(phrase("derive.stood_note", language, text=verdict.stands))
     else:
         notes = [f"**{title}**\n\n{text}" for title, text in proof_result.findings(ended, language).items()]
         notes += proof_result.notes(config, ended, language)

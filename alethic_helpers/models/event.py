@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints
 
 from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Skill
 from alethic_helpers.models.config import AnyConfig
-from alethic_helpers.models.evidence import Checked
+from alethic_helpers.models.evidence import Chain, Checked
 from alethic_helpers.models.plan import Plan
 from alethic_helpers.models.standing import Standing
 from alethic_helpers.models.step import Question
@@ -25,7 +25,9 @@ class Note(Model):
 class Job(Model):
     """Work on frozen texts that the helper does itself, with no model."""
 
-    kind: Literal["assemble", "context", "check", "counterexample", "compare", "check_parts"]
+    kind: Literal[
+        "assemble", "context", "check", "counterexample", "compare", "prose", "book_prose", "check_parts"
+    ]
     texts: list[Digest]
     watch: dict[str, str] = {}  # for `check`: each formula refuted before, and the `conditions` of then
 
@@ -35,13 +37,14 @@ class JobResult(Model):
     checked: Checked | None = None
     returned: dict[str, str] = {}  # each watched formula that is back with no check, and where
     parts: list[Checked] = []  # for `check_parts`, whose `text` is the claims of the whole
-    lost: list[str] = []  # for `compare`, with
-    added: int = 0  # the links that only the formatted text has
+    lost: list[str] = []  # for `compare` the formulas, and for `prose` and `book_prose` the passages
+    added: int = 0  # for `compare`: the links that only the formatted text has
 
 
 class Started(Model):
     type: Literal["started"] = "started"
     schema_version: int = SCHEMA_VERSION
+    rules: int = 1
     at: str
     session_id: str
     skill: Skill
@@ -54,11 +57,6 @@ class Started(Model):
     references: list[ReferencePath] = []
     work: Digest | None = None  # for alethic-check: the user's file, as text
     plan: Plan | None = None  # where that is checked in parts
-
-    @property
-    def voice(self) -> Language:
-        """The language of the helper's own words. A derivation's progress lines and result are English."""
-        return "en" if self.skill == "alethic-derive" else self.language
 
 
 class Decision(Model):
@@ -91,7 +89,9 @@ class Ended(Decision):
     type: Literal["ended"] = "ended"
     task_calls: int
     trail: list[Note] = []  # the verdict on each draft, or the result of each round
-    rests_on: list[str] = []  # what the conclusion needs that no machine confirmed
+    rests_on: list[str] = []  # all that is taken on trust
+    chain: Chain | None = None  # None where an earlier version checked the draft
+    headline: str = ""  # the sentence on that chain
 
 
 class Reported(Model):
