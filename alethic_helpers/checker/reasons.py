@@ -1,10 +1,10 @@
-"""Why a link is `unchecked`, as a value. The words for each code are in `english`."""
+"""Why a link is `unchecked`, as a value. The words for each code are in the catalogue."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from alethic_helpers.checker.english import WORDS
+from alethic_helpers.words import Language, phrase
 
 
 @dataclass(frozen=True)
@@ -12,8 +12,12 @@ class Reason:
     code: str
     facts: tuple[tuple[str, str | Reason], ...] = ()
 
+    def words(self, language: Language) -> str:
+        facts = {name: fact if isinstance(fact, str) else fact.words(language) for name, fact in self.facts}
+        return phrase(f"reason.{self.code}", language, **facts)
+
     def __str__(self) -> str:
-        return WORDS[self.code].format(**dict(self.facts)).strip()
+        return self.words("en").strip()
 
 
 def reason(code: str, **facts: object) -> Reason:

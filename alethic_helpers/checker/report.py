@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
+from alethic_helpers.checker.reasons import Reason
+
 Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
 Chain = Literal["proved", "tested", "broken", "unstated"]
 ANNOUNCED = "CONCLUSION"
@@ -52,6 +54,7 @@ class Link:
     rule: str = ""  # of its line in the claims: given, suppose, define, identity, from or skip
     words: str = ""  # that line's free words, which no reviewer may see
     added: tuple[str, ...] = ()  # as LaTeX: the conditions and clauses that begin at this link
+    reasons: tuple[Reason, ...] = ()  # its detail as values, which can be worded in any language
 
 
 @dataclass(frozen=True)

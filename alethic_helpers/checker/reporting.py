@@ -12,7 +12,7 @@ from alethic_helpers.checker.claims.lines import ASSUMING, Claims
 from alethic_helpers.checker.findings import Assumed, Finding, Proved, Refuted, Tested, Unchecked
 from alethic_helpers.checker.granted import added, granted
 from alethic_helpers.checker.latex import latex, statement_lines
-from alethic_helpers.checker.reasons import reason
+from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.report import (
     ANNOUNCED,
     CheckReport,
@@ -33,15 +33,15 @@ def report(
     for key, link in links.items():
         finding, verdict = found[key], found[key].verdict
         witness = _public(verdict.witness, written) if isinstance(verdict, Refuted) else None
+        reasons = _reasons(finding, bool(key in claims.steps and claims.steps[key].solves))
+        words = f"{verdict.rule} {verdict.words}".strip() if isinstance(verdict, Assumed) else ""
         results[key] = Link(
             link.display,
             link.tag,
             link.number,
             link.line,
             finding.status,
-            str(witness)
-            if witness
-            else _detail(finding, bool(key in claims.steps and claims.steps[key].solves)),
+            str(witness or words or "; ".join(map(str, reasons))),
             link.formula,
             link.fingerprint,
             witness,
@@ -56,6 +56,7 @@ def report(
             claims.steps[key].rule if key in claims.steps else "",
             claims.steps[key].reason if key in claims.steps else "",
             added(key, claims, found),
+            reasons,
         )
         if finding.statement:
             certificates.append(
@@ -82,17 +83,15 @@ def report(
     )
 
 
-def _detail(finding: Finding, solves: bool) -> str:
+def _reasons(finding: Finding, solves: bool) -> tuple[Reason, ...]:
     verdict = finding.verdict
-    if isinstance(verdict, Assumed):
-        return f"{verdict.rule} {verdict.words}".strip()
     if isinstance(verdict, Unchecked):
-        return str(verdict.reason)
-    how = reason("a_solution") if solves else verdict.how if isinstance(verdict, Tested) else ""
-    notes = [str(how), *(f"where {one}" for one in finding.where)]
-    return "; ".join(
-        filter(None, notes + [str(reason("rests_on_solution"))] * (finding.solves and not solves))
-    )
+        return (verdict.reason,)
+    if not finding.holds:
+        return ()
+    how = [reason("a_solution")] if solves else [verdict.how] if isinstance(verdict, Tested) else []
+    where = [reason("where", condition=one) for one in finding.where]
+    return (*how, *where, *[reason("rests_on_solution")] * (finding.solves and not solves))
 
 
 def _public(witness: Counterexample, written: str) -> Counterexample:

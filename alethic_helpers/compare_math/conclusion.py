@@ -13,8 +13,8 @@ from dataclasses import dataclass
 
 from alethic_helpers.compare_math.plain_text import UNREAD, as_plain
 from alethic_helpers.compare_math.plain_values import FUNCTIONS, GREEK, JOINT, values
+from alethic_helpers.notation.conclusion_line import conclusion_span
 
-_LABEL = re.compile(r"(?im)^[ \t>#*_-]{0,12}(?:\d+[.、] ?)?(?:conclusion|结论|結論)[*_ \t]{0,6}[:：][*_\s]*")
 _RELATION = re.compile("([=≈~<>≤≥≠])")
 _TURNED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 _STOP = re.compile(r"[,;:\n]|\.(?!\d)|[\u3000-\u9fff\uff00-\uffef]")
@@ -36,15 +36,6 @@ class _Statement:
     left: _Side
     relation: str
     right: _Side
-
-
-def conclusion_span(text: str) -> tuple[int, int] | None:
-    """From the last label to the end of its paragraph."""
-    start = max((match.end() for match in _LABEL.finditer(text)), default=None)
-    if start is None:
-        return None
-    end = text.find("\n\n", start)
-    return start, len(text) if end < 0 else end
 
 
 def lost_in_conclusion(original: str, formatted: str) -> Iterator[tuple[int, str]]:

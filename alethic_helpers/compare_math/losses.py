@@ -6,11 +6,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from alethic_helpers.compare_math.conclusion import conclusion_span
 from alethic_helpers.compare_math.meaning import Spelling
 from alethic_helpers.compare_math.pieces import Key, Piece
 from alethic_helpers.compare_math.replacements import replaced
 from alethic_helpers.compare_math.surroundings import Surroundings
+from alethic_helpers.notation.conclusion_line import conclusion_span
 
 _MAX_CANDIDATES = 200  # keeps the search linear on a text that repeats itself
 

@@ -34,7 +34,7 @@ def check_draft(session: Session, text: str, claims: str | None, watch: dict[str
     checked = Checked(
         evidence=_evidence(session, report, failure),
         refuted=refuted[:REPORTED],
-        conditions=_conditions(claims or ""),
+        conditions=conditions_digest(claims or ""),
         assumed=trusted.for_reviewers(report, locate, text),
         unchecked=locate.names([link for link in report.links if link.status == "unchecked"]),
         doubted=locate.names([link for link in report.links if link.is_doubted]),
@@ -113,7 +113,7 @@ def _check(text: str, claims: str | None, seconds: float | None = None) -> tuple
         return report, one_line(str(error) or type(error).__name__)
 
 
-def _conditions(claims: str) -> str:
+def conditions_digest(claims: str) -> str:
     granted = re.findall(
         r"(?m)^\s*(?:symbol|function|sequence|operator|vector|matrix|constant|let)\b.*|;\s*(?:where|for all|constant)\b.*",
         claims,

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from alethic_helpers.checker.report import CheckReport, Problem
-from alethic_helpers.driver.checking import _conditions, locator
+from alethic_helpers.driver.checking import conditions_digest, locator
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.long_work.claims import joined
 from alethic_helpers.models.evidence import Checked, Evidence
@@ -39,7 +39,7 @@ def check_own(folder: Path, text: str, claims: str, check: Checker) -> CheckRepo
     if report.refuted:
         locate = locator(session, text, report)
         refuted = [locate.refutation(link) for link in report.refuted]
-        run = Checked(evidence=Evidence(), refuted=refuted, conditions=_conditions(claims))
+        run = Checked(evidence=Evidence(), refuted=refuted, conditions=conditions_digest(claims))
         with files.locked(folder / ".lock"):
             files.append_line(folder / REFUTED_LOG, run.model_dump_json(exclude_defaults=True))
     return report

@@ -172,9 +172,9 @@ def confirmed_only(
             detail = words("unconfirmed", language)
             return dataclasses.replace(link, status="unchecked", detail=detail, counterexample=None)
         if config.hints:
-            return dataclasses.replace(link, detail="", counterexample=None, is_doubted=False)
+            return dataclasses.replace(link, detail="", reasons=(), counterexample=None, is_doubted=False)
         if link.status == "unchecked" and "refuted" in link.detail:  # it may name an unconfirmed one
-            return dataclasses.replace(link, detail=words("dependent", language))
+            return dataclasses.replace(link, detail=words("dependent", language), reasons=())
         return link
 
     links = tuple(map(as_shown, report.links))

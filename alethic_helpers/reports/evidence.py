@@ -64,9 +64,7 @@ def reason_of(link: Link, language: Language) -> str:
         return _counterexample(link.counterexample, language)
     if link.status == "assumed" or link.rule == "skip":
         return phrase("definition", language) if link.rule == "define" else link.words
-    if link.status == "tested" and language == "zh" and re.match("holds at|agrees within", link.detail):
-        return ""  # the mark says as much, and the checker's own remarks are in English
-    return link.detail
+    return phrase("separator", language).join(one.words(language) for one in link.reasons) or link.detail
 
 
 def facts(standing: Standing, wanted: int, language: Language) -> list[str]:

@@ -7,10 +7,11 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import alethic_helpers
-from alethic_helpers.checker.english import WORDS
+from alethic_helpers.words.en import reasons
 
 PACKAGE = Path(alethic_helpers.__file__).parent
 CHECKER = PACKAGE / "checker"
+WORDS = {key.removeprefix("reason."): text for key, text in reasons.WORDS.items()}
 
 
 def nodes(path):
@@ -54,9 +55,5 @@ def test_every_reason_has_words_with_its_own_facts():
             if name in ("reason", "Unsure", "doubt") and isinstance(code := node.args[0], ast.Constant):
                 wanted = set(re.findall(r"(?<!\{)\{(\w+)\}", WORDS[code.value]))
                 assert wanted <= {keyword.arg for keyword in node.keywords}, (path.name, code.value)
-        used |= (
-            set(re.findall(r'"(\w+)"', path.read_text(encoding="utf-8")))
-            if path.name != "english.py"
-            else set()
-        )
+        used |= set(re.findall(r'"(\w+)"', path.read_text(encoding="utf-8")))
     assert WORDS.keys() - used == {"as_series", "as_limit"}

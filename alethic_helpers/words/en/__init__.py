@@ -1,5 +1,14 @@
 """English."""
 
-from alethic_helpers.words.en import chain, derive, evidence, page, progress, proof, work
+from alethic_helpers.words.en import chain, derive, evidence, page, progress, proof, reasons, work
 
-TABLES = (chain.WORDS, derive.WORDS, evidence.WORDS, page.WORDS, progress.WORDS, proof.WORDS, work.WORDS)
+TABLES = (
+    chain.WORDS,
+    derive.WORDS,
+    evidence.WORDS,
+    page.WORDS,
+    progress.WORDS,
+    proof.WORDS,
+    reasons.WORDS,
+    work.WORDS,
+)

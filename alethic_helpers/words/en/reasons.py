@@ -1,4 +1,4 @@
-"""The words for each reason. One that leaves a link unchecked says what is at fault, and what would mend it."""
+"""The checker's reasons. One that leaves a link unchecked says what is at fault, and what would mend it."""
 
 _CLAIMS = {
     "uncovered": "no line of the claims covers it; add one, such as `{label} : from ...`",
@@ -192,7 +192,8 @@ _CONFIRMED = {
     "each_equation": "makes each equation true",
     "a_solution": "a solution, not shown to be the only one",
     "rests_on_solution": "rests on a solution that may not be the only one",
+    "where": "where {condition}",
     "sample": "the sample function with the weights {weights}",
 }
 
-WORDS = _CLAIMS | _NOTATION | _UNDECIDED | _CONFIRMED
+WORDS = {f"reason.{code}": text for code, text in (_CLAIMS | _NOTATION | _UNDECIDED | _CONFIRMED).items()}
