@@ -34,9 +34,9 @@ def blind_spot(space: Space, seen: Sequence[Point]) -> Reason | None:
         return reason("order_of_functions")
     if model.is_sampled_far_out:
         return reason("function_far_out")
-    if any("integer" in model.kinds[name] for name in model.samples):
+    if model.has_narrow_range or any("integer" in model.kinds[name] for name in model.samples):
         return reason("special_values")
-    if why := search_out_of_reach(model.goal, seen[0], model.sorts):
+    if why := search_out_of_reach(model, seen):
         return why
     if _has_irrational_steps(space, seen[0]):
         return reason("beyond_precision")

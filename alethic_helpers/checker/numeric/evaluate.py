@@ -34,6 +34,7 @@ from alethic_helpers.checker.numeric.values import (
 from alethic_helpers.checker.trees import EVALUATED, KINKS, find, rational, relations
 
 Stack = tuple[Value, ...]  # the values of the bound variables, innermost first
+_WIDEST = 1e-3  # of a ball around zero, however large the terms that cancelled
 _MAX_TERMS = 20_000
 _MINUS_INFINITY = -INFINITY
 
@@ -376,7 +377,7 @@ class Evaluator:
             not scale > 0 or difference.rad() <= scale * (1e-8 if self.is_estimated else 1e-14)
         )
         if not scale > 0:
-            is_tight = is_tight and difference.rad() <= self._magnitude(relation, stack) * 1e-8
+            is_tight = is_tight and difference.rad() <= min(self._magnitude(relation, stack) * 1e-8, _WIDEST)
         return True if is_tight and op in ("eq", "le") else None
 
     def _magnitude(self, relation: Term, stack: Stack) -> Value:

@@ -9,10 +9,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from alethic_helpers.checker.kernel.definitions import derivative
-from alethic_helpers.checker.kernel.terms import Rejected, Term, gap, variable
+from alethic_helpers.checker.kernel.proofs import Statement
+from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, gap, variable
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.search.instances import calls_in, tidy
-from alethic_helpers.checker.trees import EVALUATED, find, names, rational, relations, replaced
+from alethic_helpers.checker.trees import EVALUATED, KINKS, find, names, rational, relations, replaced
 
 _SIGNED = frozenset(("positive", "negative", "nonnegative", "nonzero"))
 _PLACE = variable("#value")
@@ -45,6 +46,53 @@ def loose_end(
         ):
             return reason("function_everywhere", name=name)
     return reason("general_inequality") if any(not find("call", one.args[2]) for one in bounds) else None
+
+
+def far_consequence(statement: Statement) -> Reason | None:
+    """That `e^f = 1 + ax` holds on the whole line forces a = 0, and no single point can see it.
+
+    What follows in that way is bare: a bound, or that something vanishes or stays as it is.
+    """
+    if not all(map(_is_bare, relations(statement.goal))):
+        return None
+    laws = [one for one in statement.premises if one.op == "all" and one.args[2].op == "eq"]
+    for law in laws:
+        calls = find("call", law.args[2])
+        is_limited = any(statement.functions.get(call.name) not in ("real", "complex") for call in calls)
+        is_shared = any(len(call.args) > 1 and any(call.orders) for call in calls) and len(laws) > 1
+        if is_limited or is_shared or find(KINKS, law.args[2]) or _degree(gap(law.args[2])) > 1:
+            return reason("function_everywhere", name=calls[0].name if calls else min(law.args[0].free))
+    return None
+
+
+def _is_bare(relation: Term) -> bool:
+    return relation.op in ("lt", "le") or all(
+        side is ZERO or side.op in ("var", "call", "sin") for side in relation.args
+    )
+
+
+def _degree(term: Term) -> int:
+    """In the unknown functions; 2 stands for anything that is not linear."""
+    if term.op == "call":
+        return 1
+    degrees = [_degree(arg) for arg in term.args]
+    if term.op in ("add", "neg", "diff") or (term.op == "div" and not degrees[1]):
+        return max(degrees)
+    return sum(degrees) if term.op == "mul" else 2 * any(degrees)
+
+
+def has_narrow_range(statement: Statement) -> bool:
+    if not any(any(call.orders) for call in find("call", statement.goal)):
+        return False
+    closed = (
+        [guard for guard in one.args[1].args if guard.op == "le"]
+        for one in statement.premises
+        if one.op == "all"
+    )
+    return any(
+        len(guards) > 1 or any(side.args and find("var", side) for guard in guards for side in guard.args)
+        for guards in closed
+    )
 
 
 def _is_no_plain_value(call: Term, kind: str) -> bool:

@@ -30,7 +30,7 @@ from alethic_helpers.checker.kernel.terms import (
     unused,
     variable,
 )
-from alethic_helpers.checker.numeric.extension import loose_end, regularity
+from alethic_helpers.checker.numeric.extension import far_consequence, has_narrow_range, loose_end, regularity
 from alethic_helpers.checker.numeric.formal import Formal, transformed
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.search.instances import Instance, calls_in, instantiate
@@ -58,6 +58,7 @@ class Model:
     generic: frozenset[str] = frozenset()  # the variables of those, which they cannot fix
     samples: dict[str, Term] = field(default_factory=dict)
     is_sampled_far_out: bool = False  # no sample can stand for what a function does at infinity
+    has_narrow_range: bool = False  # a derivative may have been taken on a range that is one point
     regular: list[tuple[Term, ...]] = field(
         default_factory=list
     )  # at a witness, one of each group is not zero
@@ -202,6 +203,7 @@ class _Builder:
         value = joined("add", map(Term.__mul__, weights, [*shapes, *(IMAGINARY * shape for shape in shapes)]))
         if {"positive", "negative", "nonnegative", "nonzero"} & set(kind):
             value = -(value * value + ONE) if "negative" in kind else value * value + ONE
+            value = value * weights[0] if kind[0] == "nonzero" and "positive" not in kind else value
         return (
             value * Term("exp", -joined("add", (place * place for place in places))) if is_endless else value
         )
@@ -327,6 +329,8 @@ def model_of(statement: Statement, tactics: Sequence[Tactic], may_hide_integrals
         model.loose_end = model.loose_end or loose_end(
             model.goal, model.facts, builder.generals, model.sorts, model.kinds
         )
+        model.loose_end = model.loose_end or far_consequence(statement)
+        model.has_narrow_range = has_narrow_range(statement)
         model.regular = regularity(
             [one for one in model.facts if one in model.instances], model.facts, model.goal, model.kinds
         )

@@ -7,15 +7,17 @@ moves can put a fault where it never looks, so such a formula is neither `tested
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
-from alethic_helpers.checker.kernel.terms import Term, opened
+from alethic_helpers.checker.kernel.terms import ONE, Term, opened
+from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.points import Point
-from alethic_helpers.checker.numeric.values import Undecided, Undefined, may_be_zero, size
+from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, may_be_zero, size
 from alethic_helpers.checker.reasons import Reason, reason
-from alethic_helpers.checker.trees import EVALUATED, KINKS, find, parts, rational, relations
+from alethic_helpers.checker.trees import EVALUATED, KINKS, find, joined, parts, rational, relations
 
 WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _ARITHMETIC = frozenset(("num", "pi", "i", "var", "bound", "add", "mul", "neg", "div"))
@@ -23,7 +25,8 @@ _BRANCHING = KINKS | {"asin", "acos", "atan"}
 _FLATTENING = ("exp", "sinh", "cosh", "tanh", "coth", "sech", "csch", "erf", "erfc", "zeta")
 _ORDINARY = 12  # the largest constant that the trials cover on both sides
 _IN_LIMITS = 10**6  # a limit is followed much further
-_VISIBLE = 30  # past this, what an exponential or an erf has left can be below the working precision
+_VISIBLE = 20  # past this, what an exponential has left can be below the working precision
+_LARGEST = 1e25  # and so can a unit beside this
 
 
 def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
@@ -41,7 +44,8 @@ def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
     return None
 
 
-def search_out_of_reach(goal: Term, point: Point, sorts: Mapping[str, str]) -> Reason | None:
+def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
+    goal, point, sorts = model.goal, seen[0], model.sorts
     is_order = bool(point.chosen) and any(one.op in ("lt", "le") for one in relations(goal))
     sensitive = [*_arguments(goal), *(side for one in relations(goal) for side in one.args)] * is_order
     if find("lim", goal):  # an expansion is stated as a limit of absolute values
@@ -49,15 +53,20 @@ def search_out_of_reach(goal: Term, point: Point, sorts: Mapping[str, str]) -> R
     else:
         branching = [one for one in find(_BRANCHING, goal) if not _is_squared(one, goal)]
     sensitive += [arg for one in branching for arg in (*one.args, *_arguments(one))]
-    if any(_weight(one, point) > _ORDINARY for one in sensitive if one.free or one.loose):
+    sensitive = [one for one in sensitive if one.free or one.loose]
+    sensitive += [arg for one in find("binom", goal) if one.free or one.loose for arg in one.args]
+    if any(_weight(one, point) > _ORDINARY for one in sensitive):
         return reason("far_constant")
     if any(_weight(arg, point) > _IN_LIMITS for call in find("call", goal) for arg in call.args):
         return reason("far_constant")
-    if _is_flattened(goal, point):
+    stated = joined("and", [goal, *model.facts])
+    if is_flattened(stated, seen) or _has_extreme_numbers(goal, point) or _has_hidden_remainder(goal, seen):
         return reason("beyond_precision")
     if is_order and not find("lim", goal) and _is_wide(goal, sorts):
         return reason("wide_inequality")
-    if any(_has_special_values(total, point, sorts) for total in find(EVALUATED - {"lim"}, goal)):
+    if _has_rare_cases(stated, sorts) or any(
+        _has_special_values(total, point, sorts) for total in find(EVALUATED, goal)
+    ):
         return reason("special_values")
     return estimate_out_of_reach(goal, point)
 
@@ -101,7 +110,10 @@ def _weight(term: Term, point: Point) -> float:
 
 
 def _has_nested_logarithms(term: Term) -> bool:
-    return any(inner.free or inner.loose for outer in find("ln", term) for inner in find("ln", *outer.args))
+    """Or a root of one, which is as slow in an exponent."""
+    roots = [one for one in find("pow", term) if (rational(one.args[1]) or Fraction(1)).denominator > 2]
+    outer = [*find("ln", term), *roots]
+    return any(inner.free or inner.loose for one in outer for inner in find("ln", one.args[0]))
 
 
 def _is_squared(kink: Term, term: Term) -> bool:
@@ -114,29 +126,74 @@ def _is_squared(kink: Term, term: Term) -> bool:
     )
 
 
-def _is_flattened(goal: Term, point: Point) -> bool:
+def _sizes(term: Term, seen: Sequence[Point]) -> Iterator[Value]:
+    for point in seen if term.free else seen[:1]:
+        with suppress(Undefined, Undecided):
+            yield size(point.value(term))
+
+
+def is_flattened(stated: Term, seen: Sequence[Point]) -> bool:
     """As tanh(1000), which no working precision tells from 1, or the tail that a finite integral leaves out."""
     ends = [
         opened(total, end)
-        for total in find(("int", "sum"), goal)
+        for total in find(("int", "sum"), stated)
         for end in total.args[1:]
         if not (total.loose or end.free or find("inf", end))
     ]
-    for part in find((*_FLATTENING, "pow"), goal, *ends):
+    for part in find((*_FLATTENING, "pow", "fact"), stated, *ends):
         argument = part.args[-1]
-        if part.op == "pow" and (rational(argument) is not None and not part.args[0].free):
-            continue  # a power of ten sets a unit
-        if not argument.loose and not argument.free:
-            with suppress(Undefined, Undecided):
-                if size(point.value(argument)) > _VISIBLE:
-                    return True
-        elif argument.op == "add" and _weight(argument, point) > _VISIBLE:
+        if part.op == "pow" and rational(argument) is not None and part not in find("pow", *ends):
+            continue
+        most = math.sqrt(_VISIBLE) if part.op in ("erf", "erfc") else _VISIBLE
+        if not argument.loose and min(_sizes(argument, seen), default=0) > most:
             return True
-    # A sum of Gaussians is a simple formula plus a remainder that is smaller than any tolerance.
-    sums = [total for total in find("sum", goal) if _is_endless(total)]
+        if any(one.free and _weight(one, seen[0]) > _VISIBLE for one in find("add", argument)):
+            return True
+    return False
+
+
+def _has_extreme_numbers(goal: Term, point: Point) -> bool:
+    """Beside one, the terms that matter may be lost. Alone as a factor, it only sets a unit."""
+    inside = parts(*_arguments(goal), *(one for one in find("sqrt", goal) if not one.free))
+    closed = (one for one in inside if not one.free and not one.loose and not find({"inf", *EVALUATED}, one))
     return any(
-        power.args[0].loose for part in find(("exp", "pow"), *sums) for power in find("pow", part.args[-1])
+        value > _LARGEST or 1e-60 < value < 1 / _LARGEST or (one.op == "pow" and 0 < value < 1 / _LARGEST)
+        for one in closed
+        for value in _sizes(one, [point])
     )
+
+
+def _has_hidden_remainder(goal: Term, seen: Sequence[Point]) -> bool:
+    """A sum of bells, or a bell with a quick wave on it, is a simple formula plus less than any tolerance."""
+    for total in (one for one in find(("int", "sum"), goal) if _is_endless(one) and not one.loose):
+        bells = [
+            part.args[-1]
+            for part in find(("exp", "pow"), total)
+            if any(power.args[0].loose for power in find("pow", part.args[-1]))
+        ]
+        bells += [part.args[0] for part in find(("cosh", "sech"), total) if part.loose]
+        if bells and total.op == "sum":
+            return True
+        for bell, wave in product(bells, (one.args[0] for one in find(WAVES, total) if one.loose)):
+            rate = opened(total.with_args(wave * wave / bell, *total.args[1:]), ONE)
+            if not rate.loose and min(_sizes(rate, seen), default=0) > 2 * _VISIBLE:
+                return True
+    return False
+
+
+def _has_rare_cases(stated: Term, sorts: Mapping[str, str]) -> bool:
+    """As the pseudoprimes among the whole numbers, or a branch cut that lies off the axes."""
+    cuts = [one for one in find(("sqrt", "ln", "root", "pow"), stated) if not _is_whole_power(one)]
+    return any(one.args[2].free for one in find(("mod", "nmod"), stated)) or any(
+        sorts.get(name) == "complex"
+        for one in cuts
+        for part in find("add", one.args[0])
+        for name in part.free
+    )
+
+
+def _is_whole_power(term: Term) -> bool:
+    return term.op == "pow" and (power := rational(term.args[1])) is not None and power.denominator == 1
 
 
 def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
@@ -155,6 +212,15 @@ def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
 def _has_special_values(total: Term, point: Point, sorts: Mapping[str, str]) -> bool:
     """Whether the formula for an integral or a sum can change at values of a parameter that no trial is aimed at."""
     body = total.args[0]
+    if total.op == "lim" or _is_endless(total):
+        # A ratio such as 4x(1 - x) can touch 1 at a single point.
+        ratios = (one.args[0] for one in find("pow", body) if one.args[1].loose)
+        if any(_count(ratio, name) > 1 for ratio in ratios for name in ratio.free):
+            return True
+        if any(one.free and not one.loose for one in find(("tan", "cot"), body)):
+            return True
+    if total.op == "lim":
+        return False
     kinks = [one for one in find(KINKS, body) if not _is_squared(one, body)]
     kinks += [one for one in find("sqrt", body) if one.args[0].op == "pow"]
     if any(one.loose and (one.free or find("call", one)) for one in kinks):
@@ -166,3 +232,7 @@ def _has_special_values(total: Term, point: Point, sorts: Mapping[str, str]) -> 
         return True
     rates = (one for one in find("add", body) if one.free and not one.loose and _is_endless(total))
     return any(part.op not in (*_ARITHMETIC, "pow", "sqrt") for rate in rates for part in parts(rate))
+
+
+def _count(term: Term, name: str) -> int:
+    return int(name in term.free) if term.op == "var" else sum(_count(arg, name) for arg in term.args)

@@ -51,7 +51,8 @@ def _far_terms(term: Function, is_costly: bool) -> list[list[Value]]:
 
 
 def _has_sign(term: Function, place: int, sign: int) -> bool:
-    return not ball(term(fmpq(place))).real * sign < 0
+    value = ball(term(fmpq(place)))
+    return value.imag.contains(0) and not value.real * sign < 0
 
 
 def _check_convergence(term: Function, far: list[list[Value]], is_costly: bool) -> None:
@@ -63,7 +64,7 @@ def _check_convergence(term: Function, far: list[list[Value]], is_costly: bool) 
         if value.imag.contains(0)
     }
     sign = min(signs) if len(signs) == 1 else 0
-    if sign and not all(_has_sign(term, 1000 + 37 * at * at, sign) for at in range(0 if is_costly else 40)):
+    if sign and not all(_has_sign(term, 1000 + at, sign) for at in range(0 if is_costly else 150)):
         sign = 0  # a wave, whose period fits the powers of ten
     weighted = [one * (10**power if sign else 1) for one, power in zip(sizes, _FAR, strict=False)]
     if (

@@ -150,6 +150,8 @@ class Trial:
                 )
             return None
         except Undefined:
+            if is_ordinary and find("call", goal):  # as a function of a complex number, which no point has
+                self.unsure = self.unsure or Unchecked(reason("special_values"))
             if find(KINKS, goal):  # as the derivative of |x| at 0, which no condition has ruled out
                 self.unsure = self.unsure or Unchecked(reason("undefined_somewhere"), True)
             return None
@@ -212,7 +214,11 @@ class Trial:
             return refuted
         if not self.seen and (refuted := self._search(filter(None, [self.point()]), False)):
             return refuted
-        if answer.is_impossible and (self.seen or space.first()) and not model.samples:
+        if (
+            answer.is_impossible
+            and (self.seen or space.first())
+            and not (model.samples or model.has_narrow_range)
+        ):
             return Tested(reason("by_solver")) if self.seen else Unchecked(reason("undefined_everywhere"))
         if refuted := self._search(unusual(space, list(self.seen)), False) or self._search(
             degenerate(space), True

@@ -116,6 +116,7 @@ def _targets(space: Space) -> list[Term]:
     kinks += [one.args[0] - one.args[1] for one in find(("max", "min"), goal)]
     kinks += [gap(test) for one in find("cases", goal) for part in one.args[1::2] for test in relations(part)]
     kinks += [gap(one) for one in domain(goal, False)]
+    kinks += [one.args[0] for one in find("pow", goal) if zeros and one.args[0].op == "add"]
     waves = [Term(op, *one.args) for one in find(("sin", "cos"), goal) for op in ("sin", "cos")]
     found = [Term("eq", ZERO, term) for term in (*zeros, *kinks, *waves * space.is_costly)]
     beside = (Fraction(-1, 10**6), Fraction(-7, 10), Fraction(7, 10))

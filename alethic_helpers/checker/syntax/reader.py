@@ -10,6 +10,7 @@ primary    = a declared name | a theory's notation | a bracket
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from alethic_helpers.checker.claims.declarations import COMMA
 from alethic_helpers.checker.kernel.terms import Term
@@ -18,12 +19,18 @@ from alethic_helpers.checker.syntax import reach, shapes
 from alethic_helpers.checker.syntax.cursor import TIMES, Cursor
 from alethic_helpers.checker.syntax.names import read_name
 from alethic_helpers.checker.syntax.shapes import is_matrix, multiply
-from alethic_helpers.checker.trees import DOTS, joined
+from alethic_helpers.checker.trees import DOTS, joined, rational
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.spellings import FUNCTION_NAMES
 from alethic_helpers.notation.tokens import Token
 
 _TRANSPOSES = (["T"], ["\\top"], ["\\text{T}"], ["\\mathsf", "T"], ["\\dagger"])
+
+
+def _is_progression(terms: list[Term]) -> bool:
+    """Then a pattern that explains only the last of them is a coincidence."""
+    values = [value for term in terms if (value := rational(term)) is not None]
+    return len(values) == len(terms) > 2 and len({b - a for a, b in pairwise(values)}) == 1
 
 
 class Reader(Cursor):
@@ -36,7 +43,7 @@ class Reader(Cursor):
         at = next((at for at, term in enumerate(terms[:-1]) if term in (DOTS, -DOTS)), None)
         if at is not None:
             filled = reach.fill_in(self, terms[:at], shapes.scalar(terms[at + 1]), "sum")
-            if not filled:
+            if not filled or (filled[1] < at and _is_progression(terms[:at])):
                 raise Unsure("uncertain_dots")
             terms[at - filled[1] : at + 2] = [filled[0]]
         return shapes.add(terms)

@@ -157,6 +157,7 @@ _UNDECIDED = {
     "wide_inequality": "trials cannot stand for all cases of this inequality; derive it in smaller steps",
     "special_values": "it may fail at special values of a parameter or of a function, which trials can miss; split it into cases",
     "tied": "a premise ties {name} to {by}; declare it as a function of {by}, or add `; constant {name}`",
+    "terms_cancel": "some of its terms cancel, so its order is unclear; collect them",
     "one_side": "it holds only if {name} comes from one side; write that side, as in `0^+`",
     "some_integers": "{name} runs through only some of the integers; write it as 2k or the like",
     "reads_as_condition": "it reads as a condition, not as a claim; give it a line of its own, such as `{label} : given`",

@@ -157,6 +157,7 @@ _UNDECIDED = {
     "wide_inequality": "试算无法代表这个不等式的所有情形；请分小步推导",
     "special_values": "参数或函数取特殊值时它可能不成立，而试算可能漏掉；请分情况讨论",
     "tied": "某个前提把 {name} 与 {by} 联系起来；请把它声明为 {by} 的函数，或加上 `; constant {name}`",
+    "terms_cancel": "有些项互相抵消，近似的阶数不明；请先合并",
     "one_side": "只有 {name} 从一侧趋近时它才成立；请写明方向，如 `0^+`",
     "some_integers": "{name} 只取一部分整数；请写成 2k 之类的形式",
     "reads_as_condition": "它读起来是条件而不是断言；请单列一行，如 `{label} : given`",

@@ -27,6 +27,7 @@ from alethic_helpers.checker.numeric.trial import Trial, witness
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, shown
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.report import Counterexample
+from alethic_helpers.checker.search.instances import tidy
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.approximation.rough import is_rule, without_remainder
 from alethic_helpers.checker.theories.theory import Bench
@@ -70,6 +71,8 @@ def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
         and approach.point in _ENDLESS
     ):
         return Unchecked(reason("waves"), True)
+    if isinstance(verdict, Refuted) and approach.kind == "series" and step.holds_when_collected():
+        return Unchecked(reason("terms_cancel"))
     if isinstance(verdict, Refuted) and step.lost_premise:
         return Unchecked(reason("other_regime"))
     if (
@@ -227,6 +230,14 @@ class _Step:
             if isinstance(verdict, Refuted) and is_loose
             else verdict
         )
+
+    def holds_when_collected(self) -> bool:
+        """A term that cancels is no term kept."""
+        goal = self.question.statement.goal
+        if goal.op == "and" or find(("order", "dots"), goal):
+            return False
+        collected = self.question.with_goal(goal.with_args(goal.args[0], tidy(goal.args[1])))
+        return holds(_Step(collected, self.approach, self.bench).tried(True))
 
     def holds_from_one_side(self) -> bool:
         """A range such as x^3 > 8 may allow only that side."""

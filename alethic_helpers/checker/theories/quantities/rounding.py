@@ -14,6 +14,7 @@ from alethic_helpers.checker.kernel.terms import ZERO, Term, variable
 from alethic_helpers.checker.numeric.blind_spots import misses_roots
 from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.points import Choice, Point
+from alethic_helpers.checker.numeric.reach import is_flattened
 from alethic_helpers.checker.numeric.sampling import Space
 from alethic_helpers.checker.numeric.trial import COSTLY_BITS, certain, witness
 from alethic_helpers.checker.numeric.unusual import unusual
@@ -191,6 +192,8 @@ class Rounding:
             is_complete = all(plan.is_complete for plan in self.space.plans) and not misses_roots(
                 self.space, list(fits)
             )
+            if len(point.chosen) > len(self.names) and is_flattened(self.model.goal, list(fits)):
+                return Unchecked(reason("beyond_precision"))
         if fits[point] == Fit.UNCLEAR:
             return Unchecked(reason("rounding_unclear"), True)
         if not is_complete:
