@@ -125,7 +125,7 @@ def test_each_link_has_its_premises_and_conditions(records, capsys):
         (["A", "1/1", "2/1"], ["m > 0"]),
         (["2/1"], ["y > 1", "x \\ne 0"]),
     ]
-    assert report["conclusion"] == {"chain": "proved", "breaks": []}
+    assert report["conclusion"] == {"chain": "proved", "breaks": [], "fault": ""}
     run(["check", "a.md"])
     assert "from A, 1/1, 2/1; where m > 0\n" in capsys.readouterr().out
 

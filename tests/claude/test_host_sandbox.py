@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+import tempfile
 
 import pytest
 
@@ -17,6 +18,14 @@ pytestmark = pytest.mark.skipif(
     not os.environ.get("CI") and not (sandbox.works() and shutil.which("socat")),
     reason="needs bubblewrap and socat",
 )
+
+
+@pytest.fixture(autouse=True)
+def short_temporary_folder(newcomer):
+    """The sandbox makes sockets there, and a socket's path may have only 107 bytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        newcomer.variables["TMPDIR"] = folder
+        yield
 
 
 def turn_on(user, *, auto_allow):

@@ -7,9 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from alethic_helpers.checker.kernel.definitions import derivative
-from alethic_helpers.checker.kernel.proofs import Statement
+from alethic_helpers.checker.kernel.polynomials import Ring
+from alethic_helpers.checker.kernel.proofs import Statement, start
 from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, gap, variable
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.search.instances import calls_in, tidy
@@ -66,9 +68,8 @@ def far_consequence(statement: Statement) -> Reason | None:
 
 
 def _is_bare(relation: Term) -> bool:
-    return relation.op in ("lt", "le") or all(
-        side is ZERO or side.op in ("var", "call", "sin") for side in relation.args
-    )
+    kinds = {side.op for side in relation.args if side is not ZERO}
+    return relation.op in ("lt", "le") or (len(kinds) == 1 and kinds <= {"var", "call", "sin"})
 
 
 def _degree(term: Term) -> int:
@@ -84,15 +85,25 @@ def _degree(term: Term) -> int:
 def has_narrow_range(statement: Statement) -> bool:
     if not any(any(call.orders) for call in find("call", statement.goal)):
         return False
-    closed = (
-        [guard for guard in one.args[1].args if guard.op == "le"]
-        for one in statement.premises
-        if one.op == "all"
-    )
-    return any(
-        len(guards) > 1 or any(side.args and find("var", side) for guard in guards for side in guard.args)
-        for guards in closed
-    )
+    return any(_is_narrow(one, statement) for one in statement.premises if one.op == "all")
+
+
+def _is_narrow(law: Term, statement: Statement) -> bool:
+    """Unless each closed guard bounds a variable itself, and its two ends are known to differ."""
+    own = set(law.args[0].args)
+    guards = [one.args for one in law.args[1].args if one.op == "le"]
+    if any(own.isdisjoint(sides) for sides in guards):
+        return True
+    widths = [
+        Term("lt", low, high)
+        for low, name in guards
+        for other, high in guards
+        if name is other and name in own
+    ]
+    with suppress(Rejected):
+        context = start(replace(statement, premises=()), Ring(20_000)) if widths else None
+        return not all(context and context.holds(one) for one in widths)
+    return True
 
 
 def _is_no_plain_value(call: Term, kind: str) -> bool:

@@ -69,7 +69,9 @@ def _where_it_fails(question: Question, verdict: Refuted, is_law: bool) -> Verdi
         for one in (*question.statement.conditions, *question.statement.premises)
     ):
         return Unchecked(reason("premise_at_one_point", name=place.name))
-    limits = (one for one in question.statement.conditions if one not in question.declared)
+    limits = (
+        one for one in question.statement.conditions if one not in (*question.declared, *question.needed)
+    )
     if not is_law and any(place.name in one.free and one.op != "all" for one in limits):
         return Unchecked(reason("one_of_many"), True)  # the start may lie outside the range of the formula
     return Refuted(
