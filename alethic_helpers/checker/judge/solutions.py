@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from alethic_helpers.checker.findings import Proved, Refuted, Tested, Unchecked
 from alethic_helpers.checker.judge.asking import Answer, Asker
+from alethic_helpers.checker.judge.deciding import is_possible
 from alethic_helpers.checker.judge.excuses import excused
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.building import Request
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.statements.premises import Cited
+from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.trees import is_name
 from alethic_helpers.notation.links import RawLink
 
@@ -48,8 +50,21 @@ def solution(key: str, asker: Asker) -> Answer:
                 witness = replace(answer.verdict.witness, of=target.link.label or "a premise stated in prose")
                 answer = replace(answer, verdict=Unchecked(fault) if fault else Refuted(witness))
                 return excused(key, answer, asker)
+            if answer.holds and answer.question and not _allows_each_value(answer.question):
+                return replace(answer, verdict=Unchecked(reason("excluded_alternative"), True))
             answers.append(answer)
     return next((one for one in answers if not one.holds), None) or _together(answers, asker)
+
+
+def _allows_each_value(question: Question) -> bool:
+    """A root at which the equation has no value is no solution, and the conditions would hide it."""
+    premises = question.statement.premises
+    return all(
+        is_possible(question.restated(premises=[value if one is choice else one for one in premises]))
+        for choice in premises
+        if choice.op == "or"
+        for value in choice.args
+    )
 
 
 def _together(answers: list[Answer], asker: Asker) -> Answer:

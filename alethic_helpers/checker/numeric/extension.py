@@ -36,7 +36,15 @@ def loose_end(
             return reason("function_everywhere", name=name)
         places = list(dict.fromkeys(tuple(map(tidy, call.args)) for call in calls if call.name == name))
         own, limits = ([one for one in group if name in names(one.args[2])] for group in (laws, bounds))
-        if len(places) > 1 and (own or "nonzero" in kinds[name]) and not _is_one_run(places, own, sorts):
+        has_gap = "nonzero" in kinds[name] or any(one.args[2].op == "ne" for one in limits)
+        if (
+            len(places) > 2
+            and own
+            and _SIGNED & set(kinds[name].split())
+            and any(len(calls_in(one.args[2])) > 2 for one in own)
+        ):
+            return reason("function_everywhere", name=name)  # its sign may rule out one of two modes
+        if len(places) > 1 and (own or has_gap) and not _is_one_run(places, own, sorts):
             return reason("function_at_several_points", name=name)
         # A bound that holds everywhere can say much, as f'' = -kf with f > 0 does of k. A wrong equation for f is still wrong.
         is_local = name in names(goal) and all(one.op == "eq" for one in relations(goal))

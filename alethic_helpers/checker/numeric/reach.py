@@ -12,7 +12,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
-from alethic_helpers.checker.kernel.terms import ONE, Term, opened
+from alethic_helpers.checker.kernel.terms import ONE, TWO, Term, opened
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, may_be_zero, size
@@ -21,7 +21,7 @@ from alethic_helpers.checker.trees import EVALUATED, KINKS, find, joined, parts,
 
 WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _ARITHMETIC = frozenset(("num", "pi", "i", "var", "bound", "add", "mul", "neg", "div"))
-_BRANCHING = KINKS | {"asin", "acos", "atan"}
+_BRANCHING = KINKS | {"asin", "acos", "atan", "asinh", "acosh", "atanh"}
 _FLATTENING = ("exp", "sinh", "cosh", "tanh", "coth", "sech", "csch", "erf", "erfc", "zeta")
 _ORDINARY = 12  # the largest constant that the trials cover on both sides
 _IN_LIMITS = 10**6  # a limit is followed much further
@@ -36,7 +36,15 @@ def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
             most = _IN_LIMITS if total.op == "lim" else _ORDINARY
             if any(_weight(one, point) > most for one in _arguments(total.args[0]) if one.loose or one.free):
                 return reason("far_constant")
-            bases = (one.args[0] for one in find("pow", total) if one.args[1].loose and one.args[0].free)
+            if any(
+                not 1e-40 < value < 1e40
+                for name in find("var", total)
+                for value in _sizes(name, [point])
+                if value
+            ):
+                return reason("far_constant")
+            bases = [one.args[0] for one in find("pow", total) if one.args[1].loose and one.args[0].free]
+            bases += [one.args[0] for one in find(WAVES, total) if find("fact", one) and one.loose]
             if any(_weight(base, point) > _ORDINARY for base in bases):
                 return reason("far_constant")
             if _has_nested_logarithms(total):
@@ -53,6 +61,7 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
     else:
         branching = [one for one in find(_BRANCHING, goal) if not _is_squared(one, goal)]
     sensitive += [arg for one in branching for arg in (*one.args, *_arguments(one))]
+    sensitive += [arg for one in find("int", goal) if one.free for arg in _arguments(one.args[0])]
     sensitive = [one for one in sensitive if one.free or one.loose]
     sensitive += [arg for one in find("binom", goal) if one.free or one.loose for arg in one.args]
     if any(_weight(one, point) > _ORDINARY for one in sensitive):
@@ -64,6 +73,8 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
         return reason("beyond_precision")
     if is_order and not find("lim", goal) and _is_wide(goal, sorts):
         return reason("wide_inequality")
+    if model.samples and _samples_mislead(goal):
+        return reason("special_values")
     if _has_rare_cases(stated, sorts) or any(
         _has_special_values(total, point, sorts) for total in find(EVALUATED, goal)
     ):
@@ -138,8 +149,12 @@ def is_flattened(stated: Term, seen: Sequence[Point]) -> bool:
         opened(total, end)
         for total in find(("int", "sum"), stated)
         for end in total.args[1:]
-        if not (total.loose or end.free or find("inf", end))
+        if not (total.loose or find("inf", end))
     ]
+    for end in (one for one in ends if not one.free):
+        with suppress(Undefined, Undecided):
+            if not may_be_zero(value := seen[0].value(end)) and size(value) < 1 / _LARGEST:
+                return True
     for part in find((*_FLATTENING, "pow", "fact"), stated, *ends):
         argument = part.args[-1]
         if part.op == "pow" and rational(argument) is not None and part not in find("pow", *ends):
@@ -181,6 +196,20 @@ def _has_hidden_remainder(goal: Term, seen: Sequence[Point]) -> bool:
     return False
 
 
+def _samples_mislead(goal: Term) -> bool:
+    """A sample function keeps clear of kinks and zeros that another function would meet."""
+
+    def is_expansion(limit: Term) -> bool:
+        return limit.args[0].op == "mul" and limit.args[0].args[0].op == "abs"
+
+    for total in (one for one in find(EVALUATED, goal) if not (one.op == "lim" and is_expansion(one))):
+        places = [one for one in find({"sqrt", *KINKS}, total) if not _is_squared(one, total)]
+        places += [one.args[1] for one in find("div", total) if total.op == "lim"]
+        if any(name.startswith("#") for one in places for name in one.free):
+            return True
+    return False
+
+
 def _has_rare_cases(stated: Term, sorts: Mapping[str, str]) -> bool:
     """As the pseudoprimes among the whole numbers, or a branch cut that lies off the axes."""
     cuts = [one for one in find(("sqrt", "ln", "root", "pow"), stated) if not _is_whole_power(one)]
@@ -203,6 +232,8 @@ def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
         len(wholes) > 1
         or len(goal.free) > 3
         or _has_nested_logarithms(goal)
+        or any(one.free - wholes or (one.free and find("neg", one)) for one in find(EVALUATED, goal))
+        or any(sorts.get(name) == "complex" for one in find(("exp", *WAVES), goal) for name in one.free)
         or any(
             not one.free.isdisjoint(wholes) for one in find((*WAVES, "floor", "ceil", "sum", "prod"), goal)
         )
@@ -228,7 +259,13 @@ def _has_special_values(total: Term, point: Point, sorts: Mapping[str, str]) -> 
     phases = [one.args[0] for one in find(WAVES, body) if one.loose]
     phases += [one.args[0] for one in find("exp", body) if one.loose and find("i", one)]
     has_harmonics = any(sorts.get(name) == "integer" for phase in phases for name in phase.free)
-    if has_harmonics and any(_weight(phase, point) > 2 or find("pow", phase) for phase in phases):
+    powers = (one for one in find("pow", body) if find(WAVES, one))
+    has_overtones = len(phases) > 3 or any(
+        find(WAVES, *find("add", one)) or one.args[1] is not TWO for one in powers
+    )
+    if has_harmonics and (
+        has_overtones or any(_weight(phase, point) > 2 or find("pow", phase) for phase in phases)
+    ):
         return True
     rates = (one for one in find("add", body) if one.free and not one.loose and _is_endless(total))
     return any(part.op not in (*_ARITHMETIC, "pow", "sqrt") for rate in rates for part in parts(rate))

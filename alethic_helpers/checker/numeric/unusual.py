@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from alethic_helpers.checker.kernel.terms import ZERO, Term, gap, number, opened
+from alethic_helpers.checker.kernel.terms import TWO, ZERO, Term, gap, number, opened
 from alethic_helpers.checker.numeric.plans import TURN, plans
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.sampling import Space
@@ -56,7 +56,17 @@ def degenerate(space: Space) -> Iterator[Point]:
         for one in find("lim", space.model.goal)
         if not one.loose and not find("inf", one.args[1])
     ]
-    below = [one.args[1] for one in find("div", *ends) if one.args[1].op == "add" and one.args[1].free]
+    ends += [  # a pole may move into the range of an integral
+        opened(one, (one.args[1] + one.args[2]) / TWO)
+        for one in find("int", space.model.goal)
+        if not one.loose and not find("inf", one)
+    ]
+    below = [
+        part
+        for one in find("div", *ends)
+        for part in find("add", one.args[1])[::-1]
+        if part.free and not part.loose and not find("call", part)
+    ]
     for term in [*below[:2], *sums[:4]] if not space.model.samples else ():
         for value in (ZERO, number(Fraction(-1, 10))):
             for plan in plans(space.model, [Term("eq", value, term)], space.fixed)[:2]:

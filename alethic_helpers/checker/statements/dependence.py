@@ -39,6 +39,9 @@ class Dependence:
                 if not step or step.rule in (*ASSUMING, "skip", "broken") or step.solves:
                     for relation in reading.written:
                         self._add_tie(key, relation)
+                        for label in set(library.definitions.get(key, ())) & relation.free:
+                            if relation.op == "eq" and not find("call", relation):  # as the u of `2u = x^2`
+                                self.ties.setdefault(label, {}).setdefault(key, relation.free - {label})
 
     def labels(self, written: Iterable[str], display: int) -> set[str]:
         found = filter(None, (self.scope.find(tokenize(name), 0, display) for name in written))

@@ -149,13 +149,24 @@ def _bears_errors(question: Question, bench: Bench) -> Verdict:
 
 
 def _magnifies(question: Question) -> bool:
-    """N + 1 is nearly N, yet 2^(N+1) is twice 2^N: in an exponent or a phase, the absolute error counts."""
+    """N + 1 is nearly N, yet 2^(N+1) is twice 2^N.
+
+    In an exponent, a phase, a difference or a slope, a small share of error is not small.
+    """
     outer = [
         one.args[-1]
         for one in find(("exp", "pow", "gamma", "fact", "sinh", "cosh", *WAVES), question.statement.goal)
     ]
-    rules = [relations(one)[0].args[0] for one in question.statement.premises if is_rule(one)]
-    return any(part in rules for part in parts(*outer))
+    goal = question.statement.goal
+    rough = [relations(one)[0] for one in question.statement.premises if find("approx", one)]
+    lefts = [one.args[0] for one in rough if names(one.args[1])]
+    differences = [one for one in find("add", goal) if any(part.op == "neg" for part in summands(one))]
+    slopes = {one.name for one in find("call", goal) if any(one.orders)}
+    return (
+        any(part in lefts for part in parts(*outer))
+        or any(part in lefts and is_name(part) for one in differences for part in summands(one))
+        or any(one.op == "call" and not any(one.orders) and one.name in slopes for one in lefts)
+    )
 
 
 def _within_ranges(question: Question) -> Question:
