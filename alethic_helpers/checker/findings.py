@@ -54,6 +54,7 @@ class Assumed:
 class Unchecked:
     reason: Reason
     is_doubted: bool = False  # a mismatch was seen, but there is no witness
+    is_plausible: bool = False  # no trial failed, but the trials cannot speak for it
 
 
 Verdict = Proved | Tested | Refuted | Assumed | Unchecked

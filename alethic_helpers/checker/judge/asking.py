@@ -25,6 +25,11 @@ class Answer:
     verdict: Verdict
 
     @property
+    def is_plausible(self) -> bool:
+        """Enough to excuse a failure under another reading."""
+        return self.holds or (isinstance(self.verdict, Unchecked) and self.verdict.is_plausible)
+
+    @property
     def holds(self) -> bool:
         return holds(self.verdict)
 

@@ -44,7 +44,7 @@ class _Case:
     asker: Asker
 
     def holds_with(self, **changes: object) -> bool:
-        return self.asker.ask(replace(self.request, **changes)).holds  # type: ignore[arg-type]
+        return self.asker.ask(replace(self.request, **changes)).is_plausible  # type: ignore[arg-type]
 
 
 def excused(key: str, answer: Answer, asker: Asker) -> Answer:
@@ -144,7 +144,7 @@ def _taken_more_widely(case: _Case) -> Reason | None:
     wider = case.asker.ask(replace(case.request, is_generous=True))
     is_other = wider.question and wider.question.statement != case.question.statement
     is_open = is_other and isinstance(wider.verdict, Unchecked) and wider.verdict.reason.code in _LOOSE_ENDS
-    return reason("taken_widely") if wider.holds or is_open else None
+    return reason("taken_widely") if wider.is_plausible or is_open else None
 
 
 def _principal_angle(case: _Case) -> Reason | None:
@@ -186,7 +186,7 @@ def _for_all_values(case: _Case) -> Reason | None:
     ]
     for name in idle[:3]:
         answer = case.asker.ask(replace(case.request, general=frozenset([name])))
-        if answer.holds or (
+        if answer.is_plausible or (
             isinstance(answer.verdict, Unchecked) and answer.verdict.reason.code == "general_inequality"
         ):
             return reason("needs_for_all", name=name)

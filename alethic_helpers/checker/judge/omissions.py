@@ -31,7 +31,7 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
             key, [one.link for one in cited], [*used, *library.claims.steps[key].solves]
         )
         more = asker.usable([*group, *defining], request.goal)[0]
-        return bool(cited) and asker.ask(replace(request, cited=(*request.cited, *more))).holds
+        return bool(cited) and asker.ask(replace(request, cited=(*request.cited, *more))).is_plausible
 
     inside = [other for other in near if names[other] <= present]
     # Two equations that share a further name may together say something about the step's own.

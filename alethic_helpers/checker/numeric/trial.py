@@ -248,7 +248,7 @@ class Trial:
         if is_spent or not all(plan.is_complete for plan in space.plans):
             return Unchecked(reason("search_incomplete"))
         if why := blind_spot(space, self.seen):
-            return Unchecked(why)
+            return Unchecked(why, is_plausible=True)
         return Tested(
             reason("at_points", count=len(self.seen))
             if model.goal.free or len(self.seen[0].chosen)

@@ -91,7 +91,8 @@ class Builder:
             ):
                 raise Unsure("varies_unknown", name=call.name, by=varying[call.name][0])
 
-        self.dependence.require_untied(goal, premises)
+        if not (request.steady or request.is_generous):
+            self.dependence.require_untied(goal, premises)
         for slope in find("diff", goal):
             is_complex = any(self.scope.sort(name) == "complex" for name in slope.args[1].free)
             if is_complex and any(one.loose for one in find(("conj", "re", "im", *KINKS), slope)):
