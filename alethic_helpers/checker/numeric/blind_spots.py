@@ -56,7 +56,11 @@ def _has_irrational_steps(space: Space, point: Point) -> bool:
     steps = [
         one
         for one in find(("floor", "ceil"), space.model.goal)
-        if one.free and not _is_bounded(space, point, one)
+        if one.free
+        and not (
+            _is_bounded(space, point, one)
+            and all(space.kind_of(name) == "integer" for name in find("var", one))
+        )
     ]
     return any(
         part.op not in _POLYNOMIAL and not _is_power(part) for one in steps for part in parts(one.args[0])

@@ -70,7 +70,23 @@ def far_consequence(statement: Statement) -> Reason | None:
         calls = find("call", law.args[2])
         is_limited = any(statement.functions.get(call.name) not in ("real", "complex") for call in calls)
         is_shared = any(len(call.args) > 1 and any(call.orders) for call in calls) and len(laws) > 1
-        if is_limited or is_shared or find(KINKS, law.args[2]) or _degree(gap(law.args[2])) > 1:
+        slopes = (
+            one
+            for one in find("mul", law.args[2])
+            if any(arg.op == "call" and any(arg.orders) for arg in one.args)
+        )
+        may_be_singular = any(
+            not find("call", arg) and not arg.free.isdisjoint(law.args[0].free)
+            for one in slopes
+            for arg in one.args
+        )
+        if (
+            is_limited
+            or is_shared
+            or may_be_singular
+            or find(KINKS, law.args[2])
+            or _degree(gap(law.args[2])) > 1
+        ):
             return reason("function_everywhere", name=calls[0].name if calls else min(law.args[0].free))
     return None
 

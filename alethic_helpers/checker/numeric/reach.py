@@ -17,7 +17,7 @@ from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, may_be_zero, size
 from alethic_helpers.checker.reasons import Reason, reason
-from alethic_helpers.checker.trees import EVALUATED, KINKS, find, joined, parts, rational, relations
+from alethic_helpers.checker.trees import EVALUATED, KINKS, find, joined, parts, rational, relations, summands
 
 WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _ARITHMETIC = frozenset(("num", "pi", "i", "var", "bound", "add", "mul", "neg", "div"))
@@ -187,6 +187,13 @@ def _has_hidden_remainder(goal: Term, seen: Sequence[Point]) -> bool:
             if any(power.args[0].loose for power in find("pow", part.args[-1]))
         ]
         bells += [part.args[0] for part in find(("cosh", "sech"), total) if part.loose]
+        bells += [
+            part
+            for part in find("add", *(one.args[1] for one in find("div", total)))
+            if total.op == "sum"
+            and find("pow", part)
+            and math.prod(_weight(one, seen[0]) for one in part.args) > _ORDINARY
+        ]
         if bells and total.op == "sum":
             return True
         for bell, wave in product(bells, (one.args[0] for one in find(WAVES, total) if one.loose)):
@@ -227,10 +234,15 @@ def _is_whole_power(term: Term) -> bool:
 
 def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
     """An inequality that may fail at one tuple of whole numbers, in a corner of many dimensions, or very far out."""
+    is_strict = bool(find("lt", goal))  # then one point, where its sides touch, is enough
     wholes = {name for name in goal.free if sorts.get(name) == "integer"}
     return (
         len(wholes) > 1
         or len(goal.free) > 3
+        or (
+            is_strict
+            and (len(goal.free) > 1 or len({one.args[0] for one in find(WAVES, goal) if one.free}) > 1)
+        )
         or _has_nested_logarithms(goal)
         or any(one.free - wholes or (one.free and find("neg", one)) for one in find(EVALUATED, goal))
         or any(sorts.get(name) == "complex" for one in find(("exp", *WAVES), goal) for name in one.free)
@@ -260,8 +272,10 @@ def _has_special_values(total: Term, point: Point, sorts: Mapping[str, str]) -> 
     phases += [one.args[0] for one in find("exp", body) if one.loose and find("i", one)]
     has_harmonics = any(sorts.get(name) == "integer" for phase in phases for name in phase.free)
     powers = (one for one in find("pow", body) if find(WAVES, one))
-    has_overtones = len(phases) > 3 or any(
-        find(WAVES, *find("add", one)) or one.args[1] is not TWO for one in powers
+    has_overtones = (
+        len(phases) > 3
+        or any(len(summands(one)) > 2 for one in find("add", *phases))
+        or any(find(WAVES, *find("add", one)) or one.args[1] is not TWO for one in powers)
     )
     if has_harmonics and (
         has_overtones or any(_weight(phase, point) > 2 or find("pow", phase) for phase in phases)

@@ -199,6 +199,14 @@ class Builder:
         for label in sorted(used & self.scope.by_label.keys()):
             if any(rival in used for rival in self.scope.rivals(label)):
                 return reason("two_declarations", name=label)
+            declared = self.scope.by_label[label]
+            places = (
+                self.dependence.labels(map(" ".join, declared.arguments), 0)
+                if "integer" in declared.kind
+                else ()
+            )
+            if any(self.scope.sort(place) != "integer" for place in places):  # smooth and whole, so constant
+                return reason("function_everywhere", name=label)
         if alike := sorted(used & self.lookalikes):
             return reason("looks_like_index", name=to_latex(self.scope.by_label[alike[0]].name))
         for name, component in sorted(twin for reading in readings for twin in reading.notes.twins):

@@ -158,13 +158,14 @@ def _magnifies(question: Question) -> bool:
         for one in find(("exp", "pow", "gamma", "fact", "sinh", "cosh", *WAVES), question.statement.goal)
     ]
     goal = question.statement.goal
+    outer += [one.args[0] for one in find("pow", goal) if one.args[1].free]
     rough = [relations(one)[0] for one in question.statement.premises if find("approx", one)]
     lefts = [one.args[0] for one in rough if names(one.args[1])]
     differences = [one for one in find("add", goal) if any(part.op == "neg" for part in summands(one))]
     slopes = {one.name for one in find("call", goal) if any(one.orders)}
     return (
         any(part in lefts for part in parts(*outer))
-        or any(part in lefts and is_name(part) for one in differences for part in summands(one))
+        or any(part in lefts and is_name(part) for part in parts(*differences))
         or any(one.op == "call" and not any(one.orders) and one.name in slopes for one in lefts)
     )
 
