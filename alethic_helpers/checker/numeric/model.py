@@ -65,6 +65,13 @@ class Model:
     loose_end: Reason | None = None  # why a point that meets the facts may still not meet the premises
 
 
+def _may_run_off(place: Term) -> bool:
+    """Whether it can be infinite where the variable of a limit is not."""
+    if place.op == "pow":
+        return bool(place.loose) and place.args[1].op != "num"
+    return bool(place.args[-1].loose)
+
+
 class _Builder:
     def __init__(self, statement: Statement, tactics: Sequence[Tactic]) -> None:
         stated = [part for term in (*statement.conditions, *statement.premises) for part in conjuncts(term)]
@@ -177,6 +184,13 @@ class _Builder:
             )
             far = [
                 one for one in find(EVALUATED, *terms) if find("inf", *one.args[1:]) and name in names(one)
+            ]
+            calls = (call for call in find("call", *find("lim", *terms)) if call.name == name)
+            far += [
+                one
+                for call in calls
+                for one in find(("ln", "div", "tan", "cot", "pow"), call)
+                if _may_run_off(one)
             ]
             model.is_sampled_far_out |= bool(far)
             model.samples[name] = self._sample(name, places, is_endless)

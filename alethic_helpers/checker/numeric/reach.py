@@ -33,7 +33,8 @@ def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
     """For the values that have no enclosure: limits, and sums and integrals without end."""
     for total in find(EVALUATED, goal):
         if total.op == "lim" or _is_endless(total):
-            most = _IN_LIMITS if total.op == "lim" else _ORDINARY
+            is_nested = bool(find(EVALUATED, total.args[0]))  # each value is dear, so it is not followed far
+            most = _IN_LIMITS if total.op == "lim" and not is_nested else _ORDINARY
             if any(_weight(one, point) > most for one in _arguments(total.args[0]) if one.loose or one.free):
                 return reason("far_constant")
             if any(
@@ -47,7 +48,9 @@ def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
             bases += [one.args[0] for one in find(WAVES, total) if find("fact", one) and one.loose]
             if any(_weight(base, point) > _ORDINARY for base in bases):
                 return reason("far_constant")
-            if _has_nested_logarithms(total):
+            if _has_nested_logarithms(total) or (
+                is_nested and total.op == "lim" and any(one.loose for one in find("ln", total))
+            ):
                 return reason("slow_growth")
     return None
 
@@ -70,6 +73,8 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
         return reason("far_constant")
     stated = joined("and", [goal, *model.facts])
     if is_flattened(stated, seen) or _has_extreme_numbers(goal, point) or _has_hidden_remainder(goal, seen):
+        return reason("beyond_precision")
+    if _is_finer_than_quadrature(goal, point):
         return reason("beyond_precision")
     if is_order and not find("lim", goal) and _is_wide(goal, sorts):
         return reason("wide_inequality")
@@ -178,6 +183,15 @@ def _has_extreme_numbers(goal: Term, point: Point) -> bool:
     )
 
 
+def _is_finer_than_quadrature(goal: Term, point: Point) -> bool:
+    """An integral over a kink is known to a few digits only, too few to tell a function's value from a near constant."""
+    if not any(
+        one.loose and not _is_squared(one, total) for total in find("int", goal) for one in find(KINKS, total)
+    ):
+        return False
+    return any(_weight(one.args[0], point) > _ORDINARY / 2 for one in find((*_FLATTENING, *WAVES), goal))
+
+
 def _has_hidden_remainder(goal: Term, seen: Sequence[Point]) -> bool:
     """A sum of bells, or a bell with a quick wave on it, is a simple formula plus less than any tolerance."""
     for total in (one for one in find(("int", "sum"), goal) if _is_endless(one) and not one.loose):
@@ -194,6 +208,8 @@ def _has_hidden_remainder(goal: Term, seen: Sequence[Point]) -> bool:
             and find("pow", part)
             and math.prod(_weight(one, seen[0]) for one in part.args) > _ORDINARY
         ]
+        below = find("add", *(one.args[1] for one in find("div", total)))
+        bells += [one for one in find(("exp", "pow"), *below) if total.op == "sum" and one.args[-1].loose]
         if bells and total.op == "sum":
             return True
         for bell, wave in product(bells, (one.args[0] for one in find(WAVES, total) if one.loose)):
