@@ -58,6 +58,15 @@ def is_name(term: Term) -> bool:
     return term.op in ("var", "call")
 
 
+def is_endless(total: Term) -> bool:
+    """Of an integral, a sum or a limit."""
+    return bool(find("inf", *total.args[1:]))
+
+
+def is_whole_power(term: Term) -> bool:
+    return term.op == "pow" and (power := rational(term.args[1])) is not None and power.denominator == 1
+
+
 def rebuilt(term: Term, change: Callable[[Term], Term]) -> Term:
     """With `change` applied to each subterm, inner ones first."""
     done: dict[Term, Term] = {}

@@ -8,13 +8,22 @@ from fractions import Fraction
 from itertools import islice, pairwise, product
 
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, substitute
+from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.plans import Root
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.reach import WAVES, search_out_of_reach
 from alethic_helpers.checker.numeric.sampling import Space
+from alethic_helpers.checker.numeric.thresholds import Survives, has_threshold, may_vanish
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, ball, fraction, size
 from alethic_helpers.checker.reasons import Reason, reason
-from alethic_helpers.checker.trees import EVALUATED, find, parts, rational, relations, replaced
+from alethic_helpers.checker.trees import (
+    EVALUATED,
+    find,
+    is_whole_power,
+    parts,
+    relations,
+    replaced,
+)
 
 _POLYNOMIAL = ("num", "var", "add", "mul", "neg", "div")
 _GRID = sorted(
@@ -24,7 +33,7 @@ _GRID = sorted(
 )
 
 
-def blind_spot(space: Space, seen: Sequence[Point]) -> Reason | None:
+def blind_spot(space: Space, seen: Sequence[Point], survives: Survives) -> Reason | None:
     model = space.model
     kinds = {relation.op for relation in relations(model.goal)}
     has_choice = any(point.chosen for point in seen)
@@ -38,11 +47,20 @@ def blind_spot(space: Space, seen: Sequence[Point]) -> Reason | None:
         return reason("special_values")
     if why := search_out_of_reach(model, seen):
         return why
+    if has_threshold(model, survives) or _has_singular_recurrence(model, survives):
+        return reason("special_values")
     if _has_irrational_steps(space, seen[0]):
         return reason("beyond_precision")
     if kinds & {"lt", "le"} and not _bears_any_phase(space, seen):
         return reason("waves")
     return reason("search_incomplete") if misses_roots(space, seen) else None
+
+
+def _has_singular_recurrence(model: Model, survives: Survives) -> bool:
+    """Where its leading coefficient vanishes, a sequence may jump."""
+    wholes = {name for name in model.generic if model.sorts[name] == "integer"}
+    groups = (group for group in model.regular if any(one.free & wholes for one in group))
+    return any(may_vanish(one, model, survives) for group in groups for one in group if not find("call", one))
 
 
 def _is_bounded(space: Space, point: Point, term: Term) -> bool:
@@ -63,12 +81,10 @@ def _has_irrational_steps(space: Space, point: Point) -> bool:
         )
     ]
     return any(
-        part.op not in _POLYNOMIAL and not _is_power(part) for one in steps for part in parts(one.args[0])
+        part.op not in _POLYNOMIAL and not is_whole_power(part)
+        for one in steps
+        for part in parts(one.args[0])
     )
-
-
-def _is_power(term: Term) -> bool:
-    return term.op == "pow" and (exponent := rational(term.args[1])) is not None and exponent.denominator == 1
 
 
 def _bears_any_phase(space: Space, seen: Sequence[Point]) -> bool:

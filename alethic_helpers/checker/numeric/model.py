@@ -40,6 +40,7 @@ from alethic_helpers.checker.trees import (
     EVALUATED,
     conjuncts,
     find,
+    is_endless,
     joined,
     names,
     of_kind,
@@ -179,12 +180,8 @@ class _Builder:
             terms = (model.goal, *model.facts)
             count = len(next(call for call in find("call", *terms, *self.generals) if call.name == name).args)
             places = [variable(f"#place {at}") for at in range(count)]
-            is_endless = any(
-                find("inf", *one.args[1:]) and name in names(one) for one in find(("int", "sum"), *terms)
-            )
-            far = [
-                one for one in find(EVALUATED, *terms) if find("inf", *one.args[1:]) and name in names(one)
-            ]
+            far = [one for one in find(EVALUATED, *terms) if is_endless(one) and name in names(one)]
+            must_decay = any(one.op in ("int", "sum") for one in far)
             calls = (call for call in find("call", *find("lim", *terms)) if call.name == name)
             far += [
                 one
@@ -193,10 +190,10 @@ class _Builder:
                 if _may_run_off(one)
             ]
             model.is_sampled_far_out |= bool(far)
-            model.samples[name] = self._sample(name, places, is_endless)
+            model.samples[name] = self._sample(name, places, must_decay)
             self._put(Term("call", *places, name=name, orders=(0,) * count), model.samples[name])
 
-    def _sample(self, name: str, places: list[Term], is_endless: bool) -> Term:
+    def _sample(self, name: str, places: list[Term], must_decay: bool) -> Term:
         kind = self.model.kinds[name].split()
         shapes = [ONE, *places, places[0] * places[-1], places[0] * places[0] * places[-1]]
         for scale in (
@@ -219,7 +216,7 @@ class _Builder:
             value = -(value * value + ONE) if "negative" in kind else value * value + ONE
             value = value * weights[0] if kind[0] == "nonzero" and "positive" not in kind else value
         return (
-            value * Term("exp", -joined("add", (place * place for place in places))) if is_endless else value
+            value * Term("exp", -joined("add", (place * place for place in places))) if must_decay else value
         )
 
     def _is_linear_recurrence(self, law: Term) -> bool:

@@ -12,12 +12,22 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
-from alethic_helpers.checker.kernel.terms import ONE, TWO, Term, opened
+from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, opened
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, may_be_zero, size
 from alethic_helpers.checker.reasons import Reason, reason
-from alethic_helpers.checker.trees import EVALUATED, KINKS, find, joined, parts, rational, relations, summands
+from alethic_helpers.checker.trees import (
+    EVALUATED,
+    KINKS,
+    find,
+    is_endless,
+    is_whole_power,
+    joined,
+    parts,
+    rational,
+    relations,
+)
 
 WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _ARITHMETIC = frozenset(("num", "pi", "i", "var", "bound", "add", "mul", "neg", "div"))
@@ -26,13 +36,14 @@ _FLATTENING = ("exp", "sinh", "cosh", "tanh", "coth", "sech", "csch", "erf", "er
 _ORDINARY = 12  # the largest constant that the trials cover on both sides
 _IN_LIMITS = 10**6  # a limit is followed much further
 _VISIBLE = 20  # past this, what an exponential has left can be below the working precision
+_FAINT = 1e-7  # its square is still seen
 _LARGEST = 1e25  # and so can a unit beside this
 
 
 def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
     """For the values that have no enclosure: limits, and sums and integrals without end."""
     for total in find(EVALUATED, goal):
-        if total.op == "lim" or _is_endless(total):
+        if total.op == "lim" or is_endless(total):
             is_nested = bool(find(EVALUATED, total.args[0]))  # each value is dear, so it is not followed far
             most = _IN_LIMITS if total.op == "lim" and not is_nested else _ORDINARY
             if any(_weight(one, point) > most for one in _arguments(total.args[0]) if one.loose or one.free):
@@ -80,15 +91,11 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
         return reason("wide_inequality")
     if model.samples and _samples_mislead(goal):
         return reason("special_values")
-    if _has_rare_cases(stated, sorts) or any(
-        _has_special_values(total, point, sorts) for total in find(EVALUATED, goal)
-    ):
+    if any(all(_has_faint_part(total, one) for one in seen[:3]) for total in find(EVALUATED, goal)):
+        return reason("beyond_precision")
+    if _has_rare_cases(stated, sorts) or any(map(_has_moving_kink, find(EVALUATED, goal))):
         return reason("special_values")
     return estimate_out_of_reach(goal, point)
-
-
-def _is_endless(total: Term) -> bool:
-    return bool(find("inf", *total.args[1:]))
 
 
 def _arguments(term: Term) -> Iterator[Term]:
@@ -194,7 +201,7 @@ def _is_finer_than_quadrature(goal: Term, point: Point) -> bool:
 
 def _has_hidden_remainder(goal: Term, seen: Sequence[Point]) -> bool:
     """A sum of bells, or a bell with a quick wave on it, is a simple formula plus less than any tolerance."""
-    for total in (one for one in find(("int", "sum"), goal) if _is_endless(one) and not one.loose):
+    for total in (one for one in find(("int", "sum"), goal) if is_endless(one) and not one.loose):
         bells = [
             part.args[-1]
             for part in find(("exp", "pow"), total)
@@ -235,17 +242,13 @@ def _samples_mislead(goal: Term) -> bool:
 
 def _has_rare_cases(stated: Term, sorts: Mapping[str, str]) -> bool:
     """As the pseudoprimes among the whole numbers, or a branch cut that lies off the axes."""
-    cuts = [one for one in find(("sqrt", "ln", "root", "pow"), stated) if not _is_whole_power(one)]
+    cuts = [one for one in find(("sqrt", "ln", "root", "pow"), stated) if not is_whole_power(one)]
     return any(one.args[2].free for one in find(("mod", "nmod"), stated)) or any(
         sorts.get(name) == "complex"
         for one in cuts
         for part in find("add", one.args[0])
         for name in part.free
     )
-
-
-def _is_whole_power(term: Term) -> bool:
-    return term.op == "pow" and (power := rational(term.args[1])) is not None and power.denominator == 1
 
 
 def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
@@ -268,38 +271,34 @@ def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
     )
 
 
-def _has_special_values(total: Term, point: Point, sorts: Mapping[str, str]) -> bool:
-    """Whether the formula for an integral or a sum can change at values of a parameter that no trial is aimed at."""
+def _has_moving_kink(total: Term) -> bool:
+    """The formula for an integral or a sum changes where a kink enters its range."""
     body = total.args[0]
-    if total.op == "lim" or _is_endless(total):
-        # A ratio such as 4x(1 - x) can touch 1 at a single point.
-        ratios = (one.args[0] for one in find("pow", body) if one.args[1].loose)
-        if any(_count(ratio, name) > 1 for ratio in ratios for name in ratio.free):
-            return True
-        if any(one.free and not one.loose for one in find(("tan", "cot"), body)):
-            return True
-    if total.op == "lim":
-        return False
     kinks = [one for one in find(KINKS, body) if not _is_squared(one, body)]
     kinks += [one for one in find("sqrt", body) if one.args[0].op == "pow"]
-    if any(one.loose and (one.free or find("call", one)) for one in kinks):
-        return True
-    phases = [one.args[0] for one in find(WAVES, body) if one.loose]
-    phases += [one.args[0] for one in find("exp", body) if one.loose and find("i", one)]
-    has_harmonics = any(sorts.get(name) == "integer" for phase in phases for name in phase.free)
-    powers = (one for one in find("pow", body) if find(WAVES, one))
-    has_overtones = (
-        len(phases) > 3
-        or any(len(summands(one)) > 2 for one in find("add", *phases))
-        or any(find(WAVES, *find("add", one)) or one.args[1] is not TWO for one in powers)
-    )
-    if has_harmonics and (
-        has_overtones or any(_weight(phase, point) > 2 or find("pow", phase) for phase in phases)
+    return total.op != "lim" and any(one.loose and (one.free or find("call", one)) for one in kinks)
+
+
+def _has_faint_part(total: Term, point: Point) -> bool:
+    """A term of an integrand, or an argument in it, that is everywhere too small to show in the value."""
+    if total.op not in ("int", "sum") or total.loose:
+        return False
+    low, high = total.args[1:]
+    if is_endless(total) or total.op == "sum":
+        start, step = (ZERO if find("inf", low) else low), 1 if total.op == "sum" else Fraction(7, 10)
+        places = [start + number(step * at) for at in (0, 1, 2, 3, 5)]
+    else:
+        places = [low + (high - low) * number(Fraction(at, 23)) for at in (3, 8, 12, 15, 20)]
+
+    def peak(part: Term) -> float:
+        values = (opened(total.with_args(part, low, high), place) for place in places)
+        return float(max((one for value in values for one in _sizes(value, [point])), default=1))
+
+    for part in (
+        one for one in parts(total.args[0]) if one.loose == 1 and not find(EVALUATED, total.args[0])
     ):
-        return True
-    rates = (one for one in find("add", body) if one.free and not one.loose and _is_endless(total))
-    return any(part.op not in (*_ARITHMETIC, "pow", "sqrt") for rate in rates for part in parts(rate))
-
-
-def _count(term: Term, name: str) -> int:
-    return int(name in term.free) if term.op == "var" else sum(_count(arg, name) for arg in term.args)
+        if part.op == "add" or part.op in (*WAVES, *_FLATTENING):
+            peaks = [one for one in map(peak, part.args) if one] + [1] * (part.op != "add")
+            if peaks and min(peaks) < max(peaks) * _FAINT:
+                return True
+    return False

@@ -87,6 +87,13 @@ def certain(verdict: Verdict, model: Model) -> Verdict:
     return Unchecked(model.loose_end, True) if isinstance(verdict, Refuted) and model.loose_end else verdict
 
 
+def _survives(model: Model) -> bool:
+    verdict = Trial(model).run()
+    if isinstance(verdict, Unchecked):
+        return verdict.is_plausible or verdict.reason.code == "no_point"
+    return isinstance(verdict, Tested)
+
+
 class Trial:
     def __init__(self, model: Model) -> None:
         self.model, self.space = model, Space(model)
@@ -247,7 +254,7 @@ class Trial:
         is_spent = space.budget.left < 0 and self.seen[0].chosen and len(self.seen) < 40
         if is_spent or not all(plan.is_complete for plan in space.plans):
             return Unchecked(reason("search_incomplete"))
-        if why := blind_spot(space, self.seen):
+        if why := blind_spot(space, self.seen, _survives):
             return Unchecked(why, is_plausible=True)
         return Tested(
             reason("at_points", count=len(self.seen))

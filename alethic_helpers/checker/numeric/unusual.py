@@ -11,7 +11,7 @@ from alethic_helpers.checker.kernel.terms import TWO, ZERO, Term, gap, number, o
 from alethic_helpers.checker.numeric.plans import TURN, plans
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.sampling import Space
-from alethic_helpers.checker.trees import EVALUATED, domain, find, parts, relations
+from alethic_helpers.checker.trees import EVALUATED, domain, find, is_endless, parts, relations
 
 _KINKS = ("abs", "sign", "floor", "ceil", "sqrt", "ln", "arg")
 _PAST = Fraction(137, 100)
@@ -38,11 +38,7 @@ def unusual(space: Space, seen: Sequence[Point]) -> Iterator[Point]:
 
 def degenerate(space: Space) -> Iterator[Point]:
     """Where a coefficient inside an integral, a sum or a limit vanishes, or has turned its sign."""
-    bodies = [
-        one.args[0]
-        for one in find(EVALUATED, space.model.goal)
-        if one.op == "lim" or find("inf", *one.args[1:])
-    ]
+    bodies = [one.args[0] for one in find(EVALUATED, space.model.goal) if one.op == "lim" or is_endless(one)]
     inside = dict.fromkeys(
         arg for part in parts(*bodies) if part.loose for arg in part.args if arg.free and not arg.loose
     )
@@ -83,6 +79,23 @@ def _moves(space: Space, start: Point) -> Iterator[Move]:
     for name in free:
         for value in _values(space, start, name):
             yield {name: value}
+    if space.is_costly:  # each threshold that is a plain symbol, alone and with the others
+        signless = [
+            name
+            for name in chosen
+            if name.name[0] != "#" and not space.faults(start.moved({name: Fraction(0)}))
+        ]
+        for group in filter(
+            None,
+            dict.fromkeys(
+                [
+                    *combinations(signless[:4], 2),
+                    *((one,) for one in signless if one not in free),
+                    (*signless,) * (len(signless) > 2),
+                ]
+            ),
+        ):
+            yield dict.fromkeys(group, Fraction(0))
     wholes = [name for name in free if space.kind_of(name) == "integer"]
     for first, second in list(combinations(wholes if space.is_costly else free, 2))[:10]:
         yield {first: start.chosen[second]}
@@ -94,7 +107,7 @@ def _values(space: Space, start: Point, name: Term) -> list[Fraction]:
     (low, high), is_whole = space.range_of(start, name), space.kind_of(name) == "integer"
     values: list[Fraction | int] = [0, 1, *(end for end in (low, high) if end is not None)]
     if space.is_costly:
-        values += [Fraction(-13, 10), 5 * _PAST, 37, *(mark * _PAST for mark in space.landmarks[:1])]
+        values += [-1, Fraction(-13, 10), 5 * _PAST, 37, *(mark * _PAST for mark in space.landmarks[:1])]
         beats = [abs(a + sign * b) for a, b in combinations(space.landmarks[:3], 2) for sign in (1, -1)]
         values += [2, 3, 4, *space.landmarks[:3], *beats] if is_whole else []
         shares = [Fraction(1, 9), Fraction(1, 50)] if low is not None and high is not None else []

@@ -37,6 +37,7 @@ from alethic_helpers.checker.trees import (
     find,
     joined,
     rebuilt,
+    replaced,
     same,
     summands,
 )
@@ -236,7 +237,14 @@ class _Step:
         goal = self.question.statement.goal
         if goal.op == "and" or find(("order", "dots"), goal):
             return False
-        collected = self.question.with_goal(goal.with_args(goal.args[0], tidy(goal.args[1])))
+        right = goal.args[1]
+        for one in self.question.statement.premises:
+            right = (
+                replaced(right, {one.args[0]: one.args[1]})
+                if one.op == "eq" and one.args[0].op == "var"
+                else right
+            )
+        collected = self.question.with_goal(goal.with_args(goal.args[0], tidy(right)))
         return holds(_Step(collected, self.approach, self.bench).tried(True))
 
     def holds_from_one_side(self) -> bool:

@@ -23,13 +23,13 @@ from alethic_helpers.checker.search.elimination import eliminate
 from alethic_helpers.checker.search.factoring import factorise, product_term
 from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.search.strategy import prove, take_instances
-from alethic_helpers.checker.trees import find, joined, relations
+from alethic_helpers.checker.trees import find, is_endless, joined, relations
 
 
 def give_values(prover: Prover, goal: Term) -> bool:
     facts = [fact for fact in prover.context.facts if fact.op == "eq"]
     for total in find(("int", "sum", "prod"), goal, *facts):
-        if total.loose or total in prover.context.rewrites or find("inf", *total.args[1:]):
+        if total.loose or total in prover.context.rewrites or is_endless(total):
             continue
         if (
             total.op != "prod" and not prover.attempt(lambda: _evaluate(prover, total, goal))
