@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, pairwise, product
+from math import lcm
 
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, substitute
 from alethic_helpers.checker.numeric.model import Model
@@ -26,6 +27,7 @@ from alethic_helpers.checker.trees import (
 )
 
 _POLYNOMIAL = ("num", "var", "add", "mul", "neg", "div")
+_LONGEST_BEAT = 24  # in periods of one wave
 _GRID = sorted(
     {Fraction(at, 8) for at in range(1, 80)}
     | {Fraction(3, 2) ** at for at in range(-60, 60)}
@@ -99,6 +101,8 @@ def _bears_any_phase(space: Space, seen: Sequence[Point]) -> bool:
     is_plain = all(part.op in _POLYNOMIAL for wave in waves for part in parts(wave.args[0])) and all(
         space.kind_of(name) != "integer" for name in find("var", *waves)
     )
+    numbers = (Fraction(one.name) for wave in waves for one in find("num", wave))
+    is_plain = is_plain and lcm(*(one.numerator * one.denominator for one in numbers if one)) <= _LONGEST_BEAT
     if not waves or (is_plain and replaced(goal, dict.fromkeys(waves, ZERO)).free.isdisjoint(moving)):
         return True
     if len(waves) > 4 or any(wave.op not in ("sin", "cos") for wave in waves):

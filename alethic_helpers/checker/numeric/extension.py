@@ -36,6 +36,8 @@ def loose_end(
             return reason("function_everywhere", name=name)
         places = list(dict.fromkeys(tuple(map(tidy, call.args)) for call in calls if call.name == name))
         own, limits = ([one for one in group if name in names(one.args[2])] for group in (laws, bounds))
+        if "integer" in kinds[name] and any(one.args[2].args[0].op != "call" for one in own):
+            return reason("function_everywhere", name=name)  # its later terms must be whole too
         has_gap = "nonzero" in kinds[name] or any(one.args[2].op == "ne" for one in limits)
         if (
             len(places) > 2

@@ -246,7 +246,7 @@ def _has_rare_cases(stated: Term, sorts: Mapping[str, str]) -> bool:
     return any(one.args[2].free for one in find(("mod", "nmod"), stated)) or any(
         sorts.get(name) == "complex"
         for one in cuts
-        for part in find("add", one.args[0])
+        for part in find(("add", *_FLATTENING, *WAVES), one.args[0])
         for name in part.free
     )
 

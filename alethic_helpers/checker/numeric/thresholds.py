@@ -30,6 +30,7 @@ from alethic_helpers.checker.kernel.terms import (
     substitute,
     variable,
 )
+from alethic_helpers.checker.numeric import solver
 from alethic_helpers.checker.numeric.formal import Formal
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.trees import (
@@ -123,7 +124,10 @@ class _Signs:
         if size is not term and self.context.ring.is_zero(self.context.normal(size)):
             rate = as_term(self.context.normal(term / IMAGINARY))
             return self.shows(Term("ne", ZERO, rate)) or (not find("i", rate) and self.is_fixed(rate))
-        return any(map(self.shows, claims)) or any(
+        if any(map(self.shows, claims)) or any(solver.ask(self.model, one).is_impossible for one in claims):
+            return True
+        # Trials miss a single point at which it touches zero, and that takes a variable that occurs twice.
+        return all(_count(term, variable(name)) == 1 for name in term.free) and any(
             self.survives(replace(self.model, goal=claim, regular=[])) for claim in claims
         )
 
@@ -289,7 +293,10 @@ class _Total:
 
     def _is_steady_rate(self, rate: Term) -> bool:
         if find("ln", rate):  # a ratio, whose modulus counts; the trials put a plain symbol to 1 and -1
-            return (rate.op == "ln" and rate.args[0].op == "var") or self.outside.is_fixed(Term("re", rate))
+            if rate.op == "ln" and rate.args[0].op == "var":
+                return True
+            size = Term("abs", as_term(self.context.normal(Term("exp", rate))))
+            return self.outside.is_fixed(size - ONE)
         return self.outside.is_harmless(rate)
 
     def _has_plain_harmonics(self) -> bool:
