@@ -12,8 +12,9 @@ from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, substi
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.plans import Root
 from alethic_helpers.checker.numeric.points import Point
-from alethic_helpers.checker.numeric.reach import WAVES, search_out_of_reach
+from alethic_helpers.checker.numeric.reach import search_out_of_reach
 from alethic_helpers.checker.numeric.sampling import Space
+from alethic_helpers.checker.numeric.tameness import WAVES
 from alethic_helpers.checker.numeric.thresholds import Survives, has_threshold, may_vanish
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, ball, fraction, size
 from alethic_helpers.checker.reasons import Reason, reason

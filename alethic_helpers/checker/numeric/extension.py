@@ -65,9 +65,10 @@ def far_consequence(statement: Statement) -> Reason | None:
 
     What follows in that way is bare: a bound, or that something vanishes or stays as it is.
     """
-    if not all(map(_is_bare, relations(statement.goal))):
-        return None
     laws = [one for one in statement.premises if one.op == "all" and one.args[2].op == "eq"]
+    goals = relations(statement.goal)
+    if not all(map(_is_bare, goals)):
+        laws = [one for one in laws if len(calls_in(one.args[2])) > 1 and all(map(_is_one_value, goals))]
     for law in laws:
         calls = find("call", law.args[2])
         is_limited = any(statement.functions.get(call.name) not in ("real", "complex") for call in calls)
@@ -96,6 +97,10 @@ def far_consequence(statement: Statement) -> Reason | None:
 def _is_bare(relation: Term) -> bool:
     kinds = {side.op for side in relation.args if side is not ZERO}
     return relation.op in ("lt", "le") or (len(kinds) == 1 and kinds <= {"var", "call", "sin"})
+
+
+def _is_one_value(relation: Term) -> bool:
+    return relation.args[0].op == "call" and not relation.args[0].free and not find("call", relation.args[1])
 
 
 def _degree(term: Term) -> int:

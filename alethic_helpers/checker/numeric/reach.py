@@ -12,9 +12,10 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
-from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, opened
+from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, opened, substitute
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.points import Point
+from alethic_helpers.checker.numeric.tameness import FLATTENING, WAVES, grows_plainly, is_squared, is_tame
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, may_be_zero, size
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.trees import (
@@ -29,10 +30,8 @@ from alethic_helpers.checker.trees import (
     relations,
 )
 
-WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 _ARITHMETIC = frozenset(("num", "pi", "i", "var", "bound", "add", "mul", "neg", "div"))
 _BRANCHING = KINKS | {"asin", "acos", "atan", "asinh", "acosh", "atanh"}
-_FLATTENING = ("exp", "sinh", "cosh", "tanh", "coth", "sech", "csch", "erf", "erfc", "zeta")
 _ORDINARY = 12  # the largest constant that the trials cover on both sides
 _IN_LIMITS = 10**6  # a limit is followed much further
 _VISIBLE = 20  # past this, what an exponential has left can be below the working precision
@@ -59,7 +58,7 @@ def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
             bases += [one.args[0] for one in find(WAVES, total) if find("fact", one) and one.loose]
             if any(_weight(base, point) > _ORDINARY for base in bases):
                 return reason("far_constant")
-            if _has_nested_logarithms(total) or (
+            if not grows_plainly(total.args[0]) or (
                 is_nested and total.op == "lim" and any(one.loose for one in find("ln", total))
             ):
                 return reason("slow_growth")
@@ -73,7 +72,7 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
     if find("lim", goal):  # an expansion is stated as a limit of absolute values
         sensitive, branching = [], find(_BRANCHING - {"abs"}, goal)
     else:
-        branching = [one for one in find(_BRANCHING, goal) if not _is_squared(one, goal)]
+        branching = [one for one in find(_BRANCHING, goal) if not is_squared(one, goal)]
     sensitive += [arg for one in branching for arg in (*one.args, *_arguments(one))]
     sensitive += [arg for one in find("int", goal) if one.free for arg in _arguments(one.args[0])]
     sensitive = [one for one in sensitive if one.free or one.loose]
@@ -86,6 +85,10 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
     if is_flattened(stated, seen) or _has_extreme_numbers(goal, point) or _has_hidden_remainder(goal, seen):
         return reason("beyond_precision")
     if _is_finer_than_quadrature(goal, point):
+        return reason("beyond_precision")
+    if point.chosen and not is_tame(stated, sorts):
+        return reason("unusual_shape")
+    if _has_faint_term(goal, seen):
         return reason("beyond_precision")
     if is_order and not find("lim", goal) and _is_wide(goal, sorts):
         return reason("wide_inequality")
@@ -132,23 +135,6 @@ def _weight(term: Term, point: Point) -> float:
     return weight
 
 
-def _has_nested_logarithms(term: Term) -> bool:
-    """Or a root of one, which is as slow in an exponent."""
-    roots = [one for one in find("pow", term) if (rational(one.args[1]) or Fraction(1)).denominator > 2]
-    outer = [*find("ln", term), *roots]
-    return any(inner.free or inner.loose for one in outer for inner in find("ln", one.args[0]))
-
-
-def _is_squared(kink: Term, term: Term) -> bool:
-    """|z|^2 has no kink."""
-    users = [part for part in parts(term) if kink in part.args]
-    return (
-        kink.op == "abs"
-        and bool(users)
-        and all(one.op == "pow" and (rational(one.args[1]) or Fraction(1)) % 2 == 0 for one in users)
-    )
-
-
 def _sizes(term: Term, seen: Sequence[Point]) -> Iterator[Value]:
     for point in seen if term.free else seen[:1]:
         with suppress(Undefined, Undecided):
@@ -167,7 +153,7 @@ def is_flattened(stated: Term, seen: Sequence[Point]) -> bool:
         with suppress(Undefined, Undecided):
             if not may_be_zero(value := seen[0].value(end)) and size(value) < 1 / _LARGEST:
                 return True
-    for part in find((*_FLATTENING, "pow", "fact"), stated, *ends):
+    for part in find((*FLATTENING, "pow", "fact"), stated, *ends):
         argument = part.args[-1]
         if part.op == "pow" and rational(argument) is not None and part not in find("pow", *ends):
             continue
@@ -193,10 +179,10 @@ def _has_extreme_numbers(goal: Term, point: Point) -> bool:
 def _is_finer_than_quadrature(goal: Term, point: Point) -> bool:
     """An integral over a kink is known to a few digits only, too few to tell a function's value from a near constant."""
     if not any(
-        one.loose and not _is_squared(one, total) for total in find("int", goal) for one in find(KINKS, total)
+        one.loose and not is_squared(one, total) for total in find("int", goal) for one in find(KINKS, total)
     ):
         return False
-    return any(_weight(one.args[0], point) > _ORDINARY / 2 for one in find((*_FLATTENING, *WAVES), goal))
+    return any(_weight(one.args[0], point) > _ORDINARY / 2 for one in find((*FLATTENING, *WAVES), goal))
 
 
 def _has_hidden_remainder(goal: Term, seen: Sequence[Point]) -> bool:
@@ -233,7 +219,7 @@ def _samples_mislead(goal: Term) -> bool:
         return limit.args[0].op == "mul" and limit.args[0].args[0].op == "abs"
 
     for total in (one for one in find(EVALUATED, goal) if not (one.op == "lim" and is_expansion(one))):
-        places = [one for one in find({"sqrt", *KINKS}, total) if not _is_squared(one, total)]
+        places = [one for one in find({"sqrt", *KINKS}, total) if not is_squared(one, total)]
         places += [one.args[1] for one in find("div", total) if total.op == "lim"]
         if any(name.startswith("#") for one in places for name in one.free):
             return True
@@ -246,9 +232,13 @@ def _has_rare_cases(stated: Term, sorts: Mapping[str, str]) -> bool:
     return any(one.args[2].free for one in find(("mod", "nmod"), stated)) or any(
         sorts.get(name) == "complex"
         for one in cuts
-        for part in find(("add", *_FLATTENING, *WAVES), one.args[0])
+        for part in find(("add", *FLATTENING, *WAVES), one.args[0])
         for name in part.free
     )
+
+
+def _moving(term: Term) -> Term:
+    return substitute(term, dict.fromkeys(term.free, Term("bound", name="0")))
 
 
 def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
@@ -262,7 +252,7 @@ def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
             is_strict
             and (len(goal.free) > 1 or len({one.args[0] for one in find(WAVES, goal) if one.free}) > 1)
         )
-        or _has_nested_logarithms(goal)
+        or not grows_plainly(_moving(goal))
         or any(one.free - wholes or (one.free and find("neg", one)) for one in find(EVALUATED, goal))
         or any(sorts.get(name) == "complex" for one in find(("exp", *WAVES), goal) for name in one.free)
         or any(
@@ -274,9 +264,22 @@ def _is_wide(goal: Term, sorts: Mapping[str, str]) -> bool:
 def _has_moving_kink(total: Term) -> bool:
     """The formula for an integral or a sum changes where a kink enters its range."""
     body = total.args[0]
-    kinks = [one for one in find(KINKS, body) if not _is_squared(one, body)]
+    kinks = [one for one in find(KINKS, body) if not is_squared(one, body)]
     kinks += [one for one in find("sqrt", body) if one.args[0].op == "pow"]
     return total.op != "lim" and any(one.loose and (one.free or find("call", one)) for one in kinks)
+
+
+def _has_faint_term(goal: Term, seen: Sequence[Point]) -> bool:
+    """Beside an estimate, a term that is small at every point may be wrong."""
+    totals = find(EVALUATED, goal)
+    if not any(one.op in ("int", "lim") or is_endless(one) for one in totals):
+        return False
+    for total in (one for one in find("add", goal) if not one.loose):
+        peaks = [max(_sizes(arg, seen), default=0) for arg in total.args if not find(EVALUATED, arg)]
+        scale = max([*peaks, *_sizes(total, seen)], default=0)
+        if any(0 < peak < _FAINT * scale for peak in peaks):
+            return True
+    return False
 
 
 def _has_faint_part(total: Term, point: Point) -> bool:
@@ -297,7 +300,7 @@ def _has_faint_part(total: Term, point: Point) -> bool:
     for part in (
         one for one in parts(total.args[0]) if one.loose == 1 and not find(EVALUATED, total.args[0])
     ):
-        if part.op == "add" or part.op in (*WAVES, *_FLATTENING):
+        if part.op == "add" or part.op in (*WAVES, *FLATTENING):
             peaks = [one for one in map(peak, part.args) if one] + [1] * (part.op != "add")
             if peaks and min(peaks) < max(peaks) * _FAINT:
                 return True

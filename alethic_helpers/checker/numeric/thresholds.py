@@ -42,6 +42,7 @@ from alethic_helpers.checker.trees import (
     parts,
     rational,
     relations,
+    replaced,
     summands,
 )
 
@@ -50,6 +51,7 @@ Survives = Callable[[Model], bool]  # whether a search finds no point against th
 _WORK = 60_000
 _MAX_RATES = 64
 _MAX_ORDER = 5
+_MAX_ZEROS = 2  # the trials put pairs of symbols to zero
 _ENTIRE = frozenset(("exp", "sin", "cos", "sinh", "cosh", "tanh", "sech", "atan", "asinh", "erf", "erfc"))
 _PRODUCTS = frozenset(("mul", "neg", "abs", "conj", "group"))
 _KEEP_ZEROS = frozenset(
@@ -76,7 +78,7 @@ def _outermost(term: Term) -> list[Term]:
     return [one for one in find(EVALUATED, term) if not one.loose]
 
 
-def _is_uniform(total: Term, model: Model, survives: Survives) -> bool:
+def _is_uniform(total: Term, model: Model, survives: Survives, room: int = _MAX_ZEROS) -> bool:
     place = variable(f"#run {len(model.sorts)}")
     body, ends = opened(total, place), total.args[1:]
     sort = "real" if total.op in ("int", "lim") else "integer"
@@ -101,12 +103,19 @@ def _is_uniform(total: Term, model: Model, survives: Survives) -> bool:
             return False
         if not all(_is_uniform(one, inner, survives) for one in _outermost(body)):
             return False
-    return True
+    # Where a plain threshold is zero, the next coefficient leads.
+    zeros = [one for one in outside.zeros if not one.name.startswith("#run")]
+    return len(zeros) <= room and all(
+        _is_uniform(replaced(total, {one: ZERO}), model, survives, room - 1)
+        for one in zeros
+        if one.op == "var"
+    )
 
 
 class _Signs:
     def __init__(self, model: Model, survives: Survives) -> None:
         self.model, self.survives = model, survives
+        self.zeros: set[Term] = set()  # the plain symbols that were thresholds
         orders = (one for one in model.facts if one.op in ("lt", "le", "ne"))
         self.context: Context = Formal(model.sorts, model.kinds, Ring(_WORK)).knowing(*orders)
 
@@ -137,7 +146,10 @@ class _Signs:
         is_plain = len(polynomial) <= 1 and all(
             atom.op in ("var", "call") or self.shows(Term("ne", ZERO, atom)) for atom in atoms
         )
-        return is_plain or self.is_fixed(term)
+        if not is_plain or any(name[0] == "#" and not name.startswith("#run") for name in term.free):
+            return self.is_fixed(term)
+        self.zeros |= {atom for atom in atoms if not self.shows(Term("ne", ZERO, atom))}
+        return True
 
 
 class _Total:
@@ -158,12 +170,15 @@ class _Total:
         total = self.total
         if total.op != "lim" and not self._keeps_clear_of_poles():
             return False
+        if not all(map(self._is_plain_exponent, self._powers())):
+            return False
         if total.op != "lim" and not is_endless(total):
             return total.op != "int" or self._has_plain_harmonics()
         is_infinite = any({INFINITY, -INFINITY} & set(one.args) for one in relations(self.outside.model.goal))
-        if self.outside.model.samples and total.op == "lim":
-            return True  # `reach.py` says where a sample cannot stand for all functions
-        thresholds = dict.fromkeys(self._leading(self.body, is_infinite))
+        body = self.body
+        if self.outside.model.samples and body.op == "mul" and body.args[0].op == "abs":
+            body = body.args[0]  # an expansion: the terms that it is measured by are not part of the claim
+        thresholds = dict.fromkeys(self._leading(body, is_infinite))
         return all(map(self.outside.is_harmless, thresholds)) and self._has_steady_growth()
 
     # Poles.
@@ -268,17 +283,24 @@ class _Total:
 
     # Rates.
 
-    def _has_steady_growth(self) -> bool:
-        powers = [
+    def _powers(self) -> list[Term]:
+        """Those whose exponent is a parameter, and whose base may vanish or grow."""
+        powers = (one for one in find("pow", self.body) if self.moves(one.args[0]) and one.args[1].free)
+        is_finite_sum = self.total.op in ("sum", "prod") and not is_endless(self.total)
+        return [
             one
-            for one in find("pow", self.body)
-            if self.moves(one.args[0]) and one.args[1].free and not self.moves(one.args[1])
-            if self._taylor(one, False) is None
+            for one in powers
+            if not is_finite_sum and not self.moves(one.args[1]) and self._taylor(one, False) is None
         ]
-        # Where they are linear in the parameters, an integral converges on a convex set, whose edge the trials reach.
-        if not all(self._is_linear(one.args[1]) for one in powers):
-            return False
-        if self.total.op == "lim" and sum(_count(self.body, one) for one in powers) > 1:
+
+    def _is_plain_exponent(self, power: Term) -> bool:
+        """The trials reach the ends of one parameter's range, but not the corners of several."""
+        exponent = power.args[1]
+        edge = exponent if self.total.op == "lim" else exponent + ONE
+        return self._is_linear(exponent) and (len(exponent.free) == 1 or self.outside.is_fixed(edge))
+
+    def _has_steady_growth(self) -> bool:
+        if self.total.op == "lim" and sum(_count(self.body, one) for one in self._powers()) > 1:
             return False
         growing = [
             one

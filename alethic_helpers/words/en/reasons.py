@@ -155,6 +155,7 @@ _UNDECIDED = {
     "far_constant": "with so large or small a constant, a fault could lie where no trial looks; give the constant a name",
     "slow_growth": "a logarithm of a logarithm grows too slowly to be followed by numbers",
     "wide_inequality": "trials cannot stand for all cases of this inequality; derive it in smaller steps",
+    "unusual_shape": "no trial failed, but a few trials cannot stand for a formula of this shape; split it into simpler steps",
     "special_values": "it may fail at special values of a parameter or of a function, which trials can miss; split it into cases",
     "tied": "a premise ties {name} to {by}; declare it as a function of {by}, or add `; constant {name}`",
     "terms_cancel": "some of its terms cancel, so its order is unclear; collect them",

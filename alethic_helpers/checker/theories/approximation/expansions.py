@@ -22,7 +22,7 @@ from alethic_helpers.checker.kernel.terms import (
 from alethic_helpers.checker.latex import shown as shown_name
 from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.points import Point
-from alethic_helpers.checker.numeric.reach import WAVES
+from alethic_helpers.checker.numeric.tameness import WAVES
 from alethic_helpers.checker.numeric.trial import Trial, witness
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, shown
 from alethic_helpers.checker.reasons import Unsure, reason
@@ -33,6 +33,7 @@ from alethic_helpers.checker.theories.approximation.rough import is_rule, withou
 from alethic_helpers.checker.theories.theory import Bench
 from alethic_helpers.checker.trees import (
     DOTS,
+    KINKS,
     conjuncts,
     find,
     joined,
@@ -72,6 +73,8 @@ def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
         and approach.point in _ENDLESS
     ):
         return Unchecked(reason("waves"), True)
+    if isinstance(verdict, Refuted) and find("order", goal) and find(KINKS, goal):
+        return Unchecked(reason("other_rate"), True)  # a bounded error need have no limit
     if isinstance(verdict, Refuted) and approach.kind == "series" and step.holds_when_collected():
         return Unchecked(reason("terms_cancel"))
     if isinstance(verdict, Refuted) and step.lost_premise:

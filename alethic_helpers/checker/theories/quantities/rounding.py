@@ -16,6 +16,7 @@ from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.points import Choice, Point
 from alethic_helpers.checker.numeric.reach import is_flattened
 from alethic_helpers.checker.numeric.sampling import Space
+from alethic_helpers.checker.numeric.tameness import is_tame
 from alethic_helpers.checker.numeric.trial import COSTLY_BITS, certain, witness
 from alethic_helpers.checker.numeric.unusual import unusual
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, exact, precision, size
@@ -25,7 +26,7 @@ from alethic_helpers.checker.syntax.dimensions import is_figure
 from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.checker.theories.quantities.figures import Spread, of_input, of_result, result_of
 from alethic_helpers.checker.theories.theory import Bench
-from alethic_helpers.checker.trees import as_equations, find, relations
+from alethic_helpers.checker.trees import KINKS, as_equations, find, relations
 
 _INPUT_SHARE = Fraction(
     1, 500
@@ -135,7 +136,10 @@ class Rounding:
             effect = slope * exact(spread.usual)
             widest += slope * exact(spread.widest)
             if figure in self.results:
-                own += effect
+                # The same digits may also stand among the inputs, where their effect can be any size.
+                own += min(
+                    effect, 2 * min(size(left), size(right)) * exact(spread.usual / Fraction(figure.name))
+                )
             elif figure in self.carried:
                 carried += effect
             elif self.is_measured:
@@ -192,6 +196,11 @@ class Rounding:
             is_complete = all(plan.is_complete for plan in self.space.plans) and not misses_roots(
                 self.space, list(fits)
             )
+            has_jump = any(one.free - self.space.fixed for one in find(KINKS - {"abs"}, self.model.goal))
+            if len(point.chosen) > len(self.names) and (
+                has_jump or not is_tame(self.model.goal, self.model.sorts)
+            ):
+                return Unchecked(reason("unusual_shape"))
             if len(point.chosen) > len(self.names) and is_flattened(self.model.goal, list(fits)):
                 return Unchecked(reason("beyond_precision"))
         if fits[point] == Fit.UNCLEAR:
