@@ -86,7 +86,7 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
         return reason("beyond_precision")
     if _is_finer_than_quadrature(goal, point):
         return reason("beyond_precision")
-    if point.chosen and not is_tame(stated, sorts):
+    if point.chosen and not all(is_tame(one, sorts) for one in (goal, *model.facts)):
         return reason("unusual_shape")
     if _has_faint_term(goal, seen):
         return reason("beyond_precision")

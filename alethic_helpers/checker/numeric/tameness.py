@@ -55,7 +55,7 @@ def _degree(term: Term) -> Fraction:
         return Fraction(0)
     inner = max((_degree(arg) for arg in term.args), default=Fraction(1))
     power = rational(term.args[1]) if term.op == "pow" else None
-    return max(inner * max(abs(power or 1), Fraction(1)), Fraction(1))
+    return max(inner * abs(power) if power else inner, inner, Fraction(1))
 
 
 def _nesting(term: Term) -> int:
@@ -104,7 +104,7 @@ def _turning(goal: Term) -> Iterator[Term]:
             yield from one.args
     for argument in () if is_limit else _cuts(goal):
         yield from (one.args[0] for one in find("pow", argument) if _is_even_power(one))
-    if not is_limit and find(("lt", "le"), *relations(goal)):
+    if not is_limit and any(one.op in ("lt", "le") for one in relations(goal)):
         yield from (one.args[-1] for one in find(("div", *WAVES, *FLATTENING, *_SLOW), goal))
 
 

@@ -9,8 +9,8 @@ from itertools import islice
 from alethic_helpers.checker.findings import Refuted, Tested, Unchecked, Verdict, holds
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, variable
 from alethic_helpers.checker.numeric.model import model_of
-from alethic_helpers.checker.numeric.reach import WAVES
 from alethic_helpers.checker.numeric.sampling import Space
+from alethic_helpers.checker.numeric.tameness import WAVES
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, precision, size
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.question import Question
