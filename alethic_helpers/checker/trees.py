@@ -49,6 +49,10 @@ def contains(term: Term, part: Term) -> bool:
     return part.name in term.free if part.op == "var" else part.free <= term.free and part in parts(term)
 
 
+def count_of(term: Term, part: Term) -> int:
+    return 1 if term is part else sum(count_of(arg, part) for arg in term.args if contains(arg, part))
+
+
 def names(*terms: Term) -> set[str]:
     """Of its variables and its functions."""
     return {part.name for part in find(("var", "call"), *terms)}

@@ -16,7 +16,7 @@ from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, number, opened
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.tameness import FLATTENING, WAVES, grows_plainly, is_squared, is_tame
-from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, may_be_zero, size
+from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, may_be_zero, size
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.trees import (
     EVALUATED,
@@ -39,7 +39,7 @@ _FAINT = 1e-7  # its square is still seen
 _LARGEST = 1e25  # and so can a unit beside this
 
 
-def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
+def _estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
     """For the values that have no enclosure: limits, and sums and integrals without end."""
     for total in find(EVALUATED, goal):
         if total.op == "lim" or is_endless(total):
@@ -54,7 +54,17 @@ def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
                 if value
             ):
                 return reason("far_constant")
+            grown = (
+                one
+                for one in find((*FLATTENING, "pow", "fact"), total)
+                if one.args[-1].free and not one.loose
+            )
+            if any(not 1e-6 < value < 1e6 for one in grown for value in _sizes(one, [point]) if value):
+                return reason("far_constant")
+            if any(one.loose and find("i", one) for one in find(("arg", "ln", "sqrt"), total)):
+                return reason("near_a_cut")
             bases = [one.args[0] for one in find("pow", total) if one.args[1].loose and one.args[0].free]
+            bases += [one.args[0] for one in find(FLATTENING, total) if one.loose]
             bases += [one.args[0] for one in find(WAVES, total) if find("fact", one) and one.loose]
             if any(_weight(base, point) > _ORDINARY for base in bases):
                 return reason("far_constant")
@@ -63,6 +73,27 @@ def estimate_out_of_reach(goal: Term, point: Point) -> Reason | None:
             ):
                 return reason("slow_growth")
     return None
+
+
+def failure_out_of_reach(goal: Term, failing: Term, point: Point) -> Reason | None:
+    """Why a failure at the point may lie in the computing."""
+    for cut in find(("arg", "ln", "sqrt", "root", "pow"), goal):
+        with suppress(Undefined, Undecided):
+            if not cut.loose and not is_whole_power(cut):
+                value = ball(point.value(cut.args[0]))
+                if (
+                    value.real < 0
+                    and value.imag.contains(0)
+                    and not value.imag.is_zero()
+                    and find("add", cut.args[0])
+                ):
+                    return reason("near_a_cut")  # a sum may have lost a tiny imaginary part
+    if point.evaluator.is_estimated and failing.op != "defined":
+        with suppress(Undefined, Undecided):
+            left, right = point.evaluator.sides(failing)
+            if size(left - right) < 1e-6 * max(size(left), size(right)):
+                return reason("beyond_precision")
+    return _estimate_out_of_reach(goal, point)
 
 
 def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
@@ -98,7 +129,7 @@ def search_out_of_reach(model: Model, seen: Sequence[Point]) -> Reason | None:
         return reason("beyond_precision")
     if _has_rare_cases(stated, sorts) or any(map(_has_moving_kink, find(EVALUATED, goal))):
         return reason("special_values")
-    return estimate_out_of_reach(goal, point)
+    return _estimate_out_of_reach(goal, point)
 
 
 def _arguments(term: Term) -> Iterator[Term]:

@@ -11,7 +11,16 @@ from fractions import Fraction
 from math import lcm, log2
 
 from alethic_helpers.checker.kernel.terms import Term
-from alethic_helpers.checker.trees import KINKS, find, is_whole_power, parts, rational, relations
+from alethic_helpers.checker.trees import (
+    EVALUATED,
+    KINKS,
+    count_of,
+    find,
+    is_whole_power,
+    parts,
+    rational,
+    relations,
+)
 
 WAVES = ("sin", "cos", "tan", "cot", "sec", "csc")
 FLATTENING = ("exp", "sinh", "cosh", "tanh", "coth", "sech", "csch", "erf", "erfc", "zeta")
@@ -33,6 +42,7 @@ def is_tame(goal: Term, sorts: Mapping[str, str]) -> bool:
         and all(map(_has_plain_zeros, _turning(goal)))
         and all(_keeps_off_the_cut(one, sorts) for one in _cuts(goal))
         and _has_short_period(goal, sorts)
+        and all(map(_has_plain_body, find(EVALUATED, goal)))
     )
 
 
@@ -41,11 +51,13 @@ def grows_plainly(body: Term) -> bool:
     steep = [one.args[-1] for one in find(("pow", *FLATTENING, *WAVES, *KINKS - {"abs"}), body)]
     steep += [one.args[0] for one in find(("max", "min"), body)]
     sums = [one for one in find("add", *steep) if one.loose]
+    phases = {one.args[0] for one in find(WAVES, body) if one.loose}
     return (
         _degree(body) <= _MAX_DEGREE
         and _slowness(body) <= 3
         and all(_slowness(one) <= 2 for one in steep)
         and not any(one.loose for one in find(_SLOW, *sums))
+        and len(phases) <= (1 if find(EVALUATED, body) else 3)  # as Borwein's integrals show
     )
 
 
@@ -63,6 +75,7 @@ def _nesting(term: Term) -> int:
     if not _varies(term):
         return 0
     is_function = term.op in (*WAVES, *FLATTENING, *_SLOW, *_INVERSES, "floor", "ceil", "fact", "gamma")
+    is_function |= term.op == "pow" and _varies(term.args[1])
     return is_function + max(map(_nesting, term.args), default=0)
 
 
@@ -100,8 +113,10 @@ def _turning(goal: Term) -> Iterator[Term]:
     for one in find({*KINKS, *_INVERSES}, goal):
         if one.op == "cases":
             yield from (side for test in one.args[1::2] for part in relations(test) for side in part.args)
+        elif one.op in ("max", "min"):
+            yield one.args[0] - one.args[1]
         elif one.op != "abs" or not (is_limit or is_squared(one, goal)):
-            yield from one.args
+            yield one.args[0]
     for argument in () if is_limit else _cuts(goal):
         yield from (one.args[0] for one in find("pow", argument) if _is_even_power(one))
     if not is_limit and any(one.op in ("lt", "le") for one in relations(goal)):
@@ -110,11 +125,28 @@ def _turning(goal: Term) -> Iterator[Term]:
 
 def _has_plain_zeros(term: Term) -> bool:
     """The trials can solve for them, and they are not close together."""
-    functions = [one for one in find((*WAVES, *FLATTENING, *_SLOW), term) if _varies(one)]
+    if _degree(term) > 2 or _nesting(term) > 1 or any(map(_varies, find(EVALUATED, term))):
+        return False
+    is_algebraic = not _nesting(term) and not any(map(_varies, find(("sqrt", "root", *KINKS), term)))
+    return is_algebraic or all(count_of(term, one) == 1 for one in find(("var", "bound"), term))
+
+
+def _has_plain_body(total: Term) -> bool:
+    """A jump in it may lie where no trial puts the ends, and a sum of waves can alias at one far count of terms."""
+    body = total.args[0]
+    if not total.free:
+        return True
+    if any(one.loose for one in find(KINKS - {"abs"}, body)):
+        return False
+    waves = [one for one in find((*WAVES, "exp"), body) if one.loose and one.free and find("pi", one)]
     return (
-        _degree(term) <= 2
-        and _nesting(term) <= 1
-        and all(_degree(one) <= 1 or not find("add", one) for one in functions)
+        total.op not in ("sum", "prod")
+        or not waves
+        or (
+            _degree(body) <= 2
+            and all(Fraction(one.name) <= 4 for one in find("num", *waves))
+            and not find("pow", *waves)
+        )
     )
 
 

@@ -35,6 +35,7 @@ from alethic_helpers.checker.numeric.formal import Formal
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.trees import (
     EVALUATED,
+    count_of,
     domain,
     find,
     is_endless,
@@ -136,7 +137,7 @@ class _Signs:
         if any(map(self.shows, claims)) or any(solver.ask(self.model, one).is_impossible for one in claims):
             return True
         # Trials miss a single point at which it touches zero, and that takes a variable that occurs twice.
-        return all(_count(term, variable(name)) == 1 for name in term.free) and any(
+        return all(count_of(term, variable(name)) == 1 for name in term.free) and any(
             self.survives(replace(self.model, goal=claim, regular=[])) for claim in claims
         )
 
@@ -300,7 +301,10 @@ class _Total:
         return self._is_linear(exponent) and (len(exponent.free) == 1 or self.outside.is_fixed(edge))
 
     def _has_steady_growth(self) -> bool:
-        if self.total.op == "lim" and sum(_count(self.body, one) for one in self._powers()) > 1:
+        powers = self._powers()
+        sums = ([arg for arg in one.args if self.moves(arg)] for one in find("add", self.body))
+        has_rival = any(own[1:] and set(powers) & set(parts(*own)) for own in sums)
+        if has_rival or (self.total.op == "lim" and sum(count_of(self.body, one) for one in powers) > 1):
             return False
         growing = [
             one
@@ -370,7 +374,3 @@ class _Total:
                 if shape and not all(atom.op == "ln" for atom, _ in shape)
             )
         )
-
-
-def _count(term: Term, part: Term) -> int:
-    return 1 if term is part else sum(_count(arg, part) for arg in term.args if part in parts(arg))

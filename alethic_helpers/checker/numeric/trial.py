@@ -15,7 +15,7 @@ from alethic_helpers.checker.numeric.descent import descents, touches
 from alethic_helpers.checker.numeric.model import Model
 from alethic_helpers.checker.numeric.plans import Plan, Root
 from alethic_helpers.checker.numeric.points import Point
-from alethic_helpers.checker.numeric.reach import estimate_out_of_reach
+from alethic_helpers.checker.numeric.reach import failure_out_of_reach
 from alethic_helpers.checker.numeric.sampling import Space
 from alethic_helpers.checker.numeric.unusual import degenerate, unusual
 from alethic_helpers.checker.numeric.values import (
@@ -142,11 +142,11 @@ class Trial:
                     if holds is False and not is_regular(again, self.model):
                         self.unsure = Unchecked(reason("singular_point"), True)
                         return None
-                    if holds is False and (why := estimate_out_of_reach(goal, again)):
-                        self.unsure = Unchecked(why, True)
-                        return None
                     if holds is False:
                         failing = next(one for one in relations(goal) if self._truth(again, one) is False)
+                        if why := failure_out_of_reach(goal, failing, again):
+                            self.unsure = Unchecked(why, True)
+                            return None
                         return Refuted(self.witness(again, failing))
         except Unsettled as error:
             if is_ordinary or self._seems_false(point, error):

@@ -156,6 +156,7 @@ _UNDECIDED = {
     "slow_growth": "a logarithm of a logarithm grows too slowly to be followed by numbers",
     "wide_inequality": "trials cannot stand for all cases of this inequality; derive it in smaller steps",
     "unusual_shape": "no trial failed, but a few trials cannot stand for a formula of this shape; split it into simpler steps",
+    "near_a_cut": "a complex root, logarithm or angle in it lies too near its cut to tell the side",
     "special_values": "it may fail at special values of a parameter or of a function, which trials can miss; split it into cases",
     "tied": "a premise ties {name} to {by}; declare it as a function of {by}, or add `; constant {name}`",
     "terms_cancel": "some of its terms cancel, so its order is unclear; collect them",

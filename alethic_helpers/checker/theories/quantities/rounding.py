@@ -154,6 +154,9 @@ class Rounding:
                     not self.is_approximate and not self.is_measured and gap > scale * exact(_CARRIED_SHARE)
                 )
                 return Fit.UNCLEAR if is_coarse else Fit.ROUNDED
+        has_zero = any(not Fraction(one.name) for one in find("num", goal) if one is not ZERO)
+        if has_zero and gap < 1:
+            return Fit.UNCLEAR  # 0.000 is rounded too
         if self.is_approximate and (ZERO in goal.args or (not self.has_result and gap < scale / 10)):
             # With no printed result, nothing says how near is near enough.
             return Fit.ROUNDED if gap < scale / 100 else Fit.UNCLEAR
