@@ -161,11 +161,15 @@ def _keeps_off_the_cut(argument: Term, sorts: Mapping[str, str]) -> bool:
     if not find("i", argument) and all(sorts.get(name) != "complex" for name in argument.free):
         return True
     phases = [one.args[0] for one in find((*FLATTENING, *WAVES), argument) if _varies(one)]
-    return all(
-        part.op in ("num", "pi", "i", "var", "bound", "mul", "neg", "add")
-        or (part.op == "div" and not _varies(part.args[1]))
-        for part in parts(*phases)
-    ) and all(_degree(one) <= 2 for one in find("add", argument))
+    return (
+        all(
+            part.op in ("num", "pi", "i", "var", "bound", "mul", "neg", "add")
+            or (part.op == "div" and not _varies(part.args[1]))
+            for part in parts(*phases)
+        )
+        and _degree(argument) <= 2
+        and all(count_of(argument, one) == 1 for one in find("var", argument))
+    )
 
 
 def _has_short_period(goal: Term, sorts: Mapping[str, str]) -> bool:
