@@ -48,7 +48,9 @@ def within(seconds: float, action: Callable[[], _Result]) -> _Result | None:
         finally:
             with lock:
                 done.set()
-    except _OutOfTime:
+    except (_OutOfTime, SystemError):  # the second, if it struck inside a call back from C
+        if time.process_time() < min(_deadlines):
+            raise
         if any(outer <= time.process_time() for outer in _deadlines[:-1]):
             raise
         return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from alethic_helpers.checker.certificates import certificate, read_certificates, replayed
 from alethic_helpers.checker.kernel.proofs import Statement, Step
 from alethic_helpers.checker.kernel.terms import Rejected, Term
-from alethic_helpers.checker.reasons import Reason
+from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.report import Counterexample, Status
 
 
@@ -37,6 +37,7 @@ class Proved:
 @dataclass(frozen=True)
 class Tested:
     how: Reason
+    theorems: tuple[str, ...] = ()  # the codes of what a lowering relied on
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,16 @@ _STATUSES: dict[type, Status] = {
     Assumed: "assumed",
     Unchecked: "unchecked",
 }
+
+
+def relying_on(verdict: Verdict, *theorems: str) -> Verdict:
+    """The kernel has not seen those, so what needs one is tested, and names it."""
+    if not theorems or not holds(verdict):
+        return verdict
+    how, earlier = (
+        (verdict.how, verdict.theorems) if isinstance(verdict, Tested) else (reason("once_lowered"), ())
+    )
+    return Tested(how, tuple(sorted({*earlier, *theorems})))
 
 
 def holds(verdict: Verdict) -> bool:

@@ -39,6 +39,8 @@ def added(key: str, claims: Claims, found: Mapping[str, Finding]) -> tuple[str, 
     own = [latex(one) for one in finding.conditions if one not in inherited]
     if step:
         own += [f"\\forall {name}" for name in step.general]
+        own += [f"\\exists {name}" for name in step.chosen]
+        own += [f"\\forall {name}" for name in step.small]
         own += [f"{name} = \\text{{const}}" for name in step.constants]
         own += ["{1} \\to {2}".format(*step.approach)] if step.approach else []
     return tuple(dict.fromkeys(own))

@@ -91,6 +91,11 @@ def _arithmetic(term: Term) -> str:
         return base + (f"^{{{latex(args[1])}}}" if op == "pow" else "^{*}" if op == "conj" else "!")
     if op == "quantity" and len(args) == 2:
         return f"{_factor(args[0])}\\,{latex(args[1])}"
+    if op == "special":
+        return f"\\operatorname{{{term.name}}}({_listed(term)})"
+    if op in ("ket", "bra"):
+        label = ", ".join(map(latex, args[1:])) or term.name
+        return f"|{label}\\rangle" if op == "ket" else f"\\langle {label}|"
     if op == "cases":
         rows = (f"{latex(value)} & {latex(test)}" for value, test in zip(args[::2], args[1::2], strict=False))
         return "\\begin{cases} " + " \\\\ ".join(rows) + " \\end{cases}"

@@ -17,7 +17,7 @@ STATUSES: tuple[Status, ...] = ("proved", "tested", "assumed", "unchecked", "ref
 class Counterexample:
     """Why a link is false. It holds names, numbers and units only, never the claims file's own words."""
 
-    kind: Literal["values", "dimensions"]
+    kind: Literal["values", "dimensions", "indices"]
     point: tuple[tuple[str, str], ...]  # (name, value), in SI units
     left: str
     right: str
@@ -26,6 +26,8 @@ class Counterexample:
     def __str__(self) -> str:
         if self.kind == "dimensions":
             return f"the dimensions differ: {self.left} against {self.right}"
+        if self.kind == "indices":
+            return f"the free indices differ: {self.left} against {self.right}"
         where = (
             "at " + ", ".join(f"{name} = {value}" for name, value in self.point) + ": " if self.point else ""
         )
@@ -55,6 +57,7 @@ class Link:
     words: str = ""  # that line's free words, which no reviewer may see
     added: tuple[str, ...] = ()  # as LaTeX: the conditions and clauses that begin at this link
     reasons: tuple[Reason, ...] = ()  # its detail as values, which can be worded in any language
+    theorems: tuple[str, ...] = ()  # the codes of those that the check relied on
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ def report(
             claims.steps[key].reason if key in claims.steps else "",
             added(key, claims, found),
             reasons,
+            verdict.theorems if isinstance(verdict, Tested) else (),
         )
         if finding.statement:
             certificates.append(
@@ -90,6 +91,11 @@ def _reasons(finding: Finding, solves: bool) -> tuple[Reason, ...]:
     if not finding.holds:
         return ()
     how = [reason("a_solution")] if solves else [verdict.how] if isinstance(verdict, Tested) else []
+    how += (
+        [reason("by_theorem", name=reason(one)) for one in verdict.theorems]
+        if isinstance(verdict, Tested)
+        else []
+    )
     where = [reason("where", condition=one) for one in finding.where]
     return (*how, *where, *[reason("rests_on_solution")] * (finding.solves and not solves))
 
@@ -104,7 +110,7 @@ def _public(witness: Counterexample, written: str) -> Counterexample:
         return all(word in written for word in words)
 
     left, right = (
-        side if witness.kind == "dimensions" or is_public(side) else "another operator"
+        side if witness.kind != "values" or is_public(side) else "another operator"
         for side in (witness.left, witness.right)
     )
     return replace(

@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from alethic_helpers.checker.kernel.context import Context
 from alethic_helpers.checker.kernel.polynomials import Polynomial, Ring, as_constant
@@ -130,6 +131,7 @@ def _formal(term: Term) -> Polynomial | None:
         return None
 
 
+@lru_cache(4000)
 def rational(term: Term) -> Fraction | None:
     """Its value, if it is plain arithmetic."""
     if term.op == "num":
@@ -168,8 +170,11 @@ def domain(term: Term, is_real: bool) -> list[Term]:
     return list(found)
 
 
+@lru_cache(4000)
 def _own_domain(term: Term, is_real: bool) -> list[Term]:
-    op, first = term.op, term.args[0] if term.args else ZERO
+    if term.op in ("add", "mul", "neg", "call") or not term.args:
+        return []
+    op, first = term.op, term.args[0]
     nonzero, positive, nonnegative = Term("ne", first, ZERO), Term("lt", ZERO, first), Term("le", ZERO, first)
     if op == "div":
         return [Term("ne", term.args[1], ZERO)]

@@ -12,6 +12,10 @@ from collections.abc import Callable
 Rename = Callable[[str], str | None]
 
 _DECLARATION = re.compile(r"(?:symbol|function|sequence|operator|vector|matrix|constant)s?\s")
+SETUP = re.compile(  # the declarations that belong to a theory
+    r"(index|tensor|metric|coordinates|state|basis|hermitian|uniform|vary|arbitrary|decaying|system|region|special|units)"
+    r"\s+(?=[^\s:,])"
+)
 _RANGE = re.compile(r"\s+in\s+(@?[\w.]+)(?:\s*[-–]\s*(@?[\w.]+))?(?=\s*(?::|$))")
 _NAME = re.compile(r"[^,，、\s]+")
 _PREMISES = re.compile(r"((?:^|(?<!\\)[;；])\s*(?:from|solves)[:,]?\s)([^;；]*)")
@@ -24,7 +28,7 @@ def statements(claims: str) -> list[str]:
 
 
 def is_declaration(line: str) -> bool:
-    return bool(_DECLARATION.match(line))
+    return bool(_DECLARATION.match(line) or SETUP.match(line))
 
 
 def is_step(line: str) -> bool:

@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass, field, replace
 
 from alethic_helpers.checker.claims.declarations import COMMA, BadLine, Declaration, described, named
+from alethic_helpers.checker.claims.setups import Setup
 from alethic_helpers.checker.report import Premise, Problem
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation.claim_lines import SETUP
 from alethic_helpers.notation.links import Display, RawLink, plain_tag
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token, tokenize
@@ -15,7 +17,8 @@ from alethic_helpers.notation.tokens import Token, tokenize
 ASSUMING = ("given", "suppose", "define")
 _MAX_LINE = 4000
 _DECLARATION = re.compile(r"(symbol|function|sequence|operator|vector|matrix|constant)s?\s+(.*)")
-_NAMING = re.compile(r"(for all|constant)\s+(.+)")
+_NAMING = re.compile(r"(for all|constant|for some|order)\s+(.+)")
+_FIELDS = {"for all": "general", "constant": "constants", "for some": "chosen", "order": "small"}
 _RANGE = re.compile(r"\s+in\s+(@?[\w.]+)(?:\s*[-–]\s*(@?[\w.]+))?\s*(?=:|$)")
 
 
@@ -32,12 +35,15 @@ class Ground:
     approach: tuple[str, str, str] | None = None  # series or limit, the variable, the point
     general: tuple[str, ...] = ()  # of `for all x, y`
     constants: tuple[str, ...] = ()  # of `constant E`
+    chosen: tuple[str, ...] = ()  # of `for some C`
+    small: tuple[str, ...] = ()  # of `order \\epsilon`
     whole_display: bool = False
 
 
 @dataclass
 class Claims:
     declarations: list[Declaration] = field(default_factory=list)
+    setups: list[Setup] = field(default_factory=list)
     lets: dict[str, Premise] = field(default_factory=dict)
     let_displays: dict[str, range] = field(default_factory=dict)
     steps: dict[str, Ground] = field(default_factory=dict)
@@ -73,7 +79,10 @@ class _Parser:
         lines = [(n, re.sub(r"\s+#\s.*", "", line[: _MAX_LINE + 1]).replace("：", ":")) for n, line in lines]
         # Lets and declarations come first, so that a step may name one that is written below it.
         for number, line in sorted(
-            lines, key=lambda item: not _DECLARATION.match(item[1]) and item[1][:4] != "let "
+            lines,
+            key=lambda item: (
+                not _DECLARATION.match(item[1]) and not SETUP.match(item[1]) and item[1][:4] != "let "
+            ),
         ):
             if not line or line.startswith(("#", "```")):
                 continue
@@ -89,6 +98,10 @@ class _Parser:
             raise BadLine(f"the line is over {_MAX_LINE} characters long")
         if match := _DECLARATION.fullmatch(line):
             self.declaration(number, match[1], match[2])
+        elif match := SETUP.match(line):
+            text, displays = self.without_range(line[match.end() :])
+            head, _, body = (part.strip() for part in text.partition(":"))
+            self.claims.setups.append(Setup(number, match[1], head, body, displays))
         elif not colon:
             raise BadLine("expected a declaration, or `equation : reason`")
         elif head.startswith("let "):
@@ -204,6 +217,7 @@ class _Parser:
     def is_list_of_names(self, text: str) -> bool:
         """Otherwise `for all` and `constant` are free words of a reason, as in `given ...; constant pressure`."""
         declared = {declaration.name for declaration in self.claims.declarations}
+        declared |= {tuple(name) for setup in self.claims.setups for name in setup.names}
         return all(tuple(name) in declared for name in split_at(tokenize(text.replace("$", "")), COMMA)[0])
 
     def names_premises(self, text: str) -> bool:
@@ -225,13 +239,14 @@ class _Parser:
                 step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]|\b(?:even|odd)$", rest)
             ):
                 step = replace(step, where=(*step.where, rest.replace("$", "")))
-            elif at and (match := _NAMING.fullmatch(part)) and self.is_list_of_names(match[2]):
+            elif (
+                at
+                and (match := _NAMING.fullmatch(part))
+                and self.is_list_of_names(match[2])
+                and (step.rule not in ("given", "suppose", "skip") or match[1] in ("for all", "constant"))
+            ):
                 listed = tuple(name.strip(" $") for name in match[2].split(","))
-                step = (
-                    replace(step, general=listed)
-                    if match[1] == "for all"
-                    else replace(step, constants=listed)
-                )
+                step = replace(step, **{_FIELDS[match[1]]: listed})  # type: ignore[arg-type]
             elif step.rule == "skip" and word == "from" and self.names_premises(rest):
                 step = replace(step, premises=(*step.premises, *self.references(rest)))
             elif step.rule in ("given", "suppose", "skip"):
@@ -248,6 +263,6 @@ class _Parser:
             else:
                 raise BadLine(
                     f"`{word}` is not a reason here; use given, define, identity, from, solves, series, limit, "
-                    "where, for all, constant, suppose or skip"
+                    "where, for all, for some, order, constant, suppose or skip"
                 )
         return step

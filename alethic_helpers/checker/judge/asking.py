@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from alethic_helpers.checker.findings import Finding, Unchecked, Verdict, holds
+from alethic_helpers.checker.findings import Finding, Unchecked, Verdict, holds, relying_on
 from alethic_helpers.checker.judge.deciding import decide
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
@@ -59,7 +59,7 @@ class Asker:
                 if question in (asked, replace(asked, is_hurried=True))
             ),
             None,
-        ) or decide(question)
+        ) or relying_on(decide(question), *question.theorems)
         self._verdicts.append((question, verdict))
         return Answer(request, question, verdict)
 

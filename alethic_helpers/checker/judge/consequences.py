@@ -42,6 +42,8 @@ def consequence(key: str, asker: Asker) -> Answer:
             cited,
             where,
             approach_of(library, key) or _regime(key, cited, asker),
+            chosen=_new_constants(key, asker),
+            small=tuple(sorted(asker.dependence.labels(step.small, link.display))),
         )
 
     named, is_arithmetic = list(step.premises), not library.read(link).names
@@ -82,6 +84,16 @@ def consequence(key: str, asker: Asker) -> Answer:
     if fault and not (refuted and is_arithmetic):
         return replace(last, verdict=Unchecked(fault))
     return excused(key, refuted, asker) if refuted else last
+
+
+def _new_constants(key: str, asker: Asker) -> tuple[str, ...]:
+    """A constant may be chosen only where it first appears."""
+    library = asker.library
+    labels = asker.dependence.labels(library.claims.steps[key].chosen, library.links[key].display)
+    earlier = library.names_in(library.links[str(at)] for at in range(int(key))) if labels else set()
+    if labels & earlier and not library.claims.steps[key].whole_display:
+        raise Unsure("not_new", name=min(labels & earlier))
+    return tuple(sorted(labels - earlier))
 
 
 def _regime(key: str, cited: tuple[Cited, ...], asker: Asker) -> Approach | None:

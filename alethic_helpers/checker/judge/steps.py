@@ -13,6 +13,7 @@ from alethic_helpers.checker.judge.consequences import consequence
 from alethic_helpers.checker.judge.solutions import solution
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.report import Counterexample
 from alethic_helpers.checker.statements.approaches import approach_of
 from alethic_helpers.checker.statements.building import Request
 from alethic_helpers.checker.statements.layout import side_conditions
@@ -36,12 +37,20 @@ class Judge:
                 return self.unconfirmed(key, Unchecked(reason("skip", words=step.reason)))
             if mismatch := self._dimensions(link):
                 return self.unconfirmed(key, mismatch)
+            unbalanced = (reading := self.library.readable(link)) and reading.notes.unbalanced
+            if step.rule in ASSUMING and unbalanced:
+                return self.unconfirmed(key, Unchecked(unbalanced, True))
             if step.rule in ASSUMING:
                 return self.unconfirmed(key, Assumed(step.rule, step.reason))
             self.library.read(link)
             answer = solution(key, self.asker) if step.solves else consequence(key, self.asker)
         except Unsure as error:
             return self.unconfirmed(key, Unchecked(error.reason))
+        if unbalanced and isinstance(answer.verdict, Refuted):
+            left, right = (str(side) for _, side in unbalanced.facts)
+            return self.unconfirmed(key, Refuted(Counterexample("indices", (), left, right)), answer)
+        if unbalanced:
+            return self.unconfirmed(key, Unchecked(unbalanced, True), answer)
         return self._confirmed(key, answer) if answer.holds else self.unconfirmed(key, answer.verdict, answer)
 
     def _dimensions(self, link: RawLink) -> Refuted | None:

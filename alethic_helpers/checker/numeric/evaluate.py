@@ -14,6 +14,7 @@ from alethic_helpers.checker.kernel.terms import INFINITY, TWO, Term, gap, numbe
 from alethic_helpers.checker.numeric import elementary, integrals, intervals, limits, sums
 from alethic_helpers.checker.numeric.closed_forms import closed_form
 from alethic_helpers.checker.numeric.methods import agreed, neville, tolerance
+from alethic_helpers.checker.numeric.special import special
 from alethic_helpers.checker.numeric.values import (
     Diverges,
     Undecided,
@@ -113,6 +114,8 @@ class Evaluator:
             result = elementary.power(values[0], values[1] if op == "pow" else fmpq(1, 2), self._analytic)
         elif op == "root":
             result = elementary.root(values[0], values[1], self._analytic)
+        elif op == "special":
+            result = special(term.name, values)
         elif not args:
             return _constant(op)
         else:

@@ -35,12 +35,13 @@ class Formal(Context):
             "min",
             "fact",
             "inf",
+            "order",
         ):
             return self._whole(term)
         return super()._form(term)
 
     def _function(self, term: Term) -> Polynomial:
-        if term.op in ("gamma", "zeta", "binom", "fact2", "arg"):
+        if term.op in ("gamma", "zeta", "binom", "fact2", "arg", "special"):
             return self._whole(term)
         return super()._function(term)
 

@@ -79,6 +79,11 @@ class _Planner:
     def is_whole(self, atom: Term) -> bool:
         return "integer" in (self.model.sorts if atom.op == "var" else self.model.kinds)[atom.name]
 
+    def is_real(self, atom: Term) -> bool:
+        return "complex" not in (self.model.sorts if atom.op == "var" else self.model.kinds).get(
+            atom.name, ""
+        )
+
     def solve(self, context: Context, equations: list[tuple[Term, Term]], plan: Plan) -> Iterator[Plan]:
         """Each equation comes with the fact that it stems from."""
         try:
@@ -247,6 +252,7 @@ class _Planner:
         is_from_law = source in self.model.instances
         return (
             2 * self.is_whole(atom),
+            self.is_real(atom) and not all(map(self.is_real, find(("var", "call"), pivot.value))),
             pivot.exponent != 1,
             is_from_law and atom.op == "var",
             is_from_law,
@@ -254,6 +260,7 @@ class _Planner:
             len(pivot.coefficient) > 1,
             is_narrow,
             not is_plain,
+            len(pivot.rest) // 3,
         )
 
     def _by_pivot(

@@ -39,6 +39,8 @@ class Request:
     approach: Approach | None = None
     also: tuple[RawLink, ...] = ()  # further goals
     aliases: tuple[tuple[str, str], ...] = ()  # in the goal, each first label stands for the second
+    chosen: tuple[str, ...] = ()
+    small: tuple[str, ...] = ()
     # These are only for asking whether a refutation could be a misreading. Nothing is proved under them.
     is_hurried: bool = False
     turned: Turned = frozenset()
@@ -128,6 +130,12 @@ class Builder:
             is_hurried=request.is_hurried,
             acted_on=next(filter(None, map(self.acting.operand, links)), ""),
             doubt=self._doubt(every),
+            theorems=frozenset().union(*(reading.notes.theorems for reading in every)),
+            ranges=frozenset(one.args for one in ranges.of_variables(variables))
+            if self.scope.setups
+            else frozenset(),
+            chosen=request.chosen,
+            small=request.small,
         )
 
     def _varying(self, request: Request, links: list[RawLink]) -> tuple[Varying, set[str]]:

@@ -44,8 +44,7 @@ class Dependence:
                                 self.ties.setdefault(label, {}).setdefault(key, relation.free - {label})
 
     def labels(self, written: Iterable[str], display: int) -> set[str]:
-        found = filter(None, (self.scope.find(tokenize(name), 0, display) for name in written))
-        return {label for one in found for label in self.scope.components(one) or [self.scope.label(one)]}
+        return {label for name in written for label in self.scope.labelled(tokenize(name), display)}
 
     def _add_tie(self, key: str, relation: Term) -> None:
         if relation.op in ("eq", "approx"):

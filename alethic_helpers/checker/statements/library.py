@@ -28,7 +28,9 @@ class Library:
         self.displays = displays
         self.claims = claims
         self.grammar = grammar
-        self.scope = Scope(claims.declarations)
+        self.scope = Scope(claims.declarations, claims.setups)
+        for declare in grammar.declarers if claims.setups else ():
+            declare(self.scope)
         self.links = keyed_links(displays)
         self.in_display: dict[int, list[str]] = {}
         for key, link in self.links.items():
@@ -46,7 +48,10 @@ class Library:
         if key not in self._readings:
             try:
                 self._readings[key] = self._faults.get(link) or read_link(
-                    link, Setting(self.scope, self.grammar, link.display, varying, turned)
+                    link,
+                    Setting(
+                        self.scope, self.grammar, link.display, varying, turned, beside=self._beside(link)
+                    ),
                 )
             except Unsure as error:
                 self._readings[key] = error.reason
@@ -54,6 +59,12 @@ class Library:
         if isinstance(found, Reason):
             raise Unsure(found)
         return found
+
+    def _beside(self, link: RawLink) -> tuple[str, ...]:
+        if not link.label or not self.scope.setups:
+            return link.restricted_by
+        step = self.claims.steps.get(self.key_of(link))
+        return (*self.displays[link.display - 1].conditions, *(step.where if step else ()))
 
     def readable(self, link: RawLink, turned: Turned = frozenset()) -> Reading | None:
         try:
@@ -100,6 +111,10 @@ class Library:
 
     def conditions(self, latex: str, display: int) -> list[Term]:
         """`x -> 0` beside a formula limits nothing."""
+        if self.scope.setups and any(
+            absorbs(latex, self.scope, display) for absorbs in self.grammar.absorbers
+        ):
+            return []
         links = [link for link in self.parsed(latex, display) if link.relation != "\\to"]
         return [self.read(link).claim for link in links]
 
@@ -180,7 +195,7 @@ class Library:
     def problems(self) -> list[Problem]:
         found = list(self.scope.problems)
         stated = [(let.line, self.links_of(key, 1)) for key, let in self.claims.lets.items()]
-        for declaration in self.scope.by_label.values():
+        for declaration in list(self.scope.by_label.values()):
             display = declaration.displays.start if declaration.displays else 0
             stated += [(declaration.line, self.parsed(latex, display)) for latex in declaration.conditions]
         for line, links in stated:

@@ -32,6 +32,12 @@ class Question:
     is_hurried: bool = False  # only whether it holds is of interest, so the first failure settles it
     acted_on: str = ""  # a name that an operator in it may act on
     doubt: Reason | None = None  # why a witness would not show that the link is false
+    theorems: frozenset[str] = frozenset()  # what the reading of its formulas relies on
+    ranges: frozenset[tuple[Term, ...]] = (
+        frozenset()
+    )  # the sides of the conditions declared for its variables
+    chosen: tuple[str, ...] = ()  # the constants of `for some`
+    small: tuple[str, ...] = ()  # the parameter of `order`
 
     @property
     def terms(self) -> tuple[Term, ...]:

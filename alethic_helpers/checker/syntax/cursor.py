@@ -13,7 +13,7 @@ from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.syntax.shapes import scalar
 from alethic_helpers.notation.spellings import LETTERS
-from alethic_helpers.notation.tokens import Token, depth_change, to_latex, tokenize
+from alethic_helpers.notation.tokens import Token, depth_change, to_latex
 
 END = Token("")
 ONE_TOKEN = Token("\\one")  # stands where an integral's differential stood
@@ -24,6 +24,10 @@ _PAIRS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "\\lfloor": "\\rfloor", "\
 Varying = Mapping[str, tuple[str, ...]]  # plain symbols to read as functions, and of which variables
 Notation = Callable[["Cursor"], Term | None]  # reads at the cursor; None if what stands there is not its own
 Suffix = Callable[["Cursor", Term], Term | None]  # likewise, for what follows a value
+Sides = tuple[list[Token], list[Token]]
+Declarer = Callable[[Scope], None]  # reads its own lines of the claims
+Expander = Callable[[Sides, str, "Setting"], list[Sides]]  # rewrites a link's sides, perhaps as several
+Absorber = Callable[[str, Scope, int], bool]  # whether a condition has been dealt with by the expander
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,9 @@ class Grammar:
         str, tuple[Notation, ...]
     ]  # by first token; those under "" are tried last, on any token
     suffixes: tuple[Suffix, ...]
+    declarers: tuple[Declarer, ...] = ()
+    expanders: tuple[Expander, ...] = ()
+    absorbers: tuple[Absorber, ...] = ()
 
 
 @dataclass
@@ -51,6 +58,8 @@ class Notes:
     )  # each such place; is that way remote?
     flat: Reason | None = None  # a derivative or a limit of something that is not known to vary
     doubt: Reason | None = None  # why a failure would not show that the link is false
+    unbalanced: Reason | None = None  # its terms have different free indices
+    theorems: set[str] = field(default_factory=set)  # what the reading itself relies on
 
 
 @dataclass
@@ -64,6 +73,9 @@ class Setting:
     turned: frozenset[tuple[Reason, str]] = frozenset()  # the choices to read in their second way
     notes: Notes = field(default_factory=Notes)
     bound: dict[tuple[str, ...], Term] = field(default_factory=dict)
+    beside: tuple[str, ...] = ()  # the conditions written for the link
+    held: tuple[Term, ...] = ()  # what a partial derivative holds fixed, inside `(...)_V`
+    local: dict[str, Term] = field(default_factory=dict)  # the values of a theory's own tokens
 
 
 class Cursor(ABC):
@@ -102,7 +114,7 @@ class Cursor(ABC):
         return self.inner(tokens).whole()
 
     def read_name(self, name: Sequence[str]) -> Term:
-        return self.read(tokenize(to_latex(name)))
+        return self.read([*map(Token, name)])
 
     def number(self, tokens: Sequence[Token]) -> Term:
         return self.commuting(self.read(tokens))

@@ -11,8 +11,22 @@ from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.syntax.units import Dimension, describe, dimension_of_unit
 from alethic_helpers.checker.trees import find, names, parts, rational
 
-_KEEPING = ("neg", "abs", "re", "im", "conj")
-_UNKNOWN = ("order", "dots", "inf", "floor", "ceil", "prod", "matrix")
+_KEEPING = ("neg", "abs", "re", "im", "conj", "vary")
+_UNKNOWN = (
+    "order",
+    "dots",
+    "inf",
+    "floor",
+    "ceil",
+    "prod",
+    "matrix",
+    "by",
+    "ket",
+    "bra",
+    "bracket",
+    "trace",
+    "functional",
+)
 
 
 class _Clash(Exception):
@@ -93,11 +107,13 @@ class _Analysis:
     def _of(self, term: Term) -> Dimension | None:
         op, args = term.op, term.args
         if op == "unit":
-            return dimension_of_unit(term)
+            return self.scope.kept.get("dimension", dimension_of_unit)(term)  # type: ignore[no-any-return]
         if op == "quantity":
             return _product([(() if is_bare(args[0]) else self.of(args[0]), 1), (self.of(args[1]), 1)])
         if op == "num":
             return None if is_figure(term) or not rational(term) else ()
+        if op == "var" and term.name in self.scope.partials:
+            return _product([(self.of(self.scope.partials[term.name]), -1)])
         if op == "var":
             label, is_dummy, _ = term.name.partition("#")
             declared = self.named(label) if self.trusts_dummies or not is_dummy else None

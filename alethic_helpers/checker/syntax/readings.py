@@ -9,11 +9,11 @@ from functools import cached_property
 
 from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, variable
 from alethic_helpers.checker.reasons import Unsure, reason
-from alethic_helpers.checker.syntax.cursor import Notes, Setting
+from alethic_helpers.checker.syntax.cursor import Notes, Setting, Sides
 from alethic_helpers.checker.syntax.reader import Reader
-from alethic_helpers.checker.syntax.shapes import is_matrix
+from alethic_helpers.checker.syntax.shapes import is_matrix, shaped_like
 from alethic_helpers.checker.syntax.slopes import slope
-from alethic_helpers.checker.trees import find, joined, names, relations, replaced
+from alethic_helpers.checker.trees import conjuncts, find, joined, names, relations, replaced
 from alethic_helpers.notation.links import RawLink
 from alethic_helpers.notation.tokens import Token
 
@@ -99,6 +99,18 @@ def _with_sign(tokens: Sequence[Token], setting: Setting, is_upper: bool) -> lis
 
 
 def _relation(link: RawLink, sides: list[list[Token]], setting: Setting) -> Term:
+    pairs = [(sides[0], sides[1])]
+    for expand in setting.grammar.expanders if setting.scope.setups else ():
+        pairs = [one for pair in pairs for one in expand(pair, link.relation, setting)]
+    found = [_one_relation(link, pair, setting) for pair in pairs]
+    return (
+        found[0]
+        if len(found) == 1
+        else joined("and", dict.fromkeys(part for one in found for part in conjuncts(one)))
+    )
+
+
+def _one_relation(link: RawLink, sides: Sides, setting: Setting) -> Term:
     reader = Reader([], setting)
     is_negated = bool(link.modulus) and link.relation == "\\equiv" and sides[0][-1:] == ["\\not"]
     left, right = reader.read(sides[0][:-1] if is_negated else sides[0]), reader.read(sides[1])
@@ -115,9 +127,7 @@ def _relation(link: RawLink, sides: list[list[Token]], setting: Setting) -> Term
     if not is_matrix(left) and not is_matrix(right):
         return Term(op, left, right)
     shape = left if is_matrix(left) else right
-    left, right = (
-        shape.with_args(*[ZERO] * len(shape.args)) if side is ZERO else side for side in (left, right)
-    )
+    left, right = (shaped_like(side, shape) for side in (left, right))
     if op not in ("eq", "approx", "to") or (left.op, left.name) != (right.op, right.name):
         raise Unsure("shapes_differ")
     return joined("and", (Term(op, a, b) for a, b in zip(left.args, right.args, strict=True)))

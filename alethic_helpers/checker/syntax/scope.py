@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import takewhile
+from typing import Any
 
-from alethic_helpers.checker.claims.declarations import Declaration, merged
+from alethic_helpers.checker.claims.declarations import BadLine, Declaration, merged
+from alethic_helpers.checker.claims.setups import Setup
 from alethic_helpers.checker.kernel.terms import ONE, Term
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.report import Problem
 from alethic_helpers.checker.syntax.units import parse_unit
 from alethic_helpers.checker.trees import find, names
+from alethic_helpers.errors import AlethicError
 from alethic_helpers.notation.tokens import to_latex
+
+_CLOSED = ("bracket", "trace")  # numbers, although they are made of operators
 
 
 class Scope:
-    def __init__(self, declarations: Sequence[Declaration]) -> None:
+    def __init__(self, declarations: Sequence[Declaration], setups: Sequence[Setup] = ()) -> None:
         self.problems: list[Problem] = []
+        self.setups = list(setups)
+        self.kept: dict[object, Any] = {}  # what the theories have made of those
+        self.families: dict[tuple[str, ...], list[str]] = {}  # the labels of a tensor's components
+        self.partials: dict[str, Term] = {}  # for a derivative that stands alone as an operator, its variable
         self.by_label: dict[str, Declaration] = {}  # by the label of a symbol, a function or a component
         self.units: dict[str, Term] = {}
         self.whole: set[str] = set()  # indices and dummies that are not declared, and run over whole numbers
@@ -29,10 +40,50 @@ class Scope:
         self._lengths: dict[str, list[int]] = {}  # of the names that start with a token, longest first
         for declaration in self._merge(declarations):
             self._add(declaration)
-        for name, group in self._by_name.items():
-            group.sort(key=lambda d: (not d.indices, d.displays is None, not d.broken))
-            self._lengths[name[0]] = sorted({len(name), *self._lengths.get(name[0], ())}, reverse=True)
         self.arguments = {name for declaration in self.by_label.values() for name in declaration.arguments}
+
+    def active(self, keywords: Container[str], display: int | None = None) -> list[Setup]:
+        return [
+            one
+            for one in self.setups
+            if one.keyword in keywords
+            and (display is None or one.displays is None or display in one.displays)
+        ]
+
+    @contextmanager
+    def reading(self, setup: Setup) -> Iterator[None]:
+        """A line that cannot be read is reported, and costs only the links that need it."""
+        try:
+            yield
+        except (BadLine, AlethicError) as error:
+            self.problems.append(Problem(setup.line, str(error)))
+
+    def add(self, declaration: Declaration) -> str:
+        """For a name that a theory implies. Returns its label."""
+        if declaration not in self._labels:
+            self._add(declaration)
+            self.arguments |= set(declaration.arguments)
+        return self._labels[declaration]
+
+    def adopt(self, name: str, sort: str = "symbol", kind: str = "real", like: Term | None = None) -> str:
+        """For a name that a lowering makes up. A function takes the arguments of the one that it is `like`."""
+        model = self.by_label.get(like.name) if like else None
+        arguments, unit = (model.arguments, model.unit) if model else ((), "")
+        return self.add(Declaration(0, sort, (name,), arguments, kind=kind, unit=unit))
+
+    def redeclare(self, old: Declaration, new: Declaration) -> None:
+        label = self._labels[new] = self._labels[old]
+        self.by_label[label] = new
+        self._by_name[old.name] = [new if one is old else one for one in self._by_name[old.name]]
+        self.arguments |= set(new.arguments)
+
+    def labelled(self, name: Sequence[str], display: int) -> list[str]:
+        """The labels that a name in a line of claims stands for."""
+        found = self.find(name, 0, display)
+        if found and (found.name == tuple(name) or tuple(name) not in self.families):
+            return self.components(found) or [self.label(found)]
+        stem = tuple(takewhile(lambda token: token not in ("_", "^", "("), name))
+        return self.families.get(tuple(name)) or self.families.get(stem, [])
 
     def _merge(self, declarations: Sequence[Declaration]) -> list[Declaration]:
         integers = {d.name for d in declarations if "integer" in d.kind and d.sort == "symbol"}
@@ -48,7 +99,10 @@ class Scope:
         return list(seen.values())
 
     def _add(self, declaration: Declaration) -> None:
-        self._by_name.setdefault(declaration.name, []).append(declaration)
+        name = declaration.name
+        self._by_name.setdefault(name, []).append(declaration)
+        self._by_name[name].sort(key=lambda d: (not d.indices, d.displays is None, not d.broken))
+        self._lengths[name[0]] = sorted({len(name), *self._lengths.get(name[0], ())}, reverse=True)
         meaning = replace(declaration, line=0, displays=None)
         if meaning in self._meanings:  # declared in the same way for another range, it is the same thing
             self._labels[declaration] = self._meanings[meaning]
@@ -64,10 +118,10 @@ class Scope:
             except Unsure as error:
                 why = reason("no_dimensions", why=error.reason, name=label)
                 self.problems.append(Problem(declaration.line, str(why)))
-        for name in (label, *self.components(declaration)):
-            self.by_label[name] = declaration
+        for one in (label, *self.components(declaration)):
+            self.by_label[one] = declaration
             if unit:
-                self.units[name] = unit
+                self.units[one] = unit
 
     def find(self, tokens: Sequence[str], at: int, display: int) -> Declaration | None:
         """The longest declared name that starts at `at`."""
@@ -130,7 +184,9 @@ class Scope:
         return label not in self.by_label or self.by_label[label].name in self.arguments
 
     def has_operators(self, term: Term) -> bool:
-        return any(self.sort(name) == "operator" for name in term.free)
+        if term.op in _CLOSED or not any(self.sort(name) == "operator" for name in term.free):
+            return False
+        return term.op == "var" or any(map(self.has_operators, term.args))
 
     def is_real(self, term: Term) -> bool:
         """Whether nothing in it speaks of complex numbers."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from alethic_helpers.checker.kernel.terms import ONE, TWO, ZERO, E, Term
 from alethic_helpers.checker.reasons import Unsure
-from alethic_helpers.checker.trees import joined, rational
+from alethic_helpers.checker.trees import EVALUATED, domain, find, joined, rational
 
 Rows = Sequence[Sequence[Term]]
 
@@ -46,35 +46,72 @@ def each(value: Term, change: Callable[[Term], Term]) -> Term:
     return value.with_args(*map(change, value.args)) if is_matrix(value) else change(value)
 
 
+def shaped_like(value: Term, shape: Term) -> Term:
+    """Zero and a remainder fit any shape. Beside a square matrix, a number stands for a multiple of the unit."""
+    if value is ZERO or value.op in ("order", "dots"):
+        return shape.with_args(*[value] * len(shape.args))
+    if is_matrix(value) or not is_square(shape):
+        return value
+    size = range(len(rows_of(shape)))
+    return matrix([[value if row == column else ZERO for column in size] for row in size])
+
+
+def blocks(rows: Rows) -> Term:
+    """A matrix whose entries may be square matrices of one size."""
+    shape = next((one for row in rows for one in row if is_matrix(one)), None)
+    if not shape:
+        return matrix(rows)
+    shaped = [[shaped_like(one, shape) for one in row] for row in rows]
+    if any(one.name != shape.name or not is_matrix(one) for row in shaped for one in row):
+        raise Unsure("shapes_differ")
+    return matrix([sum(parts, ()) for row in shaped for parts in zip(*map(rows_of, row), strict=True)])
+
+
 def add(terms: Sequence[Term]) -> Term:
     if not any(map(is_matrix, terms)):
         return joined("add", terms)
-    terms = [term for term in terms if term is not ZERO]
+    shape = next(filter(is_matrix, terms))
+    terms = [shaped_like(term, shape) for term in terms]
     if len({(term.op, term.name) for term in terms}) > 1:
         raise Unsure("shapes_differ")
     return terms[0].with_args(
-        *(joined("add", entries) for entries in zip(*(term.args for term in terms), strict=True))
+        *(
+            joined("add", (one for one in entries if one is not ZERO))
+            for entries in zip(*(term.args for term in terms), strict=True)
+        )
     )
 
 
 def negate(value: Term) -> Term:
-    return each(value, Term.__neg__)
+    return each(value, lambda entry: ZERO if entry is ZERO and is_matrix(value) else -entry)
 
 
 def _dot(left: Sequence[Term], right: Sequence[Term]) -> Term:
-    return joined("add", (a * b for a, b in zip(left, right, strict=True)))
+    return joined("add", (one for a, b in zip(left, right, strict=True) if (one := _times(a, b)) is not ZERO))
+
+
+def _times(a: Term, b: Term) -> Term:
+    """Most entries of a unit vector or a Pauli matrix are zero. What may have no value is kept."""
+    if ZERO in (a, b) and not domain(a * b, True) and not find(EVALUATED, a, b):
+        return ZERO
+    return b if a is ONE else a if b is ONE else a * b
 
 
 def multiply(left: Term, right: Term, sign: str = "") -> Term:
     if is_matrix(left) != is_matrix(right):
-        return each(left, lambda a: each(right, lambda b: multiply(a, b)))
+        return each(
+            left, lambda a: each(right, lambda b: _times(a, b) if {a, b} & {ZERO, ONE} else multiply(a, b))
+        )
     if not is_matrix(left):
         return Term("mul", *left.args, right) if left.op == "mul" else left * right
     a, b = left.args, right.args
     if is_vector(left) and left.name == right.name and sign == "\\cdot":
         return _dot(a, b)
     if left.name == right.name == "3x1" and sign == "\\times":
-        return vector([a[at - 2] * b[at - 1] - a[at - 1] * b[at - 2] for at in range(3)])
+        pairs = ((_times(a[at - 2], b[at - 1]), _times(a[at - 1], b[at - 2])) for at in range(3))
+        return vector(
+            [one if other is ZERO else -other if one is ZERO else one - other for one, other in pairs]
+        )
     rows, columns = rows_of(left), rows_of(transpose(right))
     if len(rows[0]) != len(columns[0]):
         raise Unsure("shapes_differ")

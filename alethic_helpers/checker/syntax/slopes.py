@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from alethic_helpers.checker.kernel.terms import ZERO, Term, bind, variable
+from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, bind, variable
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.syntax.cursor import Cursor, label_of
-from alethic_helpers.checker.syntax.shapes import each, is_matrix
+from alethic_helpers.checker.syntax.shapes import determinant, each, is_matrix
 from alethic_helpers.checker.trees import contains, find, is_name, names, replaced
 
 _HELD = variable("#held")
@@ -31,10 +31,21 @@ def _has_sibling_variable(reader: Cursor, body: Term, by: Term) -> bool:
     return any(label in declared and declared[label].name in siblings for label in names(body))
 
 
+def lone_derivative(reader: Cursor, by: Term) -> Term:
+    """As an operator, which acts on all that follows it."""
+    if by.op != "var" or "#" in by.name:
+        raise Unsure("lone_derivative")
+    label = reader.scope.adopt(f"\\partial_{{{by.name}}}", "operator")
+    reader.scope.partials[label] = by
+    reader.notes.variables.add(by.name)
+    return variable(label)
+
+
 def differentiate(reader: Cursor, body: Term, by: Term, may_be_flat: bool = False) -> Term:
     if is_matrix(body):
         return each(body, lambda part: differentiate(reader, part, by, may_be_flat or contains(body, by)))
-    reader.commuting(body)
+    if reader.scope.has_operators(body):
+        return lone_derivative(reader, by) * body
     if by.op == "call":
         return _along(reader, body, by)
     if reader.scope.sort(by.name) != "real" and not (body.op == "call" or reader.scope.is_real(by)):
@@ -77,13 +88,34 @@ def _by_function(reader: Cursor, body: Term, by: Term) -> Term:
         and not find("call", *call.args)
         and (call.name in composed or call.name in reader.setting.varying)
     ]
-    if hiding:
-        raise Unsure("hidden_dependence", name=min(hiding), by=by.name)
+    if hiding or (len(by.args) > 1 and find(("diff", "by"), body)):
+        return Term("by", body, by)  # it is taken once the definitions are written out
     return slope(body, by) if contains(body, by) else ZERO
+
+
+def _holding(reader: Cursor, body: Term, by: Term) -> Term:
+    """A quotient of two Jacobians, in the variables that the state's functions are declared with."""
+    axes, *held = reader.setting.held
+    reader.notes.variables |= axes.free
+    if by in held or len(held) + 1 != len(axes.args):
+        raise Unsure("what_is_held", name=by.name or "a derivative")
+    if {by, *held} == set(axes.args):
+        return slope(body, by)
+
+    def jacobian(first: Term) -> Term:
+        return determinant([[_plain_slope(one, axis) for axis in axes.args] for one in (first, *held)])
+
+    return jacobian(body) / jacobian(by)
+
+
+def _plain_slope(body: Term, by: Term) -> Term:
+    return ONE if body is by else slope(body, by) if by.name in body.free else ZERO
 
 
 def partial(reader: Cursor, body: Term, by: Term, may_be_flat: bool = False) -> Term:
     """A derivative written with ∂."""
+    if reader.setting.held:
+        return _holding(reader, body, by)
     if by.op == "call":
         return each(body, lambda part: _by_function(reader, part, by))
     declared = reader.scope.by_label

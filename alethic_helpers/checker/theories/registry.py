@@ -7,14 +7,30 @@ from alethic_helpers.checker.theories import (
     algebra,
     approximation,
     calculus,
+    curvilinear,
+    definitions,
     functions,
+    indices,
     inequalities,
     linear,
+    matching,
     operators,
     quantities,
+    special,
+    states,
+    thermodynamics,
+    variations,
 )
 
 THEORIES = (
+    thermodynamics.THEORY,
+    matching.THEORY,
+    states.THEORY,
+    indices.THEORY,
+    special.THEORY,
+    variations.THEORY,
+    curvilinear.THEORY,
+    definitions.THEORY,
     quantities.THEORY,
     approximation.THEORY,
     operators.THEORY,
@@ -31,4 +47,7 @@ _NOTATION = [entry for theory in THEORIES for entry in theory.notation]
 GRAMMAR = Grammar(
     {first: tuple(read for token, read in _NOTATION if token == first) for first, _ in _NOTATION},
     tuple(suffix for theory in THEORIES for suffix in theory.suffixes),
+    tuple(theory.declare for theory in THEORIES if theory.declare),
+    tuple(theory.expand for theory in THEORIES if theory.expand),
+    tuple(theory.absorbs for theory in THEORIES if theory.absorbs),
 )

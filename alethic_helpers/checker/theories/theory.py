@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from alethic_helpers.checker.findings import Verdict
 from alethic_helpers.checker.search.prover import Tactic
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.syntax.cursor import Notation, Suffix
+from alethic_helpers.checker.syntax.cursor import Absorber, Declarer, Expander, Notation, Suffix
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,9 @@ class Bench:
 
 @dataclass(frozen=True)
 class Theory:
+    declare: Declarer | None = None
+    expand: Expander | None = None
+    absorbs: Absorber | None = None
     notation: Sequence[tuple[str, Notation]] = ()  # by its first token, or by "" for any
     suffixes: Sequence[Suffix] = ()
     tactics: Sequence[Tactic] = ()  # each proposes steps to the kernel for one relation

@@ -11,7 +11,7 @@ from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.syntax.cursor import Cursor, Notation
 from alethic_helpers.checker.syntax.names import read_name
 from alethic_helpers.checker.syntax.shapes import is_matrix
-from alethic_helpers.checker.syntax.slopes import differentiate, partial, slope
+from alethic_helpers.checker.syntax.slopes import differentiate, lone_derivative, partial, slope
 from alethic_helpers.checker.trees import contains, find, is_name, joined, replaced
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token
@@ -35,7 +35,7 @@ def _variables(reader: Cursor, tokens: Sequence[Token]) -> list[Term] | None:
             if "d" in tokens and reader.lookup(["d"]):
                 return None
             raise
-        if not is_name(by):
+        if not is_name(by) and not reader.setting.held:
             return None
         order = "".join(inner.argument()) if inner.accept("^") else "1"
         if order not in list("123456"):
@@ -56,11 +56,13 @@ def _quotient(reader: Cursor, top: Sequence[Token], bottom: Sequence[Token]) -> 
     inner = reader.inner(top[1:])
     if ("".join(inner.argument()) if inner.accept("^") else "1") != str(len(variables)):
         raise Unsure("derivative_order")
+    if not inner.peek() and not reader.starts_factor():
+        return joined("mul", (lone_derivative(reader, by) for by in variables))
     is_named = reader.is_one_name(inner.tokens[inner.at :])
     body = function = inner.whole() if inner.peek() else operand(reader)
     if body.op == "call" and not body.free:
         raise Unsure("derivative_at_point")
-    if body.op == "var":
+    if body.op == "var" and not reader.setting.held and not reader.scope.has_operators(body):
         reader.notes.differentiated.update(
             (body.name, by.name) for by in variables if by.op == "var" and by is not body
         )
@@ -104,8 +106,6 @@ def _at_point(reader: Cursor, value: Term, function: Term) -> Term:
 
 def operand(reader: Cursor) -> Term:
     """What a derivative acts on: the bracket after it, or else the rest of the product."""
-    if not reader.starts_factor():
-        raise Unsure("lone_derivative")
     what, is_bracket = reason("reach_of", name="a derivative"), reader.peek() in ("(", "[", "\\{")
     reader.in_operand += 1
     value = reader.factor()
@@ -141,6 +141,8 @@ def _with_subscript(reader: Cursor) -> Term | None:
     variables = [reader.read(reader.argument())] * (2 if reader.accept("^", "2") else 1)
     if not is_name(variables[0]):
         raise Unsure("index_notation", name="\\partial")
+    if not reader.starts_factor():
+        return joined("mul", (lone_derivative(reader, by) for by in variables))
     body = operand(reader)
     for by in variables:
         body = partial(reader, body, by)
@@ -190,7 +192,13 @@ def _bracket(reader: Cursor) -> Term | None:
         acted_on = [Token("{"), *reader.tokens[start : reader.at], Token("}")]
         pairs = zip([Token("+"), *signs], terms, strict=True)
         return reader.read([token for sign, term in pairs if term for token in (sign, *term, *acted_on)])
-    if "\\partial" in inside and reader.accept("_") and "=" not in reader.ahead().argument():
+    is_evaluated = reader.ahead().scripts()[1] not in ([], ["2"])
+    if (
+        "\\partial" in inside
+        and not is_evaluated
+        and reader.accept("_")
+        and "=" not in reader.ahead().argument()
+    ):
         return _held_fixed(reader, inside)
     return None
 

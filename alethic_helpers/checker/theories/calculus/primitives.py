@@ -70,6 +70,7 @@ def _candidates(prover: Prover, total: Term, goal: Term) -> Iterator[Term]:
         inner = prover.branch(context)
         try:
             take_instances(inner, opened(total, point))
+            give_values(inner, opened(total, point))
             eliminate(inner)
             found = _primitive(inner, opened(total, point), point)
         except Rejected:

@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term
-from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.reasons import reason as reason
 from alethic_helpers.checker.syntax import shapes
 from alethic_helpers.checker.syntax.cursor import Cursor
 from alethic_helpers.checker.syntax.names import vector_named
-from alethic_helpers.checker.syntax.slopes import slope
+from alethic_helpers.checker.syntax.slopes import slope as slope
+from alethic_helpers.checker.theories.linear.nabla import nabla
 from alethic_helpers.checker.theories.theory import Theory
-from alethic_helpers.checker.trees import joined, names
+from alethic_helpers.checker.trees import joined
+from alethic_helpers.checker.trees import names as names
 from alethic_helpers.notation.segments import split_at
-from alethic_helpers.notation.tokens import Token
+from alethic_helpers.notation.tokens import Token as Token
 
 _AXIS = re.compile(r"(?:\\hat|\\mathbf|\\vec|[{}])+(?:([xyzijk])|\\([ij])math|e\}?_([xyz123]))\}?")
 
@@ -25,8 +28,9 @@ def _matrix(reader: Cursor) -> Term:
     ]
     if len({len(row) for row in rows}) != 1 or (is_determinant and len(rows) != len(rows[0])):
         raise Unsure("shapes_differ")
-    entries = [[reader.number(cell) for cell in row] for row in rows]
-    return shapes.determinant(entries) if is_determinant else shapes.matrix(entries)
+    entries = [[shapes.each(reader.read(cell), reader.commuting) for cell in row] for row in rows]
+    value = shapes.blocks(entries)
+    return shapes.determinant(shapes.rows_of(value)) if is_determinant else value
 
 
 def _of_matrix(reader: Cursor) -> Term | None:
@@ -40,45 +44,6 @@ def _of_matrix(reader: Cursor) -> Term | None:
         shapes.determinant(rows)
         if name == "\\det"
         else joined("add", (row[at] for at, row in enumerate(rows)))
-    )
-
-
-def _nabla(reader: Cursor) -> Term | None:
-    """In Cartesian coordinates only."""
-    if not (
-        reader.accept("\\nabla") or reader.accept("\\vec", "\\nabla") or reader.accept("\\mathbf", "\\nabla")
-    ):
-        return None
-    sign = (
-        "^2" if reader.accept("^", "2") else reader.take() if reader.peek() in ("\\cdot", "\\times") else ""
-    )
-    body = shapes.each(reader.factor(), reader.commuting)
-    if not all(reader.lookup([axis]) for axis in "xyz"):
-        raise Unsure("nabla_coordinates")
-    axes = [reader.read([Token(axis)]) for axis in "xyz"]
-    labels = {axis.name for axis in axes}
-    if any(axis.op != "var" for axis in axes):
-        raise Unsure("nabla_coordinates")
-    if names(body) and labels.isdisjoint(body.free):
-        reader.notes.flat = reason("flat", name=min(names(body)), by="x, y, z")
-    reader.notes.variables |= labels
-    for part in body.args if shapes.is_matrix(body) else [body]:
-        reader.notes.differentiated.update(
-            (part.name, by) for by in labels if part.op == "var" and part not in axes
-        )
-    if sign == "^2":
-        return shapes.each(
-            body, lambda part: joined("add", (slope(slope(part, axis), axis) for axis in axes))
-        )
-    if not sign:
-        return shapes.vector([slope(shapes.scalar(body), axis) for axis in axes])
-    if not shapes.is_matrix(body) or body.name != "3x1":
-        raise Unsure("shapes_differ")
-    field = body.args
-    if sign == "\\cdot":
-        return joined("add", map(slope, field, axes))
-    return shapes.vector(
-        [slope(field[at - 1], axes[at - 2]) - slope(field[at - 2], axes[at - 1]) for at in range(3)]
     )
 
 
@@ -107,7 +72,7 @@ THEORY = Theory(
     notation=[
         *((f"\\begin{{{kind}matrix}}", _matrix) for kind in "pbv"),
         *((name, _of_matrix) for name in ("\\det", "\\tr", "\\Tr")),
-        *((token, _nabla) for token in ("\\nabla", "\\vec", "\\mathbf")),
+        *((token, nabla) for token in ("\\nabla", "\\vec", "\\mathbf")),
         ("", _implied),
     ]
 )

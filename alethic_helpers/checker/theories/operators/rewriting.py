@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from alethic_helpers.checker.kernel.polynomials import Polynomial, as_term
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, gap
@@ -10,7 +10,7 @@ from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.trees import joined
 
 Word = tuple[Term, ...]
-_MAX_RULES = 40
+_MAX_RULES = 60
 _MAX_WORD = 6
 
 
@@ -33,11 +33,13 @@ def _place(word: Word, part: Word) -> int:
 class Rules:
     """Each rule is a known equation, filed under its leading word with that word's coefficient."""
 
-    def __init__(self, prover: Prover) -> None:
+    def __init__(self, prover: Prover, is_number: Callable[[Word], bool] = lambda _: False) -> None:
+        self.is_number = is_number
         self.prover, self.ring = prover, prover.context.ring
         self.rules: dict[Word, tuple[Term, Term]] = {}
         self.scalars: list[Term] = []  # equations between numbers that follow
         self.is_complete = True
+        self.is_blocked = False  # a short rule was left out, and not only long ones
         self._pairs: list[tuple[Word, Word]] = []
 
     def words(self, term: Term) -> dict[Word, Polynomial]:
@@ -81,17 +83,17 @@ class Rules:
         elif not self.prover.combine(
             equation, cited=[*cited, *(-one if at % 3 == 1 else one for at, one in enumerate(used))]
         ):
-            self.is_complete = False
+            self.is_complete, self.is_blocked = False, True
             return
         coefficient = as_term(words[lead])
-        if not lead:
+        if not lead or self.is_number(lead) or (len(words) == 1 and self._is_state(lead)):
             self.scalars.append(equation)
         elif (
             len(lead) > _MAX_WORD
             or len(self.rules) >= _MAX_RULES
             or not self.prover.show(Term("ne", ZERO, coefficient))
         ):
-            self.is_complete = False
+            self.is_complete, self.is_blocked = False, self.is_blocked or len(lead) <= _MAX_WORD
         else:
             older = [self.rules.pop(word)[0] for word in list(self.rules) if _place(word, lead) >= 0]
             self.rules[lead] = equation, coefficient
@@ -100,6 +102,11 @@ class Rules:
             ]
             for one in older:
                 self.add(gap(one), [one, ONE, ONE])
+
+    @staticmethod
+    def _is_state(word: Word) -> bool:
+        """A state is not zero, so only its coefficient can be."""
+        return len(word) == 1 and word[0].name.startswith(("|", "\\langle"))
 
     def completing(self) -> Iterator[None]:
         """Adds what follows where two leading words overlap. It yields after each new rule."""

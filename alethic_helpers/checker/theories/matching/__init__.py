@@ -1,0 +1,341 @@
+"""Equal coefficients, and constants that a step chooses or a limit fixes."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from alethic_helpers.checker.findings import Refuted, Verdict, holds, relying_on
+from alethic_helpers.checker.kernel import signs as sg
+from alethic_helpers.checker.kernel.context import Context
+from alethic_helpers.checker.kernel.polynomials import as_term
+from alethic_helpers.checker.kernel.terms import (
+    INFINITY,
+    ZERO,
+    Rejected,
+    Term,
+    bind,
+    gap,
+    opened,
+    substitute,
+    variable,
+)
+from alethic_helpers.checker.kernel.terms import ONE as ONE
+from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.search.pivots import cleared, pivots
+from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.theories.lowering import (
+    by_shape,
+    equations,
+    formal,
+    pruned,
+    relation_of,
+    slope_of,
+    unfolded,
+    with_relation,
+    worked,
+)
+from alethic_helpers.checker.theories.matching.series import INDEX, coefficients
+from alethic_helpers.checker.theories.theory import Bench, Theory
+from alethic_helpers.checker.trees import (
+    DOTS,
+    as_equations,
+    find,
+    is_endless,
+    joined,
+    names,
+    rational,
+    rebuilt,
+    replaced,
+)
+from alethic_helpers.checker.trees import conjuncts as conjuncts
+
+_MAX_ORDER = 6
+
+
+def _order_by_order(question: Question, bench: Bench) -> Verdict:
+    """Whatever has no expansion among the premises does not depend on the small parameter."""
+    name, context = question.small[0], formal(question)
+
+    def degree(term: Term) -> int:
+        return int(
+            max(
+                (
+                    dict(shape).get(variable(name), 0)
+                    for shape in by_shape(context.normal(term), frozenset([name]))
+                ),
+                default=0,
+            )
+        )
+
+    def without_rest(term: Term) -> Term:
+        return pruned(
+            rebuilt(as_equations(term), lambda part: ZERO if part.op == "order" or part is DOTS else part)
+        )
+
+    relations = [relation_of(one) for one in question.statement.premises if name in one.free]
+    counts = [degree(one.args[0]) for one in find("order", *relations)]
+    counts += [
+        degree(without_rest(one).args[1]) + 1
+        for one in relations
+        if one.op == "approx" and not find("order", one)
+    ]
+    count = min([*counts, _MAX_ORDER if counts else 3])
+    if name in question.statement.goal.free:
+        raise Unsure("cannot_lower", what=f"a step of one order that still has {name}")
+    plain = [with_relation(one, without_rest(relation_of(one))) for one in question.statement.premises]
+    plain = [_not_general_in(one, name) for one in plain]
+    question = unfolded(
+        question.restated(premises=plain),
+        lambda _, head, body: name in body.free and head.name not in names(question.statement.goal),
+    )
+    premises = []
+    for premise in question.statement.premises:
+        relation = relation_of(premise)
+        if name not in premise.free:
+            premises.append(premise)
+        elif relation.op == "eq" and not _has_operators(relation, question):
+            term = worked(gap(relation))
+            for _ in range(count):
+                value = as_term(context.normal(substitute(term, {name: ZERO})))
+                premises += [with_relation(premise, Term("eq", value, ZERO))] * (value is not ZERO)
+                term = slope_of(term, name)
+        elif relation.op == "eq":
+            shapes = by_shape(context.normal(gap(relation)), frozenset([name]))
+            premises += [
+                Term("eq", as_term(one), ZERO)
+                for shape, one in shapes.items()
+                if not shape or (shape[0][0].op == "var" and len(shape) == 1 and shape[0][1] < count)
+            ]
+    conditions = (one for one in question.statement.conditions if name not in one.free)
+    return relying_on(
+        bench.ask(replace(question.restated(None, premises, conditions), regimes={})), "equal_coefficients"
+    )
+
+
+def _has_operators(term: Term, question: Question) -> bool:
+    return question.scope.has_operators(term)
+
+
+def _not_general_in(premise: Term, name: str) -> Term:
+    if premise.op != "all" or name not in premise.args[0].free:
+        return premise
+    own = [one for one in premise.args[0].args if one.name != name]
+    guards = (one for one in premise.args[1].args if name not in one.free)
+    return Term("all", Term("list", *own), Term("and", *guards), premise.args[2]) if own else premise.args[2]
+
+
+def _for_some(question: Question, bench: Bench) -> Verdict:
+    """The goal is solved for its new constant, and that must not vary."""
+    goal, context = question.statement.goal, formal(question)
+    own = [name for name in question.chosen if name in goal.free]
+    places = sorted({name for call in find("call", goal) for name in call.free})
+    if len(own) != 1 or goal.op != "eq" or not places or own[0] in names(*question.statement.premises):
+        raise Unsure("cannot_lower", what="a step with several new constants; use `solves`")
+    found = [
+        one
+        for one in pivots(context.ring, cleared(context, context.normal(worked(gap(goal))))[1])
+        if one.atom is variable(own[0])
+    ]
+    is_free = question.scope.kind(own[0]) in ("real", "complex") and not any(
+        own[0] in one.free for one in question.declared
+    )
+    has_gap = any(
+        one.op == "ne" and one.free & set(places) and not find("call", one)
+        for one in question.statement.conditions
+    )
+    if not found or found[0].exponent != 1 or not is_free or has_gap:
+        raise Unsure("not_any_constant", name=own[0])
+    value = as_term(context.normal(found[0].value))
+    conditions = [one for one in question.statement.conditions if own[0] not in one.free]
+    conditions.append(Term("ne", as_term(found[0].coefficient), ZERO))
+    asked = question.restated(
+        equations(bind("diff", name, value, variable(name), hint=name) for name in places),
+        conditions=conditions,
+    )
+    return relying_on(bench.ask(asked), "constant_of_integration")
+
+
+def _independent_powers(question: Question) -> Question | None:
+    """Of equations between operators, in variables that they hold for."""
+    general = [
+        one
+        for one in question.statement.premises
+        if one.op == "all" and _has_operators(one, question) and not find(("call", "ket", "bra"), one)
+    ]
+    if not general:
+        return None
+    moving = frozenset().union(*(one.args[0].free for one in general))
+    others = [one for one in question.statement.premises if one not in general]
+    relations = list(map(relation_of, general))
+    if moving & question.statement.goal.free.union(*(one.free for one in others)) or any(
+        one.args[1].args or one.args[2].op != "eq" for one in general
+    ):
+        return question.restated(premises=[*others, *relations])
+    # A name that a formula in them gives varies with them, so only what follows without it may be matched.
+    tied = [
+        one
+        for one in relations
+        if one.args[0].free.isdisjoint(moving) and one.args[0].free - one.args[1].free
+    ]
+    terms = [gap(one) for one in relations if one not in tied]
+    terms += [b.args[1] - a.args[1] for at, a in enumerate(tied) for b in tied[:at] if a.args[0] is b.args[0]]
+    context = formal(question)
+    shapes = [one for term in terms for one in by_shape(context.normal(term), moving).items()]
+    if not terms or any(atom.op != "var" for shape, _ in shapes for atom, _ in shape):
+        return question.restated(premises=[*others, *relations])
+    matched = question.restated(premises=[*others, *(Term("eq", ZERO, as_term(one)) for _, one in shapes)])
+    return replace(matched, theorems=question.theorems | {"equal_coefficients"})
+
+
+def _base(term: Term) -> Term | None:
+    """The variable of the series in it: what is raised to the index, or else the last that a term of it has."""
+    for total in (one for one in find("sum", term) if is_endless(one) and not one.loose):
+        bases = [
+            one.args[0]
+            for one in find("pow", total)
+            if one.args[1].loose and one.args[0].op in ("var", "call")
+        ]
+        if bases:
+            return bases[0]
+    return None
+
+
+def _matched(term: Term, candidates: list[Term], question: Question, context: Context) -> list[Term] | None:
+    families = question.scope.kept.get("orthogonal", set())
+    for base in candidates:
+        x = variable(question.scope.adopt("\\xi  ", kind="positive"))
+        own = replaced(term, {base: x})
+        with suppress(Rejected):
+            if base.op == "var" or not base.free & own.free:
+                return coefficients(context.knowing(Term("lt", ZERO, x)), own, x, families)
+    return None
+
+
+def _of_series(question: Question) -> Question | None:
+    question.scope.whole.add(INDEX.name)
+    question = unfolded(
+        question, lambda _, head, body: head.op == "call" and any(map(is_endless, find("sum", body)))
+    )
+    context, premises, is_new = formal(question), [], False
+    for premise in question.statement.premises:
+        relation = relation_of(premise)
+        if not any(map(is_endless, find("sum", premise))):
+            premises.append(premise)
+            continue
+        if premise.op != "all" or relation.op != "eq":
+            continue
+        term = worked(gap(relation))
+        base = _base(term)
+        own = [*([base] if base and base.free <= premise.args[0].free else []), *premise.args[0].args]
+        found = _matched(term, own, question, context)
+        if found is None:
+            return None
+        free = premise.args[0].free
+        premises += [one for one in found if one.free.isdisjoint(free)]
+        if any(one.free & free for one in found):
+            return None
+        is_new = True
+    goal = question.statement.goal
+    if any(map(is_endless, find("sum", goal))):
+        term = worked(gap(goal)) if goal.op == "eq" else ZERO
+        base = _base(term)
+        found = _matched(term, [base], question, context) if base and find("call", term) else None
+        if found is None:
+            return None
+        index = variable(question.scope.adopt("m  ", kind="integer"))
+        goal = joined(
+            "and", [substitute(relation_of(one), {INDEX.name: index}) for one in found] or [equations([])]
+        )
+        guards = [
+            substitute(guard, {INDEX.name: index})
+            for one in found
+            if one.op == "all"
+            for guard in one.args[1].args
+        ]
+        return question.restated(goal, premises, [*question.statement.conditions, *guards])
+    return question.restated(premises=premises) if is_new else None
+
+
+def _limit_as_equations(relation: Term, question: Question) -> list[Term] | None:
+    """For a sum of powers or of exponentials: what grows must vanish, and what stays is the limit."""
+    limit, value = relation.args if relation.op == "eq" else (ZERO, ZERO)
+    if limit.op != "lim" or limit.args[1] not in (INFINITY, ZERO) or find(("inf", "lim"), value):
+        return None
+    x = variable(question.scope.adopt("\\xi  ", kind="positive"))
+    context, found, steady = formal(question).knowing(Term("lt", ZERO, x)), [], ZERO
+    shapes = by_shape(context.normal(worked(opened(limit, x))), x.free)
+    for shape, coefficient in shapes.items():
+        rate = joined(
+            "add",
+            (
+                as_term({((), ()): Fraction(power)}) * atom.args[0] / x
+                for atom, power in shape
+                if atom.op == "exp"
+            ),
+        )
+        power = dict(shape).get(x, 0)
+        if (
+            any(atom is not x and atom.op != "exp" for atom, _ in shape)
+            or x.name in as_term(context.normal(rate)).free
+        ):
+            return None
+        signs = context.signs(as_term(context.normal(rate)))
+        if signs not in (sg.POSITIVE, sg.NEGATIVE, sg.NIL) or (
+            limit.args[1] is ZERO and (signs != sg.NIL or rational(limit.args[2]) != 1)
+        ):
+            return None
+        if signs == sg.POSITIVE or (signs == sg.NIL and (power > 0) == (limit.args[1] is INFINITY) and power):
+            found.append(Term("eq", as_term(coefficient), ZERO))
+        elif not shape:
+            steady = as_term(coefficient)
+    return (
+        [*found, Term("eq", steady, value)]
+        if sum(any(atom.op == "exp" for atom, _ in one) for one in shapes) <= 2
+        else None
+    )
+
+
+def _of_limits(question: Question) -> Question | None:
+    question = unfolded(question, lambda _, head, __: head.op == "call")
+    premises = []
+    for premise in (
+        one for one in question.statement.premises if one.op != "defined" or one.args[0].op != "lim"
+    ):
+        found = (
+            _limit_as_equations(relation_of(premise), question)
+            if find("lim", premise)
+            else [relation_of(premise)]
+        )
+        if found is None:
+            return None
+        premises += [with_relation(premise, one) for one in found]
+    return question.restated(premises=premises)
+
+
+def _examine(question: Question, bench: Bench) -> Verdict:
+    statement = question.statement
+    if question.small:
+        return _order_by_order(question, bench)
+    if set(question.chosen) & statement.goal.free:
+        return _for_some(question, bench)
+    if matched := _independent_powers(question):
+        return relying_on(bench.ask(matched), *matched.theorems - question.theorems)
+    if question.approach or find(("approx", "order", "dots"), *question.terms):
+        return bench.ask(question)
+    has_series = any(
+        is_endless(one) and any(call.loose for call in find("call", one))
+        for one in find("sum", *question.terms)
+    )
+    has_limits = any(find("call", one) for one in find("lim", *statement.premises)) and not find(
+        "lim", statement.goal
+    )
+    with suppress(Rejected, Unsure):
+        lowered = _of_series(question) if has_series else _of_limits(question) if has_limits else None
+        if lowered and (holds(verdict := bench.ask(lowered)) or isinstance(verdict, Refuted)):
+            return relying_on(verdict, "equal_coefficients")
+    return bench.ask(question)
+
+
+THEORY = Theory(examine=_examine)

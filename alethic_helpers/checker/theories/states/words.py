@@ -1,0 +1,312 @@
+"""Kets, bras and traces beside operators that no finite matrices can be, such as a ladder's.
+
+Each is reduced by the premises to words that no rule changes. A word from a bra to a ket is then a number, and what is
+left is a question about numbers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+
+from alethic_helpers.checker.findings import Refuted, Unchecked, Verdict, holds, relying_on
+from alethic_helpers.checker.kernel.polynomials import as_term
+from alethic_helpers.checker.kernel.terms import (
+    IMAGINARY,
+    ONE,
+    TRUE,
+    ZERO,
+    Rejected,
+    Term,
+    gap,
+    substitute,
+    variable,
+)
+from alethic_helpers.checker.latex import latex
+from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.search.instances import tidy
+from alethic_helpers.checker.search.prover import Prover
+from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.theories.lowering import equations, formal, relation_of, unfolded
+from alethic_helpers.checker.theories.operators.rewriting import Rules, Word
+from alethic_helpers.checker.theories.states.notation import adjoint
+from alethic_helpers.checker.theories.theory import Bench
+from alethic_helpers.checker.trees import conjuncts, find, joined, names, rational, rebuilt
+
+_ENDS = ("ket", "bra")
+_MAX_INSTANCES = 40
+
+
+def _tidied(term: Term) -> Term:
+    return rebuilt(term, lambda part: part.with_args(*map(tidy, part.args)) if part.op in _ENDS else part)
+
+
+def _length(term: Term, question: Question) -> int:
+    """The most operators that stand in one product."""
+    if term.op in _ENDS or (term.op == "var" and question.scope.sort(term.name) != "operator"):
+        return 0
+    inner = [_length(arg, question) for arg in term.args]
+    if term.op == "pow":
+        return inner[0] * int(min(rational(term.args[1]) or 1, 6))
+    return 1 if term.op == "var" else sum(inner) if term.op == "mul" else max(inner, default=0)
+
+
+class _Unrecorded(Prover):
+    """What comes of it is only tested, so no certificate is built."""
+
+    def combine(self, claim: Term, rest: Term = ZERO, scale: Term = ONE, cited: Sequence[Term] = ()) -> bool:
+        return True
+
+    def show(self, relation: Term) -> bool:
+        return self.holds(relation)
+
+
+class _Reduction:
+    def __init__(self, question: Question, bench: Bench, with_adjoints: bool) -> None:
+        self.scope, self.with_adjoints = question.scope, with_adjoints
+        self.conditions: list[Term] = []  # under which the instances hold
+        self.ends: dict[Term, Term] = {}  # the ket or the bra that a variable stands for
+        self.numbers: dict[Word, Term] = {}
+        self.facts: list[Term] = []
+        question = question.mapped(_tidied)
+        self.context = formal(question)
+        premises = [one for premise in self._instances(question) for one in conjuncts(premise)]
+        premises += [
+            adjoint(one, self.scope)
+            for one in premises
+            if with_adjoints and one.op == "eq" and self.scope.has_operators(one)
+        ]
+        brackets = (
+            find("bracket", question.statement.goal, *premises)
+            if find(("lt", "le"), question.statement.goal)
+            else []
+        )
+        premises += [Term("le", ZERO, one) for one in brackets if self._is_norm(one.args[0])]
+        self.question = unfolded(
+            question.restated(premises=premises), lambda _, head, __: self.scope.sort(head.name) == "operator"
+        )
+        self.rules = Rules(_Unrecorded(self.context, bench.tactics), self._is_number)
+
+    def _instances(self, question: Question) -> list[Term]:
+        old = question.statement
+        general = [one for one in old.premises if one.op == "all" and find(_ENDS, one)]
+        found = [one for one in old.premises if one not in general]
+        definitions = [one for one in found if one.op == "eq" and one.args[0].op == "var"]
+        depth = max(1, _length(unfolded(question.restated(premises=definitions)).statement.goal, question))
+        seen: set[Term] = set()
+        waiting = find(_ENDS if self.with_adjoints else "ket", old.goal, *found)
+        for law in general:  # a goal about numbers, such as E_n, names its states by its indices
+            own, kets = law.args[0].args, find("ket", law)
+            places = [call.args for call in find("call", old.goal) if call.name in names(law)]
+            places += [own] * (not waiting or law.args[0].free <= old.goal.free)
+            waiting += [
+                _tidied(substitute(kets[0], {a.name: b for a, b in zip(own, place, strict=False)}))
+                for place in places
+                if kets and not find(_ENDS, old.goal)
+            ]
+        for turn in range(depth + 1):
+            every = find(_ENDS, old.goal, *found)
+            new = [
+                one
+                for law in general
+                for one in self._at(law, waiting if turn < depth else [], every)
+                if one not in seen
+            ]
+            seen |= set(new)
+            found += list(dict.fromkeys(new))
+            waiting = find("ket", *new)
+        if len(seen) > _MAX_INSTANCES:
+            raise Unsure("operators_undecided")
+        return found
+
+    def _at(self, law: Term, waiting: list[Term], every: list[Term]) -> Iterator[Term]:
+        """The law at each label that its first bra and ket can have."""
+        own, relation = law.args[0].free, law.args[2]
+        patterns = [one for one in find(_ENDS, relation.args[0]) or find(_ENDS, relation) if one.free & own][
+            :2
+        ]
+        pool = every if find("bracket", relation) else waiting
+        for chosen in product(*([one for one in pool if one.name == pattern.name] for pattern in patterns)):
+            values: dict[str, Term] = {}
+            for pattern, end in zip(patterns, chosen, strict=True):
+                for slot, value in zip(pattern.args[1:], end.args[1:], strict=True):
+                    for name in sorted(slot.free & own - values.keys())[:1]:
+                        if (shift := rational(tidy(slot - variable(name)))) is not None:
+                            values[name] = tidy(value - substitute(slot, {name: ZERO})) if shift else value
+            if not all(
+                self.context.is_integer(one) or self.scope.sort(name) != "integer"
+                for name, one in values.items()
+            ):
+                continue
+            guards = [one for one in substitute(law.args[1], values).args if not self.context.holds(one)]
+            if all(one.free for one in guards):
+                self.conditions += guards
+                yield _tidied(substitute(relation, values))
+
+    # Words.
+
+    def _kind(self, letter: Term) -> str:
+        return self.ends[letter].op if letter in self.ends else ""
+
+    def _is_number(self, word: Word) -> bool:
+        return bool(word) and self._kind(word[0]) == "bra" and self._kind(word[-1]) == "ket"
+
+    def lettered(self, term: Term) -> Term:
+        """With a variable for each ket and bra, and each bracket and trace worked out."""
+
+        def change(part: Term) -> Term:
+            if part.op in _ENDS:
+                label = (
+                    ", ".join(map(latex, part.args[1:]))
+                    if part.args[1:] and len(part.name.split(",")[0].strip("\\").split("_")) == 1
+                    else part.name + "".join(f"[{latex(one)}]" for one in part.args[1:])
+                )
+                name = variable(
+                    self.scope.adopt(
+                        f"|{label}\\rangle" if part.op == "ket" else f"\\langle {label}|", "operator"
+                    )
+                )
+                if self.ends.setdefault(name, part) is not part:
+                    raise Unsure("two_declarations", name=name.name)
+                return name
+            if part.op == "trace":
+                return self._trace(part.args[0])
+            return self._bracket(part.args[0]) if part.op == "bracket" else part
+
+        return rebuilt(term, change)
+
+    def _adjoint(self, term: Term) -> Term:
+        return self.lettered(adjoint(rebuilt(term, lambda part: self.ends.get(part, part)), self.scope))
+
+    def _bracket(self, term: Term) -> Term:
+        return self.collapsed(self.rules.reduced(term)[0])
+
+    def _is_norm(self, term: Term) -> bool:
+        factors = list(term.args) if term.op == "mul" else []
+        halves = [adjoint(one, self.scope) for one in factors[::-1]]
+        is_square = len(factors) == 3 and factors[1].op == "pow" and rational(factors[1].args[1]) == 2
+        return bool(factors) and halves == factors and (len(factors) % 2 == 0 or is_square)
+
+    def collapsed(self, term: Term) -> Term:
+        """With a number for each run of a word from a bra to a ket."""
+        terms = []
+        for word, coefficient in self.rules.words(term).items():
+            factors, start = [as_term(coefficient)], None
+            for at, letter in enumerate(word):
+                start = at if self._kind(letter) == "bra" else start
+                if start is None:
+                    factors.append(letter)
+                elif self._kind(letter) == "ket":
+                    factors, start = [*factors, self._number(word[start : at + 1])], None
+            terms.append(joined("mul", [*factors, *(word[start:] if start is not None else ())]))
+        return joined("add", terms)
+
+    def _number(self, word: Word) -> Term:
+        bra, ket = self.ends[word[0]], self.ends[word[-1]]
+        family = self.scope.kept["families"][ket.name]
+        if (
+            len(word) == 2
+            and bra.name == ket.name
+            and (family.is_orthonormal or (family.is_normalised and bra.args == ket.args))
+        ):
+            gaps = [tidy(a - b) for a, b in zip(bra.args[1:], ket.args[1:], strict=True)]
+            tests = [Term("eq", one, ZERO) for one in gaps if one is not ZERO]
+            if any(not one.free for one in tests) or not tests:
+                return ZERO if tests else ONE
+            return Term("cases", ONE, joined("and", tests), ZERO, TRUE)
+        if word not in self.numbers:
+            name = " ".join(one.name for one in word).replace("| |", "|")
+            real, imaginary = (variable(self.scope.adopt(f"\\{part} {name}")) for part in ("Re", "Im"))
+            twin = self.rules.reduced(self._adjoint(joined("mul", word)))[0]
+            is_real = twin is as_term(self.context.normal(joined("mul", word)))
+            self.numbers[word] = real if is_real else real + IMAGINARY * imaginary
+            if len(word) == 2 and is_real:
+                self.facts.append(Term("lt", ZERO, real))
+            if not is_real and len(self.numbers) < 24:
+                self.facts.append(Term("eq", real - IMAGINARY * imaginary, self.collapsed(twin)))
+        return self.numbers[word]
+
+    def _trace(self, term: Term) -> Term:
+        terms = []
+        for word, coefficient in self.rules.words(term).items():
+            if any(map(self._kind, word)):
+                at = next(at for at, letter in enumerate(word) if self._kind(letter) == "bra")
+                value = self._bracket(joined("mul", word[at:] + word[:at]))
+            else:
+                turns = (" ".join(one.name for one in word[at:] + word[:at]) for at in range(len(word)))
+                name = f"\\operatorname{{tr}}({min(turns, default='1')})"
+                value = variable(self.scope.adopt(name, kind="complex" if word else "positive"))
+            terms.append(as_term(coefficient) * value)
+        return joined("add", terms)
+
+    def lowered(self) -> Question:
+        statement, has_operators = self.question.statement, self.scope.has_operators
+        laws = [one for one in statement.premises if has_operators(one)]
+        if any(
+            relation_of(one).op != "eq" for one in (*laws, *filter(has_operators, conjuncts(statement.goal)))
+        ):
+            raise Unsure("operator_order")
+        gaps = sorted((self.lettered(gap(relation_of(one))) for one in laws), key=lambda one: one.size)
+        for one in gaps:
+            self.rules.add(one, [Term("eq", ZERO, one), ONE, ONE])
+        list(self.rules.completing())
+        if find("trace", statement.goal):
+            letters = [
+                ONE,
+                *(one for one in find("var", *gaps) if has_operators(one) and not self._kind(one)),
+            ]
+            self.facts += [
+                Term("eq", ZERO, self._trace(one * law))
+                for law in gaps
+                for one in letters
+                if law.free.isdisjoint(end.name for end in self.ends)
+            ]
+        premises = [self.lettered(one) for one in statement.premises if not has_operators(one)]
+        for fact in self.rules.scalars:
+            words = self.rules.words(self.collapsed(gap(fact)))
+            premises += [Term("eq", ZERO, as_term(one)) for one in words.values()] if len(words) == 1 else []
+        goal = joined("and", map(self._goal, conjuncts(statement.goal)))
+        conditions = [self.lettered(one) for one in statement.conditions if not has_operators(one)]
+        return self.question.restated(goal, [*premises, *self.facts], [*conditions, *self.conditions])
+
+    def _goal(self, goal: Term) -> Term:
+        if not self.scope.has_operators(goal):
+            return self.lettered(goal)
+        rest = self.collapsed(self.rules.reduced(self.lettered(gap(goal)))[0])
+        words = self.rules.words(rest)
+        if self.with_adjoints and words and all(word and self._kind(word[-1]) == "ket" for word in words):
+            return Term(
+                "eq", self._bracket(self._adjoint(rest) * rest), ZERO
+            )  # a state is zero if its norm is
+        return equations(map(as_term, words.values()))
+
+
+def by_words(question: Question, bench: Bench) -> Verdict:
+    verdicts = []
+    for with_adjoints in (False, True):
+        with suppress(Rejected):
+            reduction = _Reduction(question, bench, with_adjoints)
+            lowered = reduction.lowered()
+            verdict = bench.ask(lowered)
+            if holds(verdict):
+                return relying_on(verdict, "hilbert_space")
+            is_free = (
+                any(name.startswith("\\operatorname{tr}") for name in lowered.statement.goal.free)
+                and question.statement.premises
+            )
+            is_open = (
+                reduction.rules.is_blocked
+                or is_free
+                or find(("lt", "le", "ne", "sin", "floor"), lowered.statement.goal)
+            )
+            verdicts.append(
+                Unchecked(reason("no_witness"), True) if isinstance(verdict, Refuted) and is_open else verdict
+            )
+    if len(verdicts) < 2:
+        raise Unsure("operators_undecided")
+    return (
+        verdicts[0]
+        if isinstance(verdicts[0], Refuted) and isinstance(verdicts[1], Refuted)
+        else next(one for one in verdicts[::-1] if not isinstance(one, Refuted))
+    )
