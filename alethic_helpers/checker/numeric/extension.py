@@ -53,7 +53,7 @@ def loose_end(
         is_plain = all(_is_plain_range(one, name) for one in limits)
         if not is_plain or (
             own
-            and (limits or _SIGNED & set(kinds[name].split()))
+            and (limits or (_SIGNED & set(kinds[name].split()) and "complex" not in kinds[name]))
             and not (is_local or _is_defined_by(own, name))
         ):
             return reason("function_everywhere", name=name)

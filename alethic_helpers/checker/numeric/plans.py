@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, product
@@ -36,6 +37,8 @@ from alethic_helpers.checker.search.pivots import (
 from alethic_helpers.checker.trees import contains, find
 
 _MAX_PLANS = 16
+_MAX_AT_ONCE = 20
+_STAGE = 3
 _WORK = 150_000
 TURN = "#turn"  # begins the name of a variable that counts whole periods
 
@@ -59,6 +62,8 @@ class _Planner:
     def __init__(self, model: Model, fixed: frozenset[str]) -> None:
         self.model, self.fixed = model, fixed
         self.ring = Ring(_WORK)
+        is_large = sum(fact.op == "eq" for fact in model.facts) > _MAX_AT_ONCE
+        self.uses = Counter(one for fact in model.facts * is_large for one in find(("var", "call"), fact))
 
     def is_unknown(self, atom: Term, source: Term) -> bool:
         if atom.op == "var":
@@ -91,6 +96,23 @@ class _Planner:
         except (Rejected, RecursionError):
             if self.ring.work < 0:
                 yield replace(plan, is_complete=False)
+
+    def in_stages(self, context: Context, equations: list[Term], plan: Plan) -> Iterator[Plan]:
+        """A large system is solved a few equations at a time, the shortest first."""
+        count = len(equations) if len(equations) <= _MAX_AT_ONCE and not plan.solved else _STAGE
+        equations = equations if count == len(equations) else sorted(equations, key=lambda one: one.size)
+        for found in self.solve(context, [(one, one) for one in equations[:count]], plan):
+            if not equations[count:] or self.ring.work < 0:
+                yield found
+                continue
+            later = context
+            try:
+                for atom, value in found.solved.items():
+                    later = later.using(Term("eq", atom, value)) if atom not in plan.solved and isinstance(value, Term) else later
+            except (Rejected, RecursionError):
+                yield replace(found, is_complete=False)
+                continue
+            yield from self.in_stages(later, equations[count:], found)
 
     def _assign(
         self, context: Context, equations: list[tuple[Term, Term]], plan: Plan, atom: Term, value: Term
@@ -260,7 +282,7 @@ class _Planner:
             len(pivot.coefficient) > 1,
             is_narrow,
             not is_plain,
-            len(pivot.rest) // 3,
+            self.uses[atom],
         )
 
     def _by_pivot(
@@ -365,7 +387,7 @@ def plans(model: Model, extra: Sequence[Term] = (), fixed: frozenset[str] = froz
     found = [
         plan
         for way in ways
-        for plan in islice(planner.solve(context, [(one, one) for one in way], Plan()), _MAX_PLANS)
+        for plan in islice(planner.in_stages(context, way, Plan()), _MAX_PLANS)
     ]
     return (
         [replace(plan, is_complete=False) for plan in found[:_MAX_PLANS]]

@@ -7,6 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+from alethic_helpers.checker.numeric.evaluate import Budget, Evaluator
+from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, exact, precision, shown
 from dataclasses import replace
 
 from alethic_helpers.checker.findings import Refuted, Unchecked, Verdict
@@ -29,8 +34,9 @@ from alethic_helpers.checker.numeric.formal import Formal, transformed
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.scope import Scope
-from alethic_helpers.checker.trees import conjuncts, domain, find, joined, names, of_kind, replaced
+from alethic_helpers.checker.trees import EVALUATED, KINKS, conjuncts, domain, find, joined, names, of_kind, replaced
 
+_NO_NUMBERS = EVALUATED | KINKS | {"sqrt", "ket", "bra", "trace", "vary", "by", "functional", "unit", "order", "dots"}
 _WORK = 600_000
 
 
@@ -122,6 +128,7 @@ def _is_real_guard(part: Term) -> bool:
     return part.op == "provided" and part.args[1].op != "and"
 
 
+@lru_cache(2000)
 def worked(term: Term) -> Term:
     """With its derivatives worked out."""
 
@@ -258,12 +265,18 @@ def _is_plain(relation: Term) -> bool:
 
 
 def _is_idle(relation: Term, question: Question) -> bool:
-    """To leave out a premise that says nothing can cost no soundness."""
-    if relation.op == "eq" and relation.size < 600 and not _is_plain(relation):
-        with suppress(Rejected, Unsure):
-            context = formal(replace(question, statement=replace(question.statement, conditions=())), 4000)
-            return context.ring.is_zero(context.normal(worked(gap(relation))))
-    return _is_plain(relation)
+    """Whether it holds whatever its names are, as at a random point. To leave a premise out costs no soundness."""
+    if relation.op != "eq" or _is_plain(relation) or question.scope.has_operators(relation) or find(_NO_NUMBERS, relation):
+        return _is_plain(relation)
+
+    def anything(name: Term, arguments: list[Value]) -> Value:
+        chance = Random(f"{name.name} {name.orders} {[shown(one) for one in arguments]}")
+        size = exact(Fraction(chance.randint(10**5, 10**6), 10**6 + 3))
+        return size if question.scope.is_real(name) else ball(size) * ball(exact(-1)).sqrt() + size**3
+
+    with suppress(Rejected, Unsure, Undefined, Undecided), precision(128):
+        return Evaluator(anything, Budget(10**5)).truth(worked(relation)) is True
+    return False
 
 
 def equations(terms: Iterable[Term]) -> Term:
