@@ -56,6 +56,7 @@ FLAGS: dict[Skill, tuple[Flag, ...]] = {
         Flag("budget", "b"),
         Flag("best-of", "B"),
         Flag("conventions"),
+        Flag("from"),
         Flag("textbook", takes_value=False),
     ),
     "math-proof": (
@@ -64,6 +65,7 @@ FLAGS: dict[Skill, tuple[Flag, ...]] = {
         Flag("ref"),
         Flag("constraint"),
         Flag("max-rounds"),
+        Flag("from"),
         Flag("yes", takes_value=False),
     ),
     "alethic-check": (
@@ -136,6 +138,7 @@ def _derive_config(given: _Given, preset_name: str | None) -> DeriveConfig:
         textbook=textbook,
         textbook_supplement=supplement,
         conventions=given.last.get("conventions"),
+        builds_on=given.last.get("from"),
         **given.common(preset.confirm),
     )
 
@@ -148,6 +151,7 @@ def _proof_config(given: _Given) -> ProofConfig:
         references=given.every("ref"),
         constraints=given.every("constraint"),
         yes="yes" in given.last,
+        builds_on=given.last.get("from"),
         **given.common(),
     )
 

@@ -81,11 +81,17 @@ def check(
             report = own_checks.check_own(task, document, claims or "", checker)
         else:
             report = check_source(document, claims, checker)
+    if claims and "plot" in claims.lower():
+        from alethic_helpers.reports.plots import with_plot_problems
+
+        report = with_plot_problems(report, document if isinstance(document, str) else document.text, claims)
     if out:
         Path(out).write_text(report.certificate_file, encoding="utf-8", newline="\n")
     if session:
+        from alethic_helpers.reports.inherited import with_chain
         from alethic_helpers.reports.results import reportable
 
+        report = with_chain(report, session.journal.started.earlier)
         report = reportable(session.journal.started, session.journal.standing, report)
     return print_report(report, as_json)
 

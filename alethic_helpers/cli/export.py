@@ -6,7 +6,7 @@ import click
 
 from alethic_helpers.cli.check import claims_beside, names_a_file
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.reports.export.page import Page
+from alethic_helpers.reports.export.page import Page, Source
 from alethic_helpers.textfiles import MAX_OUTPUT, decode, read_bytes, read_text, unix_lines
 
 
@@ -18,10 +18,11 @@ from alethic_helpers.textfiles import MAX_OUTPUT, decode, read_bytes, read_text,
     "target",
     required=True,
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
-    help="The file to write; its ending (.html, .pdf, .tex or .docx) chooses the format.",
+    help="The file to write; its ending (.html, .pdf, .tex, .docx, .py or .ipynb) chooses the format.",
 )
-def export(source: str, target: Path) -> None:
-    """Write a session or a Markdown file as a web page, a PDF, LaTeX or Word."""
+@click.option("--clean", is_flag=True, help="A handout: the text, its figures and one line of status.")
+def export(source: str, target: Path, clean: bool) -> None:
+    """Write a session or a Markdown file as a web page, a PDF, LaTeX or Word, or its conclusion as code."""
     from alethic_helpers.reports import export as exporting
 
     if names_a_file(source):
@@ -35,7 +36,7 @@ def export(source: str, target: Path) -> None:
         for path in audit.source_files(session):
             _refuse_to_overwrite(str(path), target)
         page = pages.page_of(session)
-    for warning in exporting.export(page, target):
+    for warning in exporting.export(page, target, clean=clean):
         click.echo(f"Warning: {warning}", err=True)
     click.echo(f"Wrote {target}")
 
@@ -72,7 +73,8 @@ def _page_of_file(source: str) -> Page:
     from alethic_helpers.reports.evidence import Locator
     from alethic_helpers.reports.file_check import check_source
 
-    report = check_source(body, read_text(claims, MAX_OUTPUT, "The claims file"), check_document)
+    claims = read_text(claims, MAX_OUTPUT, "The claims file")
+    report = check_source(body, claims, check_document)
     locator = Locator(report.links, None, language)
     return Page(
         body=body,
@@ -82,4 +84,5 @@ def _page_of_file(source: str) -> Page:
         conclusion=report.rests_on.ends,
         trusted=trusted.items(report, locator),
         evidence=marks(report.links, language),
+        source=Source(body, claims, report),
     )

@@ -8,7 +8,7 @@ from alethic_helpers.checker.report import Chain, CheckReport
 from alethic_helpers.driver import checking
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.standing import Standing
-from alethic_helpers.reports import chain, results, trusted
+from alethic_helpers.reports import chain, inherited, results, trusted
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.reports.trusted_item import Trusted
 from alethic_helpers.sessions.session import Session
@@ -41,6 +41,11 @@ def delivered(session: Session, standing: Standing) -> Delivered:
     locator = checking.locator(session, body, report) if is_own else Locator(report.links, None, language)
     # With no claims every step is unchecked, which the headline says once.
     items = trusted.items(report, locator) if best.claims else []
+    items += inherited.items(started.earlier, language)
     if best.evidence and best.evidence.chain is None and not best.evidence.failure:
         return Delivered(body, report, None, phrase("chain.older", language), items)
-    return Delivered(body, report, report.conclusion.chain, chain.headline(report, locator), items)
+    report = inherited.with_chain(report, started.earlier)
+    headline = chain.headline(report, locator)
+    if started.earlier and report.conclusion.chain in ("proved", "tested"):
+        headline += phrase("chain.inherits", language)
+    return Delivered(body, report, report.conclusion.chain, headline, items)

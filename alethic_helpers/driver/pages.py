@@ -6,6 +6,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from alethic_helpers.checker.report import Link
 from alethic_helpers.driver.delivered import delivered
@@ -14,10 +15,11 @@ from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Ended, Started
 from alethic_helpers.notation.source_lines import without_markers
+from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.replies.reviews import findings_of
 from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
-from alethic_helpers.reports.export.page import Candidate, Draft, Iteration, Mark, Page, Review
+from alethic_helpers.reports.export.page import Basis, Candidate, Draft, Iteration, Mark, Page, Review, Source
 from alethic_helpers.sessions.session import PAGE, Session
 from alethic_helpers.words import phrase
 
@@ -51,6 +53,10 @@ def page_of(session: Session) -> Page:
         evidence=marks(shown.report.links, started.language),
         notes=[*map(without_markers, _notes(started, ended))],
         run=_run(ended),
+        source=Source(session.frozen(best.text), session.frozen(best.claims), shown.report)
+        if best and best.claims
+        else None,
+        builds_on=_basis(session),
     )
     if best is None or results.gives_hints(started):
         return page
@@ -83,6 +89,15 @@ def marks(links: Sequence[Link], language: Language) -> dict[int, list[Mark]]:
             mark = Mark(link.status, reason, link.label, link.premises, link.conditions, link.statement)
             result.setdefault(link.display, []).append(mark)
     return result
+
+
+def _basis(session: Session) -> Basis | None:
+    if not (earlier := session.journal.started.earlier):
+        return None
+    # The two may have been moved together.
+    beside = session.folder.parent / earlier.session_id
+    folder = beside if beside.is_dir() else Path(earlier.folder)
+    return Basis(earlier.session_id, one_line(earlier.problems[-1], 300), folder / PAGE)
 
 
 def _body(started: Started, text: str) -> str:

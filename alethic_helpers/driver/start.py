@@ -31,6 +31,7 @@ SHARED_PROMPTS = (
     "claims.md",
     "evidence.md",
     "spawn.md",
+    "earlier.md",
     "focus-statement.md",
     "focus-unchecked.md",
     "focus-limits.md",
@@ -63,6 +64,12 @@ def start(skill: Skill, request: Request) -> Step:
     shared = {"problem.md": fenced("problem_statement", request.problem) + "\n"} if request.problem else {}
     if isinstance(config, DeriveConfig | CheckConfig) and (conventions := _conventions(config)):
         shared["conventions.md"] = conventions
+    earlier = None
+    if not isinstance(config, CheckConfig) and config.builds_on is not None:
+        from alethic_helpers.driver.follow_up import taken_over
+
+        earlier, texts = taken_over(config.builds_on)
+        shared |= texts
     found = references.gather(config.references if isinstance(config, ProofConfig) else [])
     language = language_of(request.problem or (work.sample if work else ""))
     problem = request.problem or (
@@ -96,6 +103,7 @@ def start(skill: Skill, request: Request) -> Step:
             ],
             shared={name: staging.freeze(text) for name, text in shared.items()},
             references=copies,
+            earlier=earlier,
             work=staging.freeze(work.text or "") if work else None,
         )
         if work:

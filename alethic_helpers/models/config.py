@@ -32,6 +32,7 @@ class DeriveConfig(Config):
     textbook: bool = False
     textbook_supplement: int = 0
     conventions: str | None = None
+    builds_on: str | None = None  # the session that `--from` names
 
 
 class ProofConfig(Config):
@@ -41,6 +42,7 @@ class ProofConfig(Config):
     references: list[str] = []
     constraints: list[str] = []
     yes: bool = False
+    builds_on: str | None = None
 
 
 class CheckConfig(Config):

@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 
 from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Skill
 from alethic_helpers.models.config import AnyConfig
+from alethic_helpers.models.earlier import Earlier
 from alethic_helpers.models.evidence import Chain, Checked
 from alethic_helpers.models.plan import Plan
 from alethic_helpers.models.standing import Standing
@@ -53,10 +54,13 @@ class Started(Model):
     preset: str | None
     config: AnyConfig
     warnings: list[str]
-    shared: dict[FileName, Digest]  # problem.md and conventions.md, in the session's folder
+    shared: dict[
+        FileName, Digest
+    ]  # problem.md, conventions.md and an earlier result, in the session's folder
     references: list[ReferencePath] = []
     work: Digest | None = None  # for alethic-check: the user's file, as text
     plan: Plan | None = None  # where that is checked in parts
+    earlier: Earlier | None = None  # for a follow-up
 
 
 class Decision(Model):

@@ -27,8 +27,13 @@ def is_declaration(line: str) -> bool:
     return bool(_DECLARATION.match(line))
 
 
+def is_plot(line: str) -> bool:
+    return bool(re.match(r"(?i:plot)\s+[^\s:,]", line))
+
+
 def is_step(line: str) -> bool:
-    return ":" in line and not is_declaration(line) and not re.match(r"#|let\s|(?i:conclusion)\s*:", line)
+    is_other = is_declaration(line) or is_plot(line) or re.match(r"#|let\s|(?i:conclusion)\s*:", line)
+    return ":" in line and not is_other
 
 
 def let_name(line: str) -> str | None:
@@ -61,6 +66,8 @@ def renamed(line: str, rename: Rename) -> str:
         return _NAME.sub(lambda match: _reference(match[0], rename), text)
 
     head, colon, body = line.partition(":")
+    if is_plot(line):
+        return head[:4] + listed(head[4:]) + colon + body
     if not is_step(line):
         return head + colon + (body if line.startswith("#") else listed(body))
     if not re.match(r"\s*(?:given|suppose)\b", body):  # after these, all is the reason's own words

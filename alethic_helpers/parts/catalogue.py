@@ -38,6 +38,7 @@ PARTS = {
             "import uharfbuzz, ziamath; from alethic_helpers.reports.export import pandoc; "
             "pandoc.run('$x$', '--from=reader.lua')",
         ),
+        Part("plot", "plots", "import matplotlib.figure"),
         Part("typeset", "export to PDF", "import typst; typst.compile(b'x')", is_default=False),
         Part(
             "run",

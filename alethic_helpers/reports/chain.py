@@ -6,6 +6,7 @@ from alethic_helpers.checker.report import ANNOUNCED, CheckReport, Link
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.event import Ended
 from alethic_helpers.reports.evidence import Locator, flat, shortened
+from alethic_helpers.reports.inherited import EARLIER
 from alethic_helpers.words import phrase
 
 BREAKS_NAMED = 3
@@ -28,6 +29,7 @@ def headline(report: CheckReport, locator: Locator) -> str:
     links = [link for link in distinct(report) if link.label in needed]
     tested = sum(link.status == "tested" for link in links)
     steps = phrase("chain.step_is" if tested == 1 else "chain.steps_are", language, count=tested)
+    steps = steps if tested else phrase("chain.earlier_is", language)
     sentence = phrase(
         f"chain.{chain}", language, grounds=_grounds(report, links, needed, language), steps=steps
     )
@@ -69,6 +71,8 @@ def _breaks(report: CheckReport, locator: Locator) -> str:
     if ANNOUNCED in conclusion.breaks:
         key = "chain.break_announced" if conclusion.fault else "chain.break_line"
         said.insert(0, phrase(key, language, formula=flat(conclusion.fault)))
-    for label in set(conclusion.breaks) - {ANNOUNCED, *(link.label for link in report.links)}:
+    if EARLIER in conclusion.breaks:
+        said.insert(0, phrase("chain.break_earlier", language))
+    for label in set(conclusion.breaks) - {ANNOUNCED, EARLIER, *(link.label for link in report.links)}:
         said.append(phrase("chain.break_unread" if "/" in label else "chain.break_let", language))
     return phrase("separator", language).join(shortened(list(dict.fromkeys(said)), BREAKS_NAMED, language))

@@ -63,6 +63,8 @@ def banner(started: Started, folder: Path) -> list[str]:
         result += [phrase("constraint", language, constraint=text) for text in config.constraints]
         if started.references:
             result.append(phrase("references", language, count=len(started.references)))
+    if started.earlier:
+        result.append(phrase("builds_on", language, session=started.earlier.session_id))
     return result + [phrase("warning", language, warning=warning) for warning in started.warnings]
 
 

@@ -66,6 +66,12 @@ def for_reviewers(report: CheckReport, locator: Locator, draft: str) -> str:
     return "\n".join(f"- {item.text}" for item in _assumed(shown, locator, False))
 
 
+def unchecked_for_reviewers(report: CheckReport, locator: Locator) -> str:
+    """With their formulas, for a reviewer who does not have the text."""
+    links = [link for link in chain.distinct(report) if link.status == "unchecked"]
+    return "\n".join(f"- {_step('unchecked', link, locator, False).text}" for link in links)
+
+
 def section(ended: Ended, language: Language) -> list[str]:
     lines = "\n".join(f"- {line}" for line in ended.rests_on)
     return [f"### {phrase('trusted.title', language)}\n\n{lines}"] if lines else []

@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 from alethic_helpers import pack
+from alethic_helpers.models import earlier
 from alethic_helpers.models.config import FAMILIES, family_of
 from alethic_helpers.models.journal import TaskRecord
 from alethic_helpers.models.step import Spawn
@@ -24,12 +25,16 @@ JUDGING_ROLES = ("verifier", "reviewer", "fidelity")
 def inputs_of(session: Session, task: TaskRecord) -> dict[Path, str]:
     """Each frozen text that the task reads, by the place where it reads it."""
     shared = session.journal.started.shared
-    inputs = {
-        session.folder / name: digest
-        for name, digest in shared.items()
-        if task.order.sees_problem or name != "problem.md"
-    }
+    inputs = {session.folder / name: digest for name, digest in shared.items() if _may_see(task.order, name)}
     return inputs | {session.task_folder(task) / name: digest for name, digest in task.order.inputs.items()}
+
+
+def _may_see(order: Order, name: str) -> bool:
+    if name == earlier.RESULT:
+        return order.role in THINKING_ROLES
+    if name in (earlier.SOLUTION, earlier.CLAIMS):  # the claims hold their author's reasons
+        return order.role in THINKING_ROLES and order.role not in JUDGING_ROLES
+    return order.sees_problem or name != "problem.md"
 
 
 def issue(session: Session, task: TaskRecord) -> Spawn:
@@ -58,7 +63,11 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
     if checks:
         values["run_check"] = pack.command("check", checks[0].as_posix(), "--claims", checks[1].as_posix())
 
-    parts = [fill(session, template, values) for template in order.templates]
+    templates = list(order.templates)
+    if (basis := session.journal.started.earlier) and _may_see(order, earlier.RESULT):
+        templates.insert(1, "earlier.md")
+        values |= {"earlier_premises": basis.premises, "earlier_assumed": basis.assumed}
+    parts = [fill(session, template, values) for template in templates]
     prompt = fill(session, "spawn.md", values)
     text = ("\n\n".join(filter(None, parts)) + "\n").encode()
     files.replace(brief, text)

@@ -31,6 +31,7 @@ LAYERS = [
     "parts",
     "checker",
     "compare_math",
+    "formulas",
     "reports",
     "driver",
     "hosts",

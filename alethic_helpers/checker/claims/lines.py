@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from alethic_helpers.checker.claims.declarations import COMMA, BadLine, Declaration, described, named
 from alethic_helpers.checker.report import Premise, Problem
 from alethic_helpers.errors import AlethicError
+from alethic_helpers.notation.claim_lines import is_plot
 from alethic_helpers.notation.links import Display, RawLink, plain_tag
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token, tokenize
@@ -42,6 +43,7 @@ class Claims:
     let_displays: dict[str, range] = field(default_factory=dict)
     steps: dict[str, Ground] = field(default_factory=dict)
     conclusion: list[str] = field(default_factory=list)
+    plots: list[tuple[int, list[str], str]] = field(default_factory=list)  # line, keys, the rest; not judged
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -98,6 +100,8 @@ class _Parser:
             self.claims.lets[f"let {name}"] = Premise(name, body.strip("$ "), number)
             if displays:
                 self.claims.let_displays[f"let {name}"] = displays
+        elif is_plot(line):
+            self.claims.plots.append((number, self.references(head[4:]), body))
         elif head.lower() == "conclusion":
             self.claims.conclusion += self.references(body)
         else:

@@ -12,7 +12,7 @@ from alethic_helpers.hosts.hook.paths import inside, real, same
 from alethic_helpers.hosts.hook.requests import PLANNING, leaves_project
 from alethic_helpers.hosts.hook.state import REFUSED, read_view
 
-EXPORTS = (".html", ".pdf", ".tex", ".docx")
+EXPORTS = (".html", ".pdf", ".tex", ".docx", ".py", ".ipynb")
 
 
 def judge(context: Context, tool: str, tool_input: dict[str, object]) -> Decision:
@@ -82,7 +82,7 @@ def _may_run(context: Context, command: str, words: list[str]) -> bool:
         names = [word for word in words if word != "--json"]
         return len(names) == 1 and bool(_session_named(context, names[0]))
     if command == "export":
-        targets, names = _take(words, "-o", "--output")
+        targets, names = _take([word for word in words if word != "--clean"], "-o", "--output")
         if len(targets) != 1 or len(names) != 1 or not targets[0].endswith(EXPORTS):
             return False
         target = _located(context, targets[0])

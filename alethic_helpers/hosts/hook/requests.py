@@ -12,7 +12,7 @@ PLANNING = (
     "Plan mode is on, so run nothing and plan nothing. Tell the user in one line that Alethic starts when plan "
     "mode is left, and end your turn."
 )
-_FILE_FLAGS = ("file", "ref", "conventions")  # with `-f`, the flags that make the helper read a file
+_FILE_FLAGS = ("file", "ref", "conventions", "from")  # with `-f`, the flags that make the helper read a file
 _DASHES = "-–—−－"
 _SEPARATORS = "\"'“”‘’「」『』«»„＂=\0"
 

@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from alethic_helpers.reports.export.audit import Audit
 from alethic_helpers.reports.export.environments import group_environments
 from alethic_helpers.reports.export.equations import Equation
+from alethic_helpers.reports.export.figures import placed
 from alethic_helpers.reports.export.mathml import typeset
-from alethic_helpers.reports.export.page import Draft, Language, Mark, MarkStatus, Page, Review
+from alethic_helpers.reports.export.page import (
+    Cells,
+    Draft,
+    ImageKind,
+    Language,
+    Mark,
+    MarkStatus,
+    Page,
+    Review,
+)
 from alethic_helpers.reports.export.reader import Reader, printable
 from alethic_helpers.reports.export.tree import (
     NO_ATTRIBUTES,
@@ -23,7 +33,14 @@ from alethic_helpers.reports.export.tree import (
     rewrite,
     text,
 )
-from alethic_helpers.reports.export.words import CHAIN_TONES, STATUS_TONES, VERDICT_TONES, verdict_word, word
+from alethic_helpers.reports.export.words import (
+    CHAIN_TONES,
+    STATUS_TONES,
+    VERDICT_TONES,
+    status_key,
+    verdict_word,
+    word,
+)
 from alethic_helpers.reports.words import figure
 
 _SPACE: Node = {"t": "Space"}
@@ -42,6 +59,8 @@ class Document:
     has_margin: bool
     equations: list[Equation]
     warnings: list[str]
+    cells: Cells | None = None
+    beside: dict[str, bytes] = field(default_factory=dict)  # files that a writer wants beside its own
 
     def all_warnings(self) -> list[str]:
         failures = [
@@ -58,7 +77,7 @@ def _shortened(source: str) -> str:
     return line if len(line) <= 160 else line[:160] + "…"
 
 
-def lay_out(page: Page, fallback_name: str, *, is_web: bool = False) -> Document:
+def lay_out(page: Page, fallback_name: str, *, is_web: bool = False, images: ImageKind = "svg") -> Document:
     """Only the web page has links, statements that fold away, and the picture."""
     reader, language = Reader(), page.language
     body = reader.add(page.body, "the text")
@@ -75,14 +94,18 @@ def lay_out(page: Page, fallback_name: str, *, is_web: bool = False) -> Document
     content = rewrite(content, {"Display": lambda old: [_display(old[0], audit)]})
     marks = [mark for marks in evidence.values() for mark in marks]
 
-    blocks = _status(
-        page, audit.headline(), marks, [block for note in notes for block in _minor(texts[note])]
-    )
+    remarks = _basis(page, reader, is_web) + [block for note in notes for block in _minor(texts[note])]
+    if page.status_line:
+        blocks = [box("caption", [paragraph(*reader.line(page.status_line, "the status"))])]
+    else:
+        blocks = _status(page, audit.headline(), marks, remarks)
     if texts[problem]:
         blocks.append(
             box("problem", [box("label", [_line(word("problem", language))]), *_minor(texts[problem])])
         )
-    blocks += group_environments(_from_level_one(content))
+    content = group_environments(_from_level_one(content))
+    blocks += placed(content, page.figures, reader.displays(body), images, reader, language)
+    blocks += [box("caption", [paragraph(*reader.line(why, "a note"))]) for why in page.left_out]
     blocks += audit.trusted()
     if issues:
         items = [_minor(texts[issue]) for issue in issues]
@@ -101,12 +124,13 @@ def lay_out(page: Page, fallback_name: str, *, is_web: bool = False) -> Document
     return Document(
         title=title,
         name=plain(title) or printable(fallback_name),
-        status=word(_status_key(page), language) if page.status else "",
+        status=word(status_key(page), language) if page.status else "",
         language=language,
         blocks=rewrite(blocks, {"Div": lambda div: list(div[1])}),
         has_margin=bool(marks),
         equations=reader.equations,
         warnings=reader.warnings,
+        cells=page.cells,
     )
 
 
@@ -192,20 +216,23 @@ def _ranges(links: list[int], language: Language) -> str:
     return word("comma", language).join(spans)
 
 
-def _status_key(page: Page) -> str:
-    if page.read_in_part and page.status == "solved":
-        return "own.in_part"
-    return f"{'own' if page.own_work else 'status'}.{page.status}"
+def _basis(page: Page, reader: Reader, is_web: bool) -> list[Node]:
+    if not (basis := page.builds_on):
+        return []
+    name = text(printable(basis.name))
+    link = node("Link", [NO_ATTRIBUTES, [name], [basis.address, ""]]) if is_web and basis.address else name
+    problem = reader.line(basis.problem, "the earlier problem")
+    return [paragraph(text(word("builds_on", page.language)), link, text(" — "), *problem)]
 
 
 def _status(page: Page, headline: list[Node], marks: list[Mark], notes: list[Node]) -> list[Node]:
     language, blocks, tone = page.language, [], "unchecked"
     if page.status:
-        tone, says = STATUS_TONES[page.status], word(f"{_status_key(page)}.says", language)
+        tone, says = STATUS_TONES[page.status], word(f"{status_key(page)}.says", language)
         if page.confidence is not None:
             says += word("space", language) + word("confidence", language, confidence=figure(page.confidence))
         blocks += [
-            box("verdict", [paragraph(_badge(tone, word(_status_key(page), language)))]),
+            box("verdict", [paragraph(_badge(tone, word(status_key(page), language)))]),
             *headline,
             _line(says),
         ]

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import quote
 
 from alethic_helpers.reports.trusted_item import Trusted
+
+if TYPE_CHECKING:
+    from alethic_helpers.checker.report import CheckReport
 
 Language = Literal["en", "zh"]
 Status = Literal["solved", "unsolved", "false_premise", "stopped"]
 MarkStatus = Literal["proved", "tested", "assumed", "unchecked", "refuted"]
 Chain = Literal["proved", "tested", "broken", "unstated"]
+ImageKind = Literal["svg", "png", "pdf"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,52 @@ class Iteration:
     candidates: Sequence[Candidate]
 
 
+@dataclass(frozen=True)
+class Figure:
+    """A picture with a caption, in every format. Draw it dark on nothing: a dark page inverts its lightness."""
+
+    caption: str  # plain text, with `$...$` for formulas
+    drawing: Callable[[ImageKind], bytes]  # asked for one kind only; `figures.Svg` makes any of them from SVG
+    after: int = 0  # the display of the body that it follows, counted from 1; 0 puts it at the end
+    width: float = 14  # in centimetres
+    code: str = ""  # Python that draws it, for a notebook
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text as it was checked, from which plots and code are made. `report` is in the terms of the body."""
+
+    text: str
+    claims: str
+    report: CheckReport
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A notebook's own code."""
+
+    setup: str
+    closing: Sequence[tuple[str, str]]  # Markdown, and the code under it
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The result that a follow-up builds on."""
+
+    name: str
+    problem: str  # plain text, with `$...$` for formulas
+    page: Path
+    address: str = ""
+
+    def seen_from(self, target: Path) -> Basis:
+        """Relative, so that the link outlives a move of the project, and names no user's folder."""
+        try:
+            path = Path(os.path.relpath(self.page, target.resolve().parent))
+        except ValueError:  # on another drive
+            return replace(self, address=self.page.as_uri())
+        return replace(self, address=quote(os.fsencode(path.as_posix())))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Page:
     """`problem`, `body`, and each of `notes` and `issues` are Markdown. An empty part is left out."""
@@ -81,3 +134,10 @@ class Page:
     reviews: Sequence[Review] = ()
     issues: Sequence[str] = ()
     run: Sequence[Iteration] = ()
+    figures: Sequence[Figure] = ()
+    source: Source | None = None  # the export adds the plots that its claims ask for
+    builds_on: Basis | None = None
+    # The export sets these.
+    left_out: Sequence[str] = ()  # plain text: why a plot is missing
+    status_line: str = ""  # plain text, with `$...$` for formulas: all that a handout says of its status
+    cells: Cells | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import re
 from html import escape
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from alethic_helpers.reports.export import pandoc
 from alethic_helpers.reports.export.browser_math import font_face, markup
 from alethic_helpers.reports.export.equations import Equation
+from alethic_helpers.reports.export.figures import Drawn
 from alethic_helpers.reports.export.layout import Document
 from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, asset, node, rewrite
 from alethic_helpers.reports.export.words import SIGNS
@@ -50,6 +52,7 @@ def write(document: Document) -> str:
             "Picture": lambda picture: _around(
                 f"<figure>{picture[0]}<figcaption>{escape(picture[1])}</figcaption>", [], "</figure>"
             ),
+            "Drawing": lambda drawing: _drawing(*drawing),
             "Header": lambda heading: [node("Header", [heading[0] + 1, *heading[1:]])],
             "Table": lambda table: [_div("table", [node("Table", table)])],
         },
@@ -84,6 +87,15 @@ def _raw(html: str) -> Node:
 
 def _around(opening: str, blocks: list[Node], closing: str) -> list[Node]:
     return [node("RawBlock", ["html", opening]), *blocks, node("RawBlock", ["html", closing])]
+
+
+def _drawing(drawn: Drawn, caption: list[Node]) -> list[Node]:
+    """As an image, in which nothing can run and which the page's styles do not reach."""
+    address = f"data:image/svg+xml;base64,{base64.b64encode(drawn.content).decode()}"
+    image = f'<img src="{address}" alt="{escape(drawn.description)}" style="width: {drawn.width * 2.7:g}rem">'
+    return _around(
+        f'<figure class="drawing">{image}<figcaption>', [node("Plain", caption)], "</figcaption></figure>"
+    )
 
 
 def _div(kind: str, blocks: list[Node]) -> Node:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from typing import Any
 
 from alethic_helpers.reports.export import pandoc
 from alethic_helpers.reports.export.environments import ENVIRONMENTS, HIGHLIGHTED
 from alethic_helpers.reports.export.equations import Equation
+from alethic_helpers.reports.export.figures import Drawn
 from alethic_helpers.reports.export.latex_characters import declarations, has_chinese
 from alethic_helpers.reports.export.latex_math import to_latex
 from alethic_helpers.reports.export.layout import Document
@@ -37,6 +39,7 @@ _ENVIRONMENTS = {
 # What in the text calls for which line of the preamble.
 _PACKAGES = {
     r"\\[bx]?cancel\b": r"\usepackage{cancel}",
+    r"\\includegraphics\b": r"\usepackage{graphicx}",
     r"\\mathscr\b": r"\usepackage{mathrsfs}",
     r"\\oiint\b": r"\usepackage{esint}",
     r"\\(SI|si|qty|unit|num|ang)\b": r"\usepackage{siunitx}",
@@ -52,6 +55,7 @@ def write(document: Document) -> str:
         "Display": _display,
         "Badge": lambda badge: [_raw(f"\\{badge[0]}{{"), text(badge[1]), _raw("}")],
         "Box": lambda box: _box(*box),
+        "Drawing": lambda drawing: _drawing(drawing[0], drawing[1], document),
         "Span": lambda span: list(span[1]),
         "Header": _heading,
         "Table": _table,
@@ -143,6 +147,15 @@ def _display(display: list[Any]) -> list[Node]:
     marks = [inline for mark in beside for inline in (_raw(r"\par "), *mark["c"])][1:]
     opening = node("Plain", [_raw(r"\begin{evidence}{"), *marks, _raw("}")])
     return [opening, shown, _raw_block(r"\end{evidence}"), *below]
+
+
+def _drawing(drawn: Drawn, caption: list[Node], document: Document) -> list[Node]:
+    """The picture is a file beside this one. It is named for its content, so that it replaces no other."""
+    name = f"figure-{drawn.number}-{hashlib.sha256(drawn.content).hexdigest()[:8]}.pdf"
+    document.beside[name] = drawn.content
+    image = rf"\includegraphics[width={min(drawn.width / 16, 1):.2f}\linewidth]{{{name}}}"
+    opening = _raw_block("\\begin{center}\\begin{minipage}{\\linewidth}\\centering\\small\n" + image)
+    return [opening, node("Para", caption), _raw_block(r"\end{minipage}\end{center}")]
 
 
 def _box(kind: str, blocks: list[Node]) -> list[Node]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import io
 import re
 import zipfile
@@ -11,6 +12,7 @@ from typing import Any
 from alethic_helpers.reports.export import pandoc
 from alethic_helpers.reports.export.environments import ENVIRONMENTS, HIGHLIGHTED
 from alethic_helpers.reports.export.equations import Equation
+from alethic_helpers.reports.export.figures import Drawn
 from alethic_helpers.reports.export.layout import Document
 from alethic_helpers.reports.export.mathml import math_node
 from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, Rules, node, paragraph, rewrite, text
@@ -42,17 +44,19 @@ def write(document: Document) -> bytes:
         "Display": _display,
         "Badge": _badge,
         "Box": lambda box: _box(*box),
+        "Drawing": lambda drawing: _drawing(*drawing),
         "HorizontalRule": lambda _: [_RULE],
         "Span": lambda span: list(span[1]),
     }
     title = [_styled("Title", [paragraph(*document.title)])] if document.title else []
     docx = pandoc.write(rewrite(title + document.blocks, rules), "docx")
     with zipfile.ZipFile(io.BytesIO(docx)) as archive:
-        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+        files = {name: archive.read(name) for name in archive.namelist()}
+    parts = {name: content.decode() for name, content in files.items() if not name.startswith("word/media/")}
     _finish(parts, document)
     result = io.BytesIO()
     with zipfile.ZipFile(result, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in parts.items():
+        for name, content in (files | {name: part.encode() for name, part in parts.items()}).items():
             archive.writestr(name, content)
     return result.getvalue()
 
@@ -113,6 +117,14 @@ def _formula(equation: Equation) -> list[Node]:
 def _badge(badge: list[str]) -> list[Node]:
     tone, words = badge
     return [node("Span", [["", [], [["custom-style", tone.title()]]], [text(f"{SIGNS[tone]}\u00a0{words}")]])]
+
+
+def _drawing(drawn: Drawn, caption: list[Node]) -> list[Node]:
+    address = f"data:image/png;base64,{base64.b64encode(drawn.content).decode()}"
+    image = node(
+        "Image", [["", [], [["width", f"{drawn.width}cm"]]], [text(drawn.description)], [address, ""]]
+    )
+    return [_styled("Figure", [paragraph(image)]), _styled("caption", [paragraph(*caption)])]
 
 
 def _box(kind: str, blocks: list[Node]) -> list[Node]:

@@ -1,9 +1,10 @@
-"""Pandoc's document tree, as its JSON spells it, with four nodes of our own that each writer replaces:
+"""Pandoc's document tree, as its JSON spells it, with five nodes of our own that each writer replaces:
 
 Formula  an Equation                     inline
 Badge    [tone, text]                    inline: a status, as a sign and a word
 Display  [Equation, beside, below]       block: with its evidence, as two lists of blocks
 Box      [kind, blocks]                  block: a part with a look of its own
+Drawing  [Drawn, caption]                block: a figure, at the top level only
 
 The web page alone also has:
 

@@ -75,6 +75,10 @@ def _one(item: Node) -> str:
             return f'#badge("{content[0]}",{string(content[1])});'
         case "Box":
             return _box(*content)
+        case "Drawing":
+            drawn, caption = content
+            image = f"{string(drawn.content.decode())},{drawn.width}cm,{string(drawn.description)}"
+            return f"#drawing({image})[{_all(caption)}];"
         case "Span":
             return f"#draft({str('delivered' in content[0][1]).lower()})[{_all(content[1])}];"
         case "Header":

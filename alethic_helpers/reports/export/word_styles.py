@@ -54,6 +54,8 @@ _PARAGRAPHS = {
     "footer": ('<w:jc w:val="right"/>', _FAINT + _size(8.5)),
     "Equation": (_spacing(2, 5) + '<w:jc w:val="center"/>', ""),
     "Equation Number": (_spacing(2, 5) + '<w:jc w:val="right"/>', ""),
+    "Figure": (_KEEP + _spacing(8, 2) + '<w:jc w:val="center"/>', ""),
+    "caption": (_spacing(2, 10) + '<w:jc w:val="center"/>', _size(9.5)),
     "Evidence": (_spacing(1, 3), _FAINT + _size(8.5)),
     "Finding": (_rule("5C6169", 4), _size(9)),
     "Label": (_KEEP + _spacing(8, 2), "<w:b/><w:caps/>" + _FAINT + _size(9)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from alethic_helpers.reports.export.page import Language
+from alethic_helpers.reports.export.page import Language, Page
 from alethic_helpers.words import catalogue, phrase
 
 HAN = re.compile("[\u3400-\u9fff]")
@@ -38,6 +38,12 @@ VERDICT_TONES = {
 
 def word(key: str, language: Language, **values: object) -> str:
     return phrase(f"page.{key}", language, **values)
+
+
+def status_key(page: Page) -> str:
+    if page.read_in_part and page.status == "solved":
+        return "own.in_part"
+    return f"{'own' if page.own_work else 'status'}.{page.status}"
 
 
 def verdict_word(verdict: str, language: Language) -> str:

@@ -43,4 +43,9 @@ WORDS = {
     "trusted.unchecked": "Unchecked step, {place}: ${formula}$",
     "trusted.reason": " ({reason})",
     "trusted.aside": " — the conclusion does not need it",
+    "chain.break_earlier": "the earlier result that it builds on has no unbroken chain",
+    "chain.earlier_is": "the earlier result that it builds on is",
+    "chain.inherits": " It also trusts all that the earlier result trusted.",
+    "trusted.earlier": "The earlier result, {session} ({chain})",
+    "trusted.inherited": "From the earlier result, by its numbers: {item}",
 }

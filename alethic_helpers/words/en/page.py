@@ -84,4 +84,14 @@ WORDS = {
     "page.see_trusted": "See what is taken on trust.",
     "page.picture": "The chain, from what is trusted down to the conclusion. Each box leads to its step.",
     "page.conclusion": "conclusion",
+    "page.figure": "Figure {number}.",
+    "page.figure.failed": "A figure could not be drawn, and is left out: {why}",
+    "page.left_out": "The plot on line {line} of the claims is left out: {why}.",
+    "page.builds_on": "It builds on an earlier result: ",
+    "page.handout.proved": "A machine proved each step to the conclusion, taking the laws and premises as given.",
+    "page.handout.tested": "A machine checked each step to the conclusion, some only by testing, "
+    "taking the laws and premises as given.",
+    "page.handout.refuted": "It refuted a step that the conclusion does not need.",
+    "page.handout.unchecked": "No machine has checked its steps.",
+    "page.handout.unreviewed": "No reviewer has judged it.",
 }

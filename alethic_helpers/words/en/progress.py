@@ -106,4 +106,5 @@ WORDS = {
     "textbook_reworded": "[Textbook] {count} passage(s) changed in meaning, first “{first}”"
     " — falling back to simple beautifier",
     "beautifier_dropped": "[Beautify] Dropped, as a second opinion objects to the draft",
+    "builds_on": "Builds on: {session}",
 }

@@ -40,4 +40,9 @@ WORDS = {
     "trusted.unchecked": "未核验的步骤，{place}：${formula}$",
     "trusted.reason": "（{reason}）",
     "trusted.aside": "——结论没有用到",
+    "chain.break_earlier": "它所依据的先前结果没有完整的推理链",
+    "chain.earlier_is": "所依据的先前结果",
+    "chain.inherits": "先前结果所承认的前提，本文也一并承认。",
+    "trusted.earlier": "先前的结果 {session}（{chain}）",
+    "trusted.inherited": "来自先前的结果（编号照旧）：{item}",
 }

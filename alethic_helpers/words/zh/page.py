@@ -83,4 +83,13 @@ WORDS = {
     "page.see_trusted": "查看采用的前提。",
     "page.picture": "推理链：自上而下，从前提到结论。点击方框可跳到相应的步骤。",
     "page.conclusion": "结论",
+    "page.figure": "图 {number}",
+    "page.figure.failed": "有一幅图无法绘制，已略去：{why}",
+    "page.left_out": "声明文件第 {line} 行的图已略去：{why}。",
+    "page.builds_on": "本文依据先前的结果：",
+    "page.handout.proved": "在承认所用定律和前提的条件下，通往结论的每一步都已由机器证明。",
+    "page.handout.tested": "在承认所用定律和前提的条件下，通往结论的每一步都经机器核验，其中有的只经过检验，尚未证明。",
+    "page.handout.refuted": "另有一步被机器否定，但结论没有用到它。",
+    "page.handout.unchecked": "其中的步骤未经机器核验。",
+    "page.handout.unreviewed": "本文未经审查。",
 }

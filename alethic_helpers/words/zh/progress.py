@@ -97,4 +97,5 @@ WORDS = {
     "beautifier_reworded": "[排版] 有 {count} 处文字的意思变了，第一处是“{first}”；改为给出未排版的推导",
     "textbook_reworded": "[教材] 有 {count} 处文字的意思变了，第一处是“{first}”；改用普通排版",
     "beautifier_dropped": "[排版] 复核对文稿有异议，排版结果不予采用",
+    "builds_on": "依据先前的结果：{session}",
 }

@@ -69,6 +69,10 @@
 #let label-box(body) = block(sticky: true, below: 0.7em, text(size: 9pt, weight: "bold", fill: faint, upper(body)))
 #let legend-box(body) = block(breakable: false, above: 1.6em, small(9pt, body))
 #let caption-box(body) = block(sticky: true, small(9pt, body))
+#let drawing(svg, width, alt, caption) = block(breakable: false, width: 100%, spacing: 1.4em, layout(room => align(center, {
+  image(bytes(svg), format: "svg", width: calc.min(width, room.width), alt: alt)
+  block(above: 0.5em, inset: (x: 1.5em), small(9.5pt, caption, fill: black))
+})))
 #let verdict-box(body) = text(size: 13pt, body)
 #let status-box(tone, body) = pad(right: -margin, bottom: 0.5em, block(
   width: 100%, inset: (left: 12pt, rest: 9pt),

@@ -1,0 +1,112 @@
+"""Draws a plot with Matplotlib: dark on nothing, and the same bytes each time."""
+
+from __future__ import annotations
+
+import io
+import math
+import re
+import warnings
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.mathtext import MathTextParser
+from matplotlib.ticker import MaxNLocator
+
+from alethic_helpers.formulas.labels import Labels
+from alethic_helpers.formulas.plots import Plot
+
+_STYLE = {
+    "font.size": 11,
+    "font.family": ["STIXGeneral"],
+    "mathtext.fontset": "stix",
+    "axes.labelsize": 13,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.limits": (-3, 5),
+    "axes.formatter.use_mathtext": False,
+    "axes.formatter.useoffset": False,
+    "axes.grid": True,
+    "grid.color": "#000000",
+    "grid.alpha": 0.1,
+    "lines.linewidth": 1.9,
+    "legend.edgecolor": "#cccccc",
+    "legend.framealpha": 0.9,
+    "legend.handlelength": 2.4,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "plot",
+}
+_UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
+_CHINESE = re.compile("CJK SC|Han S[a-z]+ SC|Songti|SimSun|PingFang|YaHei|WenQuanYi|Noto S[a-z]+ CJK")
+
+
+def draw(plot: Plot, labels: Labels, kind: str) -> bytes:
+    """`kind` is svg, png or pdf."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        matplotlib.rcdefaults()  # a user's own style could ask for TeX
+        matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
+        try:
+            return _drawn(plot, labels, kind, lambda text: text if _is_latin(text) else legible(text))
+        except ValueError:
+            return _drawn(plot, labels, kind, legible)
+
+
+def legible(label: str) -> str:
+    """As plain text, if Matplotlib cannot set it as mathematics."""
+    try:
+        if _is_latin(label) and MathTextParser("path").parse(label):
+            return label
+    except ValueError:
+        pass
+    return re.sub(r"\\math[a-z]+|\\(?:left|right)|[${}\\]", "", re.sub(r"\\[ ,]", " ", label))
+
+
+def _is_latin(label: str) -> bool:
+    return not re.search("[\u2e80-\U0010ffff]", label)
+
+
+@cache
+def _chinese_fonts() -> list[str]:
+    return sorted({font.name for font in font_manager.fontManager.ttflist if _CHINESE.search(font.name)})[:1]
+
+
+def _drawn(plot: Plot, labels: Labels, kind: str, shown: Callable[[str], str]) -> bytes:
+    texts = (labels.across, labels.upright, *(entry.label for entry in labels.legend))
+    if not all(map(_is_latin, texts)):
+        matplotlib.rcParams.update({"font.family": ["STIXGeneral", *_chinese_fonts()], "pdf.fonttype": 3})
+    figure = Figure(figsize=(5.6, 3.5))
+    # Fixed margins: to work them out would lay the whole plot out twice.
+    axes = figure.add_axes((0.135, 0.15, 0.835, 0.79))
+    low, high = plot.window
+    # A point far outside would overflow a reader's coordinates.
+    floor, ceiling = (
+        (low / 1e9, high * 1e9) if "y" in plot.logarithmic else (99 * low - 98 * high, 99 * high - 98 * low)
+    )
+    marks: dict[str, Any] = {"marker": "o", "markersize": 4.5, "linewidth": 0.6} if plot.is_discrete else {}
+    for curve, look in zip(plot.curves, labels.curves, strict=True):
+        heights = [y if math.isnan(y) else min(max(y, floor), ceiling) for _, y in curve.trace.points]
+        axes.plot(
+            [x for x, _ in curve.trace.points], heights, color=look.colour, linestyle=look.dashes, **marks
+        )
+    if "x" in plot.logarithmic:
+        axes.set_xscale("log")
+    elif plot.is_discrete:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if "y" in plot.logarithmic:
+        axes.set_yscale("log")
+    elif low < 0 < high:
+        axes.axhline(0, color="#000000", linewidth=0.6, alpha=0.5, zorder=1)
+    if not plot.is_discrete:
+        axes.set_xlim(plot.ends)
+    axes.set(ylim=plot.window, xlabel=shown(labels.across), ylabel=shown(labels.upright))
+    if labels.legend:
+        lines = [Line2D([], [], color=entry.colour, linestyle=entry.dashes) for entry in labels.legend]
+        axes.legend(lines, [shown(entry.label) for entry in labels.legend], ncols=1 + (len(lines) > 6))
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, dpi=220, transparent=kind != "png", metadata=_UNDATED[kind])
+    return file.getvalue()
