@@ -6,7 +6,7 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Callable
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -51,9 +51,9 @@ def draw(plot: Plot, labels: Labels, kind: str) -> bytes:
         matplotlib.rcdefaults()  # a user's own style could ask for TeX
         matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
         try:
-            return _drawn(plot, labels, kind, lambda text: text if _is_latin(text) else legible(text))
-        except ValueError:
-            return _drawn(plot, labels, kind, legible)
+            return _drawn(plot, labels.changed(lambda text: text if _is_latin(text) else legible(text)), kind)
+        except ValueError:  # to try each label beforehand would double the time
+            return _drawn(plot, labels.changed(legible), kind)
 
 
 def legible(label: str) -> str:
@@ -75,7 +75,7 @@ def _chinese_fonts() -> list[str]:
     return sorted({font.name for font in font_manager.fontManager.ttflist if _CHINESE.search(font.name)})[:1]
 
 
-def _drawn(plot: Plot, labels: Labels, kind: str, shown: Callable[[str], str]) -> bytes:
+def _drawn(plot: Plot, labels: Labels, kind: str) -> bytes:
     texts = (labels.across, labels.upright, *(entry.label for entry in labels.legend))
     if not all(map(_is_latin, texts)):
         matplotlib.rcParams.update({"font.family": ["STIXGeneral", *_chinese_fonts()], "pdf.fonttype": 3})
@@ -95,6 +95,8 @@ def _drawn(plot: Plot, labels: Labels, kind: str, shown: Callable[[str], str]) -
         )
     if "x" in plot.logarithmic:
         axes.set_xscale("log")
+    elif ticks := _in_turns(*plot.ends):
+        axes.set_xticks(list(ticks), list(ticks.values()))
     elif plot.is_discrete:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if "y" in plot.logarithmic:
@@ -103,10 +105,24 @@ def _drawn(plot: Plot, labels: Labels, kind: str, shown: Callable[[str], str]) -
         axes.axhline(0, color="#000000", linewidth=0.6, alpha=0.5, zorder=1)
     if not plot.is_discrete:
         axes.set_xlim(plot.ends)
-    axes.set(ylim=plot.window, xlabel=shown(labels.across), ylabel=shown(labels.upright))
+    axes.set(ylim=plot.window, xlabel=labels.across, ylabel=labels.upright)
     if labels.legend:
         lines = [Line2D([], [], color=entry.colour, linestyle=entry.dashes) for entry in labels.legend]
-        axes.legend(lines, [shown(entry.label) for entry in labels.legend], ncols=1 + (len(lines) > 6))
+        axes.legend(lines, [entry.label for entry in labels.legend], ncols=1 + (len(lines) > 6))
     file = io.BytesIO()
     figure.savefig(file, format=kind, dpi=220, transparent=kind != "png", metadata=_UNDATED[kind])
     return file.getvalue()
+
+
+def _in_turns(low: float, high: float) -> dict[float, str]:
+    """Ticks at multiples of π, for a range that ends on them."""
+    ends = [end / math.pi for end in (low, high)]
+    if any(abs(4 * end - round(4 * end)) > 1e-9 for end in ends) or not 0.2 < ends[1] - ends[0] <= 16:
+        return {}
+    step = next(Fraction(2**power, 8) for power in range(5) if (ends[1] - ends[0]) * 8 / 2**power <= 8.01)
+    ticks = {}
+    for count in range(math.ceil(ends[0] / step - 1e-6), math.floor(ends[1] / step + 1e-6) + 1):
+        top, bottom = (count * step).as_integer_ratio()
+        name = {0: "0", 1: "π", -1: "−π"}.get(top, f"{top}π".replace("-", "−"))
+        ticks[math.pi * top / bottom] = name + f"/{bottom}" * (bottom > 1)
+    return ticks

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from alethic_helpers.formulas.plots import Curve, Plot
-from alethic_helpers.formulas.symbols import Symbol, unit_latex
+from alethic_helpers.formulas.spelling import unit_latex
+from alethic_helpers.formulas.symbols import Symbol
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart; then two more.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#6A3D9A", "#8C564B")
@@ -18,9 +19,7 @@ NEUTRAL = "#333333"
 _SHORT = 24  # signs of a formula that a legend can hold
 # Matplotlib's own reader of LaTeX knows the second spelling only.
 _RESPELT = {
-    r"\\[td]frac": r"\\frac",
-    r"\\frac ?(\\[a-zA-Z]+|\w) ?(\\[a-zA-Z]+|\w)": r"\\frac{\1}{\2}",
-    r"\\(sqrt|math[a-z]+|boldsymbol) (\\[a-zA-Z]+|\w)": r"\\\1{\2}",
+    r"\\(sqrt|math[a-z]+) (\\[a-zA-Z]+|\w)": r"\\\1{\2}",
     r"\\le\b": r"\\leq",
     r"\\ge\b": r"\\geq",
     r"\\[lr]vert": "|",
@@ -41,6 +40,10 @@ class Labels:
     upright: str
     curves: list[Look]
     legend: list[Look]
+
+    def changed(self, change: Callable[[str], str]) -> Labels:
+        legend = [replace(entry, label=change(entry.label)) for entry in self.legend]
+        return Labels(change(self.across), change(self.upright), self.curves, legend)
 
 
 def labels_of(plot: Plot, numbers: Mapping[str, str]) -> Labels:

@@ -11,13 +11,13 @@ from alethic_helpers.checker.clock import within
 from alethic_helpers.checker.kernel.terms import Rejected, Term, substitute
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.syntax.dimensions import clash, is_bare
-from alethic_helpers.checker.trees import conjuncts, is_name, joined
+from alethic_helpers.checker.trees import is_name, joined
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.formulas.closed import is_test
 from alethic_helpers.formulas.curves import Trace, trace, trace_whole
 from alethic_helpers.formulas.plot_lines import LeftOut, Request, read_request
-from alethic_helpers.formulas.sheet import Formula, Sheet, from_declared_units
-from alethic_helpers.formulas.symbols import Symbol, unit_latex
+from alethic_helpers.formulas.sheet import Formula, Sheet
+from alethic_helpers.formulas.spelling import figure, with_unit
+from alethic_helpers.formulas.symbols import Symbol
 from alethic_helpers.formulas.values import numeral, real_value_of
 
 MOST_PLOTS, MOST_FORMULAS, MOST_VALUES = 12, 4, 8
@@ -134,7 +134,7 @@ class _Plotter:
         if not formula or clash(Term("eq", head, value), self.library.scope):
             raise LeftOut("bad_value", name=name, value=text)
         if is_bare(value):
-            return Setting(formula.head, formula.value, _with_unit(text, formula.head))
+            return Setting(formula.head, formula.value, with_unit(text, formula.head.unit))
         return Setting(formula.head, formula.in_declared_units, text)
 
     def expanded(self, term: Term, inside: tuple[str, ...] = ()) -> Term:
@@ -144,15 +144,15 @@ class _Plotter:
             symbol = self.sheet.symbols.known[name]
             if name in inside:
                 raise LeftOut("no_value", name=symbol.latex)
-            helper = self.helper(name)
-            is_tied = helper and self.is_definition(helper) and self.axis.name in helper.value.free
+            helper = self.sheet.giving(name, self.last)
+            is_tied = helper and self.sheet.is_definition(helper) and self.axis.name in helper.value.free
             if name in self.given and is_tied:
                 raise LeftOut("varies", name=symbol.latex, axis=self.axis.latex)
             if name in self.given:
                 self.used[name] = self.given[name]
             elif symbol.default is not None and not is_tied:
                 self.used[name] = Setting(
-                    symbol, numeral(symbol.default), _with_unit(_figure(symbol.default), symbol)
+                    symbol, numeral(symbol.default), with_unit(figure(symbol.default), symbol.unit)
                 )
             elif helper:
                 self.helpers[name] = helper
@@ -160,30 +160,6 @@ class _Plotter:
             else:
                 raise LeftOut("no_value", name=symbol.latex)
         return substitute(term, formulas)
-
-    def helper(self, name: str) -> Formula | None:
-        """Its definition; or else the last exact formula for it up to the plotted displays."""
-        keys = [*self.library.claims.lets, *map(str, range(self.last + 1))]
-        found = [
-            formula
-            for formula in self.sheet.formulas([key for key in keys if self.may_give(key, name)])
-            if formula.head.name == name and not formula.is_approximate and not formula.branch
-        ]
-        found.sort(key=lambda formula: (self.is_definition(formula), bool(formula.symbols)))
-        return found[-1] if found else None
-
-    def may_give(self, key: str, name: str) -> bool:
-        step, finding = self.library.claims.steps.get(key), self.sheet.findings.get(key)
-        if (step and (step.rule == "suppose" or step.approach)) or (finding and finding.status == "refuted"):
-            return False
-        first = self.sheet.chain(key)[0]
-        sides = (first.left, first.right)
-        labels = (label for side in sides for _, label in self.library.scope.named(side, first.display))
-        return first.role != "alternative" and any(name.startswith(label.strip()) for label in labels)
-
-    def is_definition(self, formula: Formula) -> bool:
-        step = self.library.claims.steps.get(self.library.key_of(self.sheet.chain(formula.key)[0]))
-        return bool(step and step.rule == "define")
 
     def number(self, term: Term, member: Setting | None, inside: tuple[str, ...] = ()) -> float:
         term = self.expanded(term)
@@ -199,19 +175,16 @@ class _Plotter:
 
     def limited(self, formula: Formula, term: Term) -> Term:
         """It has a value only where the step's conditions hold. A range keeps its ends."""
-        finding, tests = self.sheet.findings.get(formula.key), []
-        display = self.library.stated(formula.key)[0].display
-        for condition in finding.conditions if finding else ():
+        heads, tests = {one.head.name for one in self.formulas}, []
+        for test in self.sheet.ranges(formula):
             known = dict(self.used), dict(self.helpers)
-            with suppress(Unsure, LeftOut):  # it speaks of symbols that this plot does not have
-                for one in (
-                    part for read in self.library.conditions(condition, display) for part in conjuncts(read)
-                ):
-                    if one.op in ("lt", "le") and is_test(test := self.sheet.symbols.plain(one)):
-                        symbols = [self.sheet.symbols.known[name] for name in test.free]
-                        test = self.expanded(from_declared_units(test, symbols))
-                        if test.free <= term.free | {self.axis.name}:
-                            tests.append(Term("le", *test.args) if self.axis.name in test.free else test)
+            with suppress(LeftOut):  # it speaks of a symbol that has no value here
+                whole = self.expanded(test)
+                if self.axis.name in test.free and heads.isdisjoint(test.free):
+                    tests.append(Term("le", *whole.args))
+                    continue
+                if whole.free <= term.free and heads.isdisjoint(test.free):
+                    tests.append(Term("le", *whole.args) if self.axis.name in whole.free else whole)
             self.used, self.helpers = known
         return Term("cases", term, joined("and", dict.fromkeys(tests))) if tests else term
 
@@ -289,14 +262,3 @@ def _window(curves: Sequence[Curve], is_log: bool) -> tuple[float, float]:
         return 10 ** (bottom - margin), 10 ** (top + margin)
     # A quantity that comes close to zero is shown from zero.
     return 0 if 0 <= bottom < top / 3 else bottom - margin, top + margin
-
-
-def _figure(value: float) -> str:
-    digits, _, exponent = f"{value:.12g}".partition("e")
-    return f"{digits}\\times10^{{{int(exponent)}}}" if exponent else digits
-
-
-def _with_unit(number: str, symbol: Symbol) -> str:
-    number = number.removeprefix("1\\times").strip() if number.startswith("1\\times10^") else number
-    unit = unit_latex(symbol.unit) if symbol.unit else ""
-    return number + ("\\ " + unit if unit and "\\circ" not in unit else unit)

@@ -10,14 +10,14 @@ from collections.abc import Collection, Iterable
 
 # What the written code itself needs.
 _OURS = {"np", "sp", "plt", "special", "integrate", "integral", "repeated", "axes", "heights", "display"}
-_SILENT = r"\\(?:text[a-z]*|math[a-z]+|operatorname|boldsymbol|bm|rm|vec|left|right|rangle)(?![a-zA-Z])"
+_SILENT = r"\\(?:text[a-z]*|math[a-z]+|operatorname|boldsymbol|bm|rm|vec|left|right|rangle|cdot)(?![a-zA-Z])"
 _SPELT = {
     r"\\(d?dot|bar|hat|tilde|overline) ?(\{[^{}]*\}|\\[a-zA-Z]+|\w)": r"\2 \1",
     r"\\[td]?frac ?\{((?:[^{}]|\{[^{}]*\})*)\}": r"\1 over ",
     r"\\langle": " mean ",
     r"\|([^|]*)\|": r" abs \1",
     r"\^\{?2\}?(?!\d)": " squared ",
-    r"\^\{?\*\}?": " star ",
+    r"[_^]\{?(?:\*|\\ast|\\star)\}?": " star ",
     r"'": " prime ",
     r"/": " over ",
     r"(?<=[_^])\{?\+": " plus ",

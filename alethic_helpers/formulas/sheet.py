@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 from alethic_helpers.checker.claims.lines import parse_claims
@@ -15,13 +16,14 @@ from alethic_helpers.checker.report import CheckReport, Link
 from alethic_helpers.checker.statements.layout import apply_layout
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.theories.registry import GRAMMAR
-from alethic_helpers.checker.trees import find, is_name, names, parts
-from alethic_helpers.formulas.closed import REPEATED, is_closed
+from alethic_helpers.checker.trees import conjuncts, find, is_name, names, parts
+from alethic_helpers.formulas.closed import REPEATED, is_closed, is_test
+from alethic_helpers.formulas.spelling import braced
 from alethic_helpers.formulas.symbols import Symbol, Symbols
 from alethic_helpers.formulas.values import numeral
 from alethic_helpers.notation import labels
-from alethic_helpers.notation.links import RawLink, read_displays
-from alethic_helpers.notation.tokens import to_latex
+from alethic_helpers.notation.conclusion_line import stated_formulas
+from alethic_helpers.notation.links import RawLink, read_displays, spelling
 from alethic_helpers.textfiles import unix_lines
 
 _EXACT, _APPROXIMATE = {"=", ":=", "=:", "\\equiv"}, {"\\approx", "\\simeq"}
@@ -69,7 +71,7 @@ class Sheet:
         resolved = labels.resolve(
             unix_lines(text.removeprefix("\ufeff")), unix_lines(claims.removeprefix("\ufeff"))
         )
-        displays = read_displays(resolved.text)
+        self.text, displays = resolved.text, read_displays(resolved.text)
         self.claims = parse_claims(resolved.claims, displays)
         self.library = Library(displays, self.claims, GRAMMAR)
         apply_layout(self.library)
@@ -81,12 +83,27 @@ class Sheet:
             if found := shown.get(resolved.stand_ins.get(name, name) + slash + number):
                 self.findings[key] = found
 
+    @cached_property
+    def conclusion(self) -> list[str]:
+        """Where the claims name none: the last link that has each formula of the `CONCLUSION:` line."""
+        if self.claims.conclusion:
+            return self.claims.conclusion
+        links = self.library.links
+        shown = {(spelling(self._chain(key)[0].left), spelling(links[key].right)): key for key in links}
+        found = []
+        for stated in (one for one in stated_formulas(self.text) if not one.is_condition):
+            chain = self.library.parsed(stated.latex, 0)
+            found += [shown.get((spelling(chain[0].left), spelling(link.right))) for link in chain]
+        return sorted({key for key in found if key is not None}, key=int)
+
     def formulas(self, keys: Sequence[str]) -> list[Formula]:
         """Of each chain: its last exact form, and its last approximate one. A number only where there is no other."""
         found: list[Formula] = []
-        for _, chain in groupby(keys, lambda key: self.chain(key)[0]):
+        for _, chain in groupby(keys, lambda key: self._chain(key)[0]):
             forms = [formula for key in chain for formula in self._formulas(key)]
-            forms = [formula for formula in forms if formula.symbols] or forms
+            forms = [formula for formula in forms if formula.symbols] or [
+                formula for formula in forms if formula.key == forms[-1].key
+            ]
             found += {(one.head.name, one.branch, one.is_approximate): one for one in forms}.values()
         return found
 
@@ -107,7 +124,41 @@ class Sheet:
         needs_si = self.symbols.needs_si(head, value)
         return Formula(symbol, latex(head), latex(value), plain, symbols, scope.is_real(both), needs_si)
 
-    def chain(self, key: str) -> list[RawLink]:
+    def ranges(self, formula: Formula) -> Iterator[Term]:
+        """The inequalities among its conditions, in the declared units."""
+        finding = self.findings.get(formula.key)
+        for condition in finding.conditions if finding else ():
+            with suppress(Unsure):
+                read = self.library.conditions(condition, self.library.links[formula.key].display)
+                for one in (part for whole in read for part in conjuncts(whole)):
+                    if one.op in ("lt", "le") and is_test(test := self.symbols.plain(one)):
+                        yield from_declared_units(test, [self.symbols.known[name] for name in test.free])
+
+    def giving(self, name: str, last: int) -> Formula | None:
+        """A symbol's definition; or else the last exact formula for it up to the link `last`."""
+        keys = [*self.claims.lets, *map(str, range(last + 1))]
+        found = [
+            formula
+            for formula in self.formulas([key for key in keys if self._may_give(key, name)])
+            if formula.head.name == name and not formula.is_approximate and not formula.branch
+        ]
+        found.sort(key=lambda formula: (self.is_definition(formula), bool(formula.symbols)))
+        return found[-1] if found else None
+
+    def _may_give(self, key: str, name: str) -> bool:
+        step, finding = self.claims.steps.get(key), self.findings.get(key)
+        if (step and (step.rule == "suppose" or step.approach)) or (finding and finding.status == "refuted"):
+            return False
+        first = self._chain(key)[0]
+        sides = (first.left, first.right)
+        labels = (label for side in sides for _, label in self.library.scope.named(side, first.display))
+        return first.role != "alternative" and any(name.startswith(label.strip()) for label in labels)
+
+    def is_definition(self, formula: Formula) -> bool:
+        step = self.claims.steps.get(self.library.key_of(self._chain(formula.key)[0]))
+        return bool(step and step.rule == "define")
+
+    def _chain(self, key: str) -> list[RawLink]:
         """From the first link of its chain up to it. A chain may run on through rows and displays."""
         links: Mapping[str, RawLink] = self.library.links
         chain = [links[key] if key in links else self.library.stated(key)[0]]
@@ -119,7 +170,7 @@ class Sheet:
         return chain
 
     def _formulas(self, key: str) -> Iterator[Formula]:
-        chain = self.chain(key)
+        chain = self._chain(key)
         first, last = chain[0], chain[-1]
         if last.role in ("condition", "antecedent") or any(link.modulus for link in chain):
             return
@@ -131,7 +182,7 @@ class Sheet:
             reading = self.library.read(ends)
             if reading.notes.indefinite:
                 return
-            texts = [to_latex(first.left), to_latex(last.right)]
+            texts = [braced(first.left), braced(last.right)]
             is_whole = len({relation.args[0] for relation in reading.written}) == 1
             has_branches = is_whole and len(reading.written) == 2
             for at, relation in enumerate(reading.written):

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
-from alethic_helpers.checker.kernel.terms import TWO, Term, variable
+from alethic_helpers.checker.kernel.terms import ONE, TWO, Term, variable
 from alethic_helpers.checker.latex import latex, shown
 from alethic_helpers.checker.syntax.dimensions import clash, is_bare, is_figure, known_dimension
 from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.syntax.units import Dimension, describe, in_si, is_si
-from alethic_helpers.checker.trees import rebuilt
-from alethic_helpers.formulas.values import real_value_of
+from alethic_helpers.checker.trees import joined, rebuilt
+from alethic_helpers.formulas.values import numeral, real_value_of
 from alethic_helpers.notation.tokens import to_latex
 
 
@@ -46,7 +45,7 @@ class Symbols:
             name,
             shown(name),
             declaration.unit if units and declaration.unit not in ("1", "dimensionless") else "",
-            (real_value_of(in_si(units), {}) or 1) if units and not is_si(units) else 1,
+            _size(units) if units else 1,
             dimension,
             declaration.kind,
             float(declaration.value) if declaration.value else None,
@@ -57,7 +56,12 @@ class Symbols:
         """With a variable for each value of a function, and each quantity as a number in SI."""
 
         def without_unit(part: Term) -> Term:
-            return part.args[0] if part.op == "quantity" and is_si(part.args[1]) else part
+            if part.op == "quantity":
+                size = _size(part.args[1])
+                return part.args[0] if size == 1 else part.args[0] * numeral(size)
+            if part.op == "mul" and ONE in part.args:
+                return joined("mul", (factor for factor in part.args if factor is not ONE))
+            return part
 
         def as_variable(part: Term) -> Term:
             is_value = part.op == "call" and not part.loose and not any(part.orders)
@@ -77,11 +81,5 @@ class Symbols:
         return not clash(Term("eq", head, rebuilt(value, pure)), self.scope)
 
 
-def unit_latex(unit: str) -> str:
-    """`unit` has been read by Pint, so it holds only names, numbers and operators."""
-    text = re.sub(r"(?:\^|\*\*)\s*\(?\s*([-+]?[\d.]+(?:/\d+)?)(?:\s*\)(?<=\d\)))?", r"^{\1}", unit)
-    text = re.sub(r"\s*/\s*", "/", text)
-    text = re.sub(r"[*·\s]+", r"\\,", text).replace("%", "\\%").replace("_", "\\ ")
-    for pattern, sign in ((r"deg(?:rees?)?", r"{}^{\\circ}"), ("ohms?", r"\\Omega"), ("percent", r"\\%")):
-        text = re.sub(rf"\b{pattern}\b", sign, text)
-    return "\\mathrm{" + re.sub(r"(?:\bu(?=[mFAVsCHTJWg]\b)|[µμ])", r"\\mu ", text) + "}"
+def _size(unit: Term) -> float:
+    return 1 if is_si(unit) else float(f"{real_value_of(in_si(unit), {}) or 1:.15g}")

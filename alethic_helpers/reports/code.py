@@ -12,7 +12,7 @@ from alethic_helpers.formulas.sheet import Formula, Sheet
 from alethic_helpers.formulas.symbols import Symbol
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.reports.export.handout import status_line
-from alethic_helpers.reports.export.page import Cells, Page
+from alethic_helpers.reports.export.page import Cells, Figure, Page
 from alethic_helpers.reports.plots import PlotDrawing, numbers_of
 from alethic_helpers.words import phrase
 
@@ -31,7 +31,7 @@ class Code:
         self.page, self.language = page, page.language
         self.sheet = Sheet(page.source.text, page.source.claims, page.source.report)
         self.locator = Locator(page.source.report.links, None, page.language)
-        self.formulas = within(_SECONDS, lambda: self.sheet.formulas(self.sheet.claims.conclusion)) or []
+        self.formulas = within(_SECONDS, lambda: self.sheet.formulas(self.sheet.conclusion)) or []
         self.names = functions.function_names(self.formulas, numbers_of(self.sheet, self.formulas))
 
     def module(self) -> str:
@@ -43,12 +43,7 @@ class Code:
 
     def in_notebook(self) -> Page:
         """The page, with a cell for each plot and those of the conclusion."""
-        figures = [
-            replace(figure, code=cells.plot_cell(figure.drawing.plot, figure.drawing.labels, number))
-            if isinstance(figure.drawing, PlotDrawing)
-            else figure
-            for number, figure in enumerate(self.page.figures, 1)
-        ]
+        figures = [_with_cell(figure, number) for number, figure in enumerate(self.page.figures, 1)]
         closing = []
         if self.formulas:
             closing.append((self.words("as_sympy"), cells.sympy_cell(self.formulas, self.names)))
@@ -63,7 +58,7 @@ class Code:
     def warnings(self) -> list[str]:
         findings, keys = (
             self.sheet.findings,
-            [key for key in self.sheet.claims.conclusion if key in self.sheet.findings],
+            [key for key in self.sheet.conclusion if key in self.sheet.findings],
         )
         written = {findings[formula.key].display for formula in self.formulas if formula.key in findings}
         lacking = dict.fromkeys(
@@ -73,11 +68,11 @@ class Code:
         return said + [self.page.headline] * (self.page.chain == "broken")
 
     def nothing(self) -> AlethicError:
-        if not self.sheet.claims.conclusion:
+        if not self.sheet.conclusion:
             return AlethicError(
                 "no_closed_form",
                 "The claims name no equation as the conclusion, so there is no closed form to compute. If the "
-                f"text has one, name it in a line such as `conclusion : 3`. If it is a theorem: {_OTHERWISE.lower()}",
+                f"text has one, name it in a line such as `conclusion : 3`. A theorem has none. {_OTHERWISE}",
             )
         return AlethicError(
             "no_closed_form",
@@ -93,7 +88,10 @@ class Code:
 
     def documentation(self, formula: Formula) -> list[str]:
         link, names = self.sheet.findings.get(formula.key), python_names(one.name for one in formula.symbols)
-        arguments = [f" {names[one.name]}: {self.described(one)}" for one in formula.symbols]
+        arguments = [
+            f" {names[one.name]}: {self.described(one, names[one.name])}{self.defined(one, formula)}"
+            for one in formula.symbols
+        ]
         conditions = [f" {one}" for one in link.conditions] if link else []
         state = [phrase(f"chain.brief_{self.page.chain or 'unstated'}", self.language)]
         if link:
@@ -102,14 +100,35 @@ class Code:
         return [
             formula.written,
             "\n".join([self.words("arguments"), *arguments]) if arguments else "",
-            f"{self.words('returns')}\n {self.described(formula.head)}",
+            f"{self.words('returns')}\n {self.described(formula.head, '')}",
             "\n".join([self.words("conditions"), *conditions]) if conditions else "",
             phrase("separator", self.language).join(state) + "\n" + status_line(self.page),
         ]
 
-    def described(self, symbol: Symbol) -> str:
+    def described(self, symbol: Symbol, name: str) -> str:
         unit = symbol.unit or ("1" if symbol.dimension == () else self.words("no_unit"))
-        return f"{symbol.latex} [{unit}]" + self.words("whole") * ("integer" in symbol.kind)
+        return f"{symbol.latex * (symbol.latex != name)} [{unit}]" + self.words("whole") * (
+            "integer" in symbol.kind
+        )
+
+    def defined(self, symbol: Symbol, formula: Formula) -> str:
+        """A caller must know that it is not free to choose."""
+        found = self.sheet.giving(symbol.name, int(formula.key)) if formula.key.isdigit() else None
+        return (
+            self.words("defined", formula=found.written) if found and self.sheet.is_definition(found) else ""
+        )
 
     def words(self, key: str, **values: object) -> str:
         return phrase(f"code.{key}", self.language, **values)
+
+
+def _with_cell(figure: Figure, number: int) -> Figure:
+    if not isinstance(figure.drawing, PlotDrawing):
+        return figure
+    try:
+        from alethic_helpers.formulas.drawing import legible
+    except ModuleNotFoundError:  # its drawing says so
+        return figure
+    return replace(
+        figure, code=cells.plot_cell(figure.drawing.plot, figure.drawing.labels.changed(legible), number)
+    )

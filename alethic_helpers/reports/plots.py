@@ -26,8 +26,12 @@ class PlotDrawing:
     labels: Labels
 
     def __call__(self, kind: ImageKind) -> bytes:
-        from alethic_helpers.formulas.drawing import draw
+        try:
+            from alethic_helpers.formulas.drawing import draw
+        except ModuleNotFoundError:
+            from alethic_helpers.parts import adding, catalogue
 
+            raise adding.lacking(catalogue.PARTS["plot"]) from None
         return draw(self.plot, self.labels, kind)
 
 
@@ -87,14 +91,17 @@ def _plots(source: Source, language: Language, asked: list[int]) -> Plots:
         found.figures.append(
             Figure(_caption(plot, sheet, Locator(source.report.links, None, language)), drawing, after)
         )
-    return found
+    return Plots(found.figures, dict(sorted(found.left_out.items())))
 
 
 def _caption(plot: Plot, sheet: Sheet, locator: Locator) -> str:
     language = locator.language
 
     def listed(items: Iterable[str]) -> str:
-        return phrase("page.comma", language).join(dict.fromkeys(items))
+        *first, last = dict.fromkeys(items)
+        return phrase("plot.and", language).join(
+            filter(None, [phrase("page.comma", language).join(first), last])
+        )
 
     def named(formula: Formula) -> str:
         link = sheet.findings.get(formula.key)

@@ -1,9 +1,10 @@
 """Plots, and the conclusion as code."""
 
 WORDS = {
-    "plot.against": "{formulas} against ${axis}$.",
-    "plot.formula": "${name}$ of {place}",
-    "plot.approximation": "the approximation to ${name}$ of {place}",
+    "plot.against": "{formulas}, against ${axis}$.",
+    "plot.formula": "${name}$ from {place}",
+    "plot.approximation": "${name}$ as approximated in {place}",
+    "plot.and": " and ",
     "plot.values": "Values: {values}.",
     "plot.helpers": "It uses {formulas}.",
     "plot.unchecked": "No machine has confirmed {places}.",
@@ -35,6 +36,7 @@ WORDS = {
     "code.returns": "Returns:",
     "code.conditions": "Conditions, which are not enforced:",
     "code.no_unit": "no unit declared",
+    "code.defined": ", defined by {formula}",
     "code.whole": ", a whole number",
     "code.step": "this step, {place}, is {status}.",
     "code.not_closed": "The conclusion's {place} has no closed form to compute, so it has no function.",
