@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Sequence
 
 from alethic_helpers.checker.trees import find
@@ -29,7 +30,10 @@ def sympy_cell(formulas: Sequence[Formula], functions: Sequence[str]) -> str:
         )
         names[symbol.name] = name
         assumed = "".join(f", {word}=True" for word in dict.fromkeys(symbol.kind.split()) if word in _ASSUMED)
-        lines.append(f"{name} = sp.Symbol({_string(symbol.name)}{assumed})")
+        printed = symbol.latex + " " * (
+            len(symbol.name) - len(symbol.name.rstrip())
+        )  # as the checker tells two apart
+        lines.append(f"{name} = sp.Symbol({_string(printed)}{assumed})")
     lines.append("")
     for name, formula in zip(equations, formulas, strict=True):
         lines.append(
@@ -62,13 +66,14 @@ def plot_cell(plot: Plot, labels: Labels, count: int) -> str:
         grid = f"np.{spacing}({number(low)}, {number(high)}, {steps})"
     lines += [f"{axis} = {grid}", "axes = plt.subplots()[1]"]
     bottom, top = plot.window
+    if "y" not in plot.logarithmic:
+        digits = 3 - math.floor(math.log10(top - bottom))
+        bottom, top = round(bottom, digits), round(top, digits)
     for curve, look in zip(plot.curves, labels.curves, strict=True):
-        values = "".join(
-            f", {names[name]}=np.float64({number(value)})" for name, value in curve.values.items()
-        )
+        values = "".join(f", {names[name]}={number(value)}" for name, value in curve.values.items())
         lines.append(f"heights = {curves[terms.index(curve.term)]}({axis}{values}) + np.zeros_like({axis})")
         if "y" not in plot.logarithmic:
-            far = f"np.abs(heights - {number((bottom + top) / 2)}) > {number(2 * (top - bottom))}"
+            far = f"np.abs(heights - {(bottom + top) / 2:.12g}) > {2 * (top - bottom):.4g}"
             lines.append(f"heights[{far}] = np.nan  # a pole is a gap")
         marker = ', marker="o"' * plot.is_discrete
         lines.append(f'axes.plot({axis}, heights, color="{look.colour}", linestyle="{look.dashes}"{marker})')

@@ -15,7 +15,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.mathtext import MathTextParser
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from alethic_helpers.formulas.labels import Labels
 from alethic_helpers.formulas.plots import Plot
@@ -42,6 +42,13 @@ _STYLE = {
 }
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
 _CHINESE = re.compile("CJK SC|Han S[a-z]+ SC|Songti|SimSun|PingFang|YaHei|WenQuanYi|Noto S[a-z]+ CJK")
+
+
+class _Ticks(ScalarFormatter):
+    """Only the common factor is set as mathematics: for every tick, that would be slow."""
+
+    def get_offset(self) -> str:
+        return f"$\\times10^{{{self.orderOfMagnitude}}}$" if super().get_offset() else ""
 
 
 def draw(plot: Plot, labels: Labels, kind: str) -> bytes:
@@ -81,7 +88,9 @@ def _drawn(plot: Plot, labels: Labels, kind: str) -> bytes:
         matplotlib.rcParams.update({"font.family": ["STIXGeneral", *_chinese_fonts()], "pdf.fonttype": 3})
     figure = Figure(figsize=(5.6, 3.5))
     # Fixed margins: to work them out would lay the whole plot out twice.
-    axes = figure.add_axes((0.135, 0.15, 0.835, 0.79))
+    axes = figure.add_axes((0.15, 0.15, 0.8, 0.785))
+    axes.xaxis.set_major_formatter(_Ticks())
+    axes.yaxis.set_major_formatter(_Ticks())
     low, high = plot.window
     # A point far outside would overflow a reader's coordinates.
     floor, ceiling = (

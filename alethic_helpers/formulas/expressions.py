@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import ClassVar
 
-from alethic_helpers.checker.kernel.terms import INFINITY, ONE, E, Term, opened, unused
+from alethic_helpers.checker.kernel.terms import INFINITY, ONE, E, Term, opened, unused, variable
 from alethic_helpers.checker.trees import find, rational
 from alethic_helpers.formulas.closed import FUNCTIONS, RECIPROCALS, REPEATED
 from alethic_helpers.formulas.python_names import python_name
@@ -150,18 +150,16 @@ class _NumPy(_Writer):
 class _SymPy(_Writer):
     constants: ClassVar = {"pi": "sp.pi", "e": "sp.E", "i": "sp.I", "inf": "sp.oo"}
 
+    def of(self, term: Term) -> ast.expr:
+        is_dummy = term.op == "var" and term.name.startswith("#")
+        return _call("sp.Symbol", ast.Constant(self.names[term.name])) if is_dummy else super().of(term)
+
     def own(self, term: Term) -> ast.expr:
         op, args = term.op, term.args
         if op in REPEATED:
             dummy, body = self.body(term)
-            inner = ast.Name(self.names[dummy])
             whole = {"int": "sp.Integral", "sum": "sp.Sum", "prod": "sp.Product"}[op]
-            limits = ast.Tuple([inner, *map(self.of, args[1:])])
-            function = ast.Lambda(
-                ast.arguments([], [ast.arg(inner.id)], None, [], [], None, []),
-                _call(whole, self.of(body), limits),
-            )
-            return ast.Call(function, [_call("sp.Symbol", ast.Constant(inner.id))], [])
+            return _call(whole, self.of(body), ast.Tuple(list(map(self.of, (variable(dummy), *args[1:])))))
         values = list(map(self.of, args))
         if op in ("div", "pow"):
             # Between plain numbers, Python would work in floats.

@@ -135,7 +135,7 @@ def waiver(code: Sequence[str]) -> str:
     variables = {node.arg for node in nodes if isinstance(node, ast.arg)} | _names_in(code)
     functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     rules = [rule for rule, names in (("E741", variables), ("E743", functions)) if names & {"l", "I", "O"}]
-    return f"# ruff: noqa: {', '.join(rules)}\n" if rules else ""
+    return f"# ruff: noqa: {', '.join(rules)}, RUF100\n" if rules else ""
 
 
 def module(documentation: Sequence[str], functions: Sequence[str]) -> str:

@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from alethic_helpers.checker.clock import within
-from alethic_helpers.checker.kernel.terms import Rejected, Term, substitute
+from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, substitute
+from alethic_helpers.checker.latex import latex
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.syntax.dimensions import clash, is_bare
 from alethic_helpers.checker.trees import is_name, joined
@@ -95,6 +96,7 @@ class _Plotter:
         self.display = self.library.links[str(self.last)].display
         self.axis, self.given = self.setting(request.axis, request.ends[0]).symbol, dict[str, Setting]()
         self.family: list[Setting] = []
+        self.fixed: list[Term] = []  # conditions that do not speak of the axis
         self.used: dict[str, Setting] = {}
         self.helpers: dict[str, Formula] = {}
         for name, texts in request.values.items():
@@ -176,17 +178,22 @@ class _Plotter:
     def limited(self, formula: Formula, term: Term) -> Term:
         """It has a value only where the step's conditions hold. A range keeps its ends."""
         heads, tests = {one.head.name for one in self.formulas}, []
-        for test in self.sheet.ranges(formula):
+        for test in (one for one in self.sheet.ranges(formula) if heads.isdisjoint(one.free)):
             known = dict(self.used), dict(self.helpers)
             with suppress(LeftOut):  # it speaks of a symbol that has no value here
                 whole = self.expanded(test)
-                if self.axis.name in test.free and heads.isdisjoint(test.free):
+                if self.axis.name in test.free or (self.axis.name in whole.free and whole.free <= term.free):
                     tests.append(Term("le", *whole.args))
                     continue
-                if whole.free <= term.free and heads.isdisjoint(test.free):
-                    tests.append(Term("le", *whole.args) if self.axis.name in whole.free else whole)
+                if whole.free <= term.free:
+                    self.fixed.append(whole)
             self.used, self.helpers = known
         return Term("cases", term, joined("and", dict.fromkeys(tests))) if tests else term
+
+    def refuse_misfits(self, values: dict[str, float]) -> None:
+        for test in self.fixed:
+            if test.free <= values.keys() and real_value_of(Term("cases", ZERO, test), values) is None:
+                raise LeftOut("misfit", condition=latex(test))
 
     def plot(self) -> Plot:
         request, axis, unit = self.request, self.axis, self.formulas[0].head.size
@@ -199,6 +206,7 @@ class _Plotter:
         curves: list[Curve] = []
         for formula, whole in zip(self.formulas, terms, strict=True):
             term = whole if formula.head.size == unit else whole * numeral(formula.head.size / unit)
+            self.fixed.clear()
             term, earlier = self.limited(formula, term), None
             for member in members:
                 own = self.used | ({varied.name: member} if member else {})
@@ -207,6 +215,7 @@ class _Plotter:
                 if values == earlier:  # this formula is the same for the whole family
                     curves[-1] = replace(curves[-1], member=None)
                     continue
+                self.refuse_misfits(values)
                 tracer = trace_whole if "integer" in axis.kind else trace
                 found, earlier = tracer(term, values, axis.name, (low, high), request.logarithmic), values
                 if not found:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
 from alethic_helpers.checker.claims.lines import parse_claims
@@ -20,10 +20,10 @@ from alethic_helpers.checker.trees import conjuncts, find, is_name, names, parts
 from alethic_helpers.formulas.closed import REPEATED, is_closed, is_test
 from alethic_helpers.formulas.spelling import braced
 from alethic_helpers.formulas.symbols import Symbol, Symbols
-from alethic_helpers.formulas.values import numeral
+from alethic_helpers.formulas.values import agree, numeral
 from alethic_helpers.notation import labels
 from alethic_helpers.notation.conclusion_line import stated_formulas
-from alethic_helpers.notation.links import RawLink, read_displays, spelling
+from alethic_helpers.notation.links import RawLink, read_displays
 from alethic_helpers.textfiles import unix_lines
 
 _EXACT, _APPROXIMATE = {"=", ":=", "=:", "\\equiv"}, {"\\approx", "\\simeq"}
@@ -76,6 +76,7 @@ class Sheet:
         self.library = Library(displays, self.claims, GRAMMAR)
         apply_layout(self.library)
         self.symbols = Symbols(self.library.scope)
+        self._formulas = cache(lambda key: list(self._read(key)))
         shown = {link.label: link for link in reversed(report.links)}
         self.findings: dict[str, Link] = {}
         for key, link in self.library.links.items():
@@ -85,16 +86,14 @@ class Sheet:
 
     @cached_property
     def conclusion(self) -> list[str]:
-        """Where the claims name none: the last link that has each formula of the `CONCLUSION:` line."""
+        """Where the claims name none: for each formula of the `CONCLUSION:` line, the last link that gives it."""
         if self.claims.conclusion:
             return self.claims.conclusion
-        links = self.library.links
-        shown = {(spelling(self._chain(key)[0].left), spelling(links[key].right)): key for key in links}
-        found = []
-        for stated in (one for one in stated_formulas(self.text) if not one.is_condition):
-            chain = self.library.parsed(stated.latex, 0)
-            found += [shown.get((spelling(chain[0].left), spelling(link.right))) for link in chain]
-        return sorted({key for key in found if key is not None}, key=int)
+        stated = [one.latex for one in stated_formulas(self.text)]
+        found: dict[str, str] = {}
+        for formula in (one for key in self.library.links for one in self._formulas(key)) if stated else ():
+            found |= {one: formula.key for one in stated if self._is_stated(formula, one)}
+        return sorted(set(found.values()), key=int)
 
     def formulas(self, keys: Sequence[str]) -> list[Formula]:
         """Of each chain: its last exact form, and its last approximate one. A number only where there is no other."""
@@ -158,6 +157,14 @@ class Sheet:
         step = self.claims.steps.get(self.library.key_of(self._chain(formula.key)[0]))
         return bool(step and step.rule == "define")
 
+    def _is_stated(self, formula: Formula, stated: str) -> bool:
+        chain = self.library.parsed(stated, self.library.links[formula.key].display)
+        with suppress(Unsure, Rejected):
+            claim = self.library.read(chain[0]).claim
+            if claim.op in ("eq", "approx") and self.symbols.of(claim.args[0]) == formula.head:
+                return agree(self.symbols.plain(claim.args[1]), formula.value)
+        return False
+
     def _chain(self, key: str) -> list[RawLink]:
         """From the first link of its chain up to it. A chain may run on through rows and displays."""
         links: Mapping[str, RawLink] = self.library.links
@@ -169,7 +176,7 @@ class Sheet:
                 break
         return chain
 
-    def _formulas(self, key: str) -> Iterator[Formula]:
+    def _read(self, key: str) -> Iterator[Formula]:
         chain = self._chain(key)
         first, last = chain[0], chain[-1]
         if last.role in ("condition", "antecedent") or any(link.modulus for link in chain):

@@ -43,7 +43,7 @@ class Symbols:
         name, units = term.name if is_usual else latex(term), self.scope.units.get(term.name)
         symbol = Symbol(
             name,
-            shown(name),
+            _indexed(term, declaration.indices) if declaration.indices else shown(name),
             declaration.unit if units and declaration.unit not in ("1", "dimensionless") else "",
             _size(units) if units else 1,
             dimension,
@@ -83,3 +83,7 @@ class Symbols:
 
 def _size(unit: Term) -> float:
     return 1 if is_si(unit) else float(f"{real_value_of(in_si(unit), {}) or 1:.15g}")
+
+
+def _indexed(call: Term, count: int) -> str:
+    return f"{shown(call.name)}_{{{', '.join(map(latex, call.args[:count]))}}}"

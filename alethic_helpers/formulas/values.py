@@ -11,6 +11,7 @@ from flint import acb, arb
 from alethic_helpers.checker.kernel.terms import Term
 from alethic_helpers.checker.numeric.evaluate import Budget, Evaluator
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, exact, precision
+from alethic_helpers.formulas.closed import is_closed
 
 _OPERATIONS = 200_000  # for one value
 
@@ -45,6 +46,18 @@ def is_unbroken(term: Term, point: Mapping[str, float], name: str, low: float, h
         )
     except (Undefined, Undecided):
         return False
+
+
+def agree(first: Term, second: Term) -> bool:
+    """Whether two spellings are of one formula, as far as one point can tell."""
+    if first.free != second.free or not is_closed(first):
+        return False
+    for start in (0.37, 2):  # fractions, then whole numbers
+        point = {name: start * (at + 1) ** 2 for at, name in enumerate(sorted(first.free))}
+        one, other = value_of(first, point), value_of(second, point)
+        if one is not None and other is not None:
+            return cmath.isclose(one, other)
+    return False
 
 
 def numeral(value: float) -> Term:

@@ -12,6 +12,7 @@ from alethic_helpers.models.base import Language
 from alethic_helpers.notation import claim_lines
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.reports.export.page import Figure, ImageKind, Source
+from alethic_helpers.textfiles import unix_lines
 from alethic_helpers.words import phrase
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Plots:
 
 def plots_in(source: Source, language: Language) -> Plots:
     """Nothing here fails a page or a check. Without a plot line, nothing heavy is loaded."""
-    lines = source.claims.removeprefix("\ufeff").splitlines()
+    lines = unix_lines(source.claims.removeprefix("\ufeff")).split("\n")
     asked = [number for number, line in enumerate(lines, 1) if claim_lines.is_plot(line.strip())]
     if not asked:
         return Plots()

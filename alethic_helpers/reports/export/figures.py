@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.reports.export.equations import Equation
 from alethic_helpers.reports.export.page import Figure, ImageKind, Language
-from alethic_helpers.reports.export.reader import Reader
-from alethic_helpers.reports.export.tree import Node, node, plain, rewrite, text
+from alethic_helpers.reports.export.reader import Reader, printable
+from alethic_helpers.reports.export.tree import Node, box, node, paragraph, plain, rewrite, text
 from alethic_helpers.reports.export.words import word
 
 
@@ -58,7 +58,7 @@ def placed(
     reader: Reader,
     language: Language,
 ) -> list[Node]:
-    """One that cannot be drawn is left out, with a warning."""
+    """One that cannot be drawn is left out, with a warning and a note."""
     if not figures:
         return blocks
     places = _places(blocks)
@@ -68,12 +68,12 @@ def placed(
         else len(blocks)
         for figure in figures
     ]
-    result, done, number = [], 0, 0
+    result, failures, done, number = [], [], 0, 0
     for place, figure in sorted(zip(after, figures, strict=True), key=lambda pair: pair[0]):
         try:
             content = figure.drawing(kind)
         except Exception as error:  # a drawing library raises many kinds
-            reader.warnings.append(word("figure.failed", language, why=" ".join(str(error).split())[:300]))
+            failures.append(word("figure.failed", language, why=" ".join(str(error).split())[:400]))
             continue
         number += 1
         caption = reader.line(figure.caption, "a caption")
@@ -81,7 +81,9 @@ def placed(
         drawn = Drawn(content, number, figure.width, plain(caption), figure.code)
         result += [*blocks[done:place], node("Drawing", [drawn, [name, {"t": "Space"}, *caption]])]
         done = place
-    return result + blocks[done:]
+    failures = list(dict.fromkeys(failures))
+    reader.warnings += failures
+    return result + blocks[done:] + [box("caption", [paragraph(text(printable(why)))]) for why in failures]
 
 
 def _places(blocks: list[Node]) -> dict[Equation, int]:

@@ -155,7 +155,7 @@ def _drawing(drawn: Drawn, caption: list[Node], document: Document) -> list[Node
     document.beside[name] = drawn.content
     image = rf"\includegraphics[width={min(drawn.width / 16, 1):.2f}\linewidth]{{{name}}}"
     opening = _raw_block("\\begin{center}\\begin{minipage}{\\linewidth}\\centering\\small\n" + image)
-    return [opening, node("Para", caption), _raw_block(r"\end{minipage}\end{center}")]
+    return [opening, node("Para", caption), _raw_block(r"\end{minipage}\end{center}\medskip")]
 
 
 def _box(kind: str, blocks: list[Node]) -> list[Node]:
