@@ -12,6 +12,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.mathtext import MathTextParser
@@ -41,6 +42,7 @@ _STYLE = {
     "svg.hashsalt": "plot",
 }
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
+_WIDE = re.compile("[\u2e80-\U0010ffff]+")
 _CHINESE = re.compile("CJK SC|Han S[a-z]+ SC|Songti|SimSun|PingFang|YaHei|WenQuanYi|Noto S[a-z]+ CJK")
 
 
@@ -58,7 +60,7 @@ def draw(plot: Plot, labels: Labels, kind: str) -> bytes:
         matplotlib.rcdefaults()  # a user's own style could ask for TeX
         matplotlib.rcParams.update(_STYLE)  # type: ignore[arg-type]
         try:
-            return _drawn(plot, labels.changed(lambda text: text if _is_latin(text) else legible(text)), kind)
+            return _drawn(plot, labels.changed(_with_chinese), kind)
         except ValueError:  # to try each label beforehand would double the time
             return _drawn(plot, labels.changed(legible), kind)
 
@@ -70,11 +72,22 @@ def legible(label: str) -> str:
             return label
     except ValueError:
         pass
-    return re.sub(r"\\math[a-z]+|\\(?:left|right)|[${}\\]", "", re.sub(r"\\[ ,]", " ", label))
+    name = re.sub(
+        r"(?: = | \\approx ).*?[a-zA-Z\\].*?\$(?=  \(|$)", "", label
+    )  # a mangled formula would mislead
+    return re.sub(r"\\math[a-z]+|\\(?:left|right)|[${}\\]", "", re.sub(r"\\[ ,]", " ", name))
+
+
+def _with_chinese(label: str) -> str:
+    """Mathematics takes a Chinese subscript only from the first font of the text."""
+    if _is_latin(label) or not _chinese_fonts():
+        return label if _is_latin(label) else legible(label)
+    matplotlib.rcParams.update({"font.family": _chinese_fonts(), "pdf.fonttype": 3})
+    return re.sub(r"\$.*?\$", lambda part: _WIDE.sub(r"{\\mathdefault{\g<0>}}", part[0]), label)
 
 
 def _is_latin(label: str) -> bool:
-    return not re.search("[\u2e80-\U0010ffff]", label)
+    return not _WIDE.search(label)
 
 
 @cache
@@ -83,10 +96,7 @@ def _chinese_fonts() -> list[str]:
 
 
 def _drawn(plot: Plot, labels: Labels, kind: str) -> bytes:
-    texts = (labels.across, labels.upright, *(entry.label for entry in labels.legend))
-    if not all(map(_is_latin, texts)):
-        matplotlib.rcParams.update({"font.family": ["STIXGeneral", *_chinese_fonts()], "pdf.fonttype": 3})
-    figure = Figure(figsize=(5.6, 3.5))
+    figure = Figure(figsize=(5.6, 3.5), dpi=220 if kind == "png" else 72)
     # Fixed margins: to work them out would lay the whole plot out twice.
     axes = figure.add_axes((0.15, 0.15, 0.8, 0.785))
     axes.xaxis.set_major_formatter(_Ticks())
@@ -118,9 +128,27 @@ def _drawn(plot: Plot, labels: Labels, kind: str) -> bytes:
     if labels.legend:
         lines = [Line2D([], [], color=entry.colour, linestyle=entry.dashes) for entry in labels.legend]
         axes.legend(lines, [entry.label for entry in labels.legend], ncols=1 + (len(lines) > 6))
+    picture = _saved(figure, kind)
+    return _saved(figure, kind) if _makes_room(axes, plot) else picture
+
+
+def _saved(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
-    figure.savefig(file, format=kind, dpi=220, transparent=kind != "png", metadata=_UNDATED[kind])
+    figure.savefig(file, format=kind, transparent=kind != "png", metadata=_UNDATED[kind])
     return file.getvalue()
+
+
+def _makes_room(axes: Axes, plot: Plot) -> bool:
+    """Where the legend as drawn hides a curve, it gets a band of its own above them all."""
+    legend, (low, high) = axes.get_legend(), plot.window
+    points = [point for curve in plot.curves for point in curve.trace.points if not math.isnan(point[1])]
+    if not legend or "y" in plot.logarithmic or any(y > high for _, y in points):
+        return False
+    box = legend.get_frame().get_extents()
+    if not box.count_contains(axes.transData.transform(points)):
+        return False
+    axes.set_ylim(low, low + (high - low) / max(0.98 - box.height / axes.bbox.height, 0.5))
+    return True
 
 
 def _in_turns(low: float, high: float) -> dict[float, str]:

@@ -168,3 +168,4 @@ def test_a_label_that_matplotlib_cannot_set_is_plain_text():
     names = labels_of(found, {}).changed(lambda _: r"$\nosuch{y}$")
     assert draw(found, names, "svg") == draw(found, names.changed(legible), "svg")
     assert legible("$v_{\\mathrm{末}}$") == "v_末" and legible(r"$\omega_0$") == r"$\omega_0$"
+    assert legible("$v_{\\mathrm{末}} = e^{-t}$  (2)") == "v_末  (2)"
