@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from alethic_helpers.formulas.plots import Plot
     from alethic_helpers.formulas.sheet import Formula, Sheet
 
+# A batch ends its sessions in threads, and FLINT's precision and Matplotlib's style are one for the process.
+_one_at_a_time = threading.Lock()
+
 
 @dataclass(frozen=True)
 class PlotDrawing:
@@ -33,7 +37,8 @@ class PlotDrawing:
             from alethic_helpers.parts import adding, catalogue
 
             raise adding.lacking(catalogue.PARTS["plot"]) from None
-        return draw(self.plot, self.labels, kind)
+        with _one_at_a_time:
+            return draw(self.plot, self.labels, kind)
 
 
 @dataclass
@@ -49,7 +54,8 @@ def plots_in(source: Source, language: Language) -> Plots:
     if not asked:
         return Plots()
     try:
-        return _plots(source, language, asked)
+        with _one_at_a_time:
+            return _plots(source, language, asked)
     except Exception as error:
         if os.environ.get("ALETHIC_DEBUG"):
             raise
