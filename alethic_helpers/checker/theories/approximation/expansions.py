@@ -22,7 +22,7 @@ from alethic_helpers.checker.kernel.terms import (
 from alethic_helpers.checker.latex import shown as shown_name
 from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.points import Point
-from alethic_helpers.checker.numeric.reach import WAVES
+from alethic_helpers.checker.numeric.tameness import WAVES
 from alethic_helpers.checker.numeric.trial import Trial, witness
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, shown
 from alethic_helpers.checker.reasons import Unsure, reason
@@ -33,10 +33,12 @@ from alethic_helpers.checker.theories.approximation.rough import is_rule, withou
 from alethic_helpers.checker.theories.theory import Bench
 from alethic_helpers.checker.trees import (
     DOTS,
+    KINKS,
     conjuncts,
     find,
     joined,
     rebuilt,
+    replaced,
     same,
     summands,
 )
@@ -71,6 +73,8 @@ def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
         and approach.point in _ENDLESS
     ):
         return Unchecked(reason("waves"), True)
+    if isinstance(verdict, Refuted) and find("order", goal) and find(KINKS, goal):
+        return Unchecked(reason("other_rate"), True)  # a bounded error need have no limit
     if isinstance(verdict, Refuted) and approach.kind == "series" and step.holds_when_collected():
         return Unchecked(reason("terms_cancel"))
     if isinstance(verdict, Refuted) and step.lost_premise:
@@ -236,7 +240,14 @@ class _Step:
         goal = self.question.statement.goal
         if goal.op == "and" or find(("order", "dots"), goal):
             return False
-        collected = self.question.with_goal(goal.with_args(goal.args[0], tidy(goal.args[1])))
+        right = goal.args[1]
+        for one in self.question.statement.premises:
+            right = (
+                replaced(right, {one.args[0]: one.args[1]})
+                if one.op == "eq" and one.args[0].op == "var"
+                else right
+            )
+        collected = self.question.with_goal(goal.with_args(goal.args[0], tidy(right)))
         return holds(_Step(collected, self.approach, self.bench).tried(True))
 
     def holds_from_one_side(self) -> bool:
