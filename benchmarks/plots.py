@@ -1,17 +1,17 @@
 """Times a session's page with two plots against the same page with none; and that against an earlier checkout.
 
-Run it from the repository's root, with the extra `all` installed.
+Run it from the repository's root, with the extra `all` installed. It needs macOS or Linux.
 """
 
 from __future__ import annotations
 
 import argparse
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -38,10 +38,16 @@ def python(checkout: Path, folder: Path, *arguments: str) -> str:
     return done.stdout.strip()
 
 
+def cpu_seconds() -> float:
+    """Of all finished children, pandoc too. On a busy machine the wall clock hides a difference of a tenth."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--before", type=Path, help="a checkout of an earlier version")
-    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--rounds", type=int, default=21)
     options = parser.parse_args()
     text = (EXAMPLE / "solution.md").read_text(encoding="utf-8")
     lines = (EXAMPLE / "solution.claims").read_text(encoding="utf-8").splitlines()
@@ -54,7 +60,7 @@ def main() -> None:
         sessions = {name: python(root, folder, "-c", PLAY, text, own) for name, (root, own) in cases.items()}
 
         def timed(name: str) -> float:
-            start = time.perf_counter()
+            start = cpu_seconds()
             python(
                 cases[name][0],
                 folder,
@@ -65,7 +71,7 @@ def main() -> None:
                 "-o",
                 f"{name}.html",
             )
-            return time.perf_counter() - start
+            return cpu_seconds() - start
 
         # In turns, so that a busy spell slows them all alike. The first round warms the disk cache.
         runs = [{name: timed(name) for name in cases} for _ in range(options.rounds + 1)][1:]
@@ -75,7 +81,9 @@ def main() -> None:
     def ratio(top: str, bottom: str) -> float:
         return statistics.median(run[top] / run[bottom] for run in runs)
 
-    print(f"no plot: {statistics.median(run['none'] for run in runs):.2f} s (median of {options.rounds})")
+    print(
+        f"no plot: {statistics.median(run['none'] for run in runs):.2f} s of CPU time (median of {options.rounds})"
+    )
     print(f"two plots: {ratio('two', 'none'):.2f}x no plot (aim 3)")
     if options.before:
         print(f"no plot: {ratio('none', 'before'):.2f}x the earlier version (aim 1, give or take 5%)")

@@ -65,6 +65,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Pydantic would otherwise search every installed package for plugins, on every call.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # A plot loads NumPy, whose idle threads would spin for a tenth of a page's time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(500_000)  # imports and a replay make many objects, and almost no garbage
     code = run(sys.argv[1:])
     gc.freeze()  # or Python's last collection walks all that was imported: a sixth of the time of `next`

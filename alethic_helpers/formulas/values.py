@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import acb, arb
 
@@ -66,8 +67,13 @@ def numeral(value: float) -> Term:
 
 
 def _exactly(point: Mapping[str, float]) -> dict[str, Value]:
-    """As the decimals that they print as, so that 0.1 + 0.2 meets a pole at 0.3."""
-    return {name: exact(Fraction(repr(value))) for name, value in point.items()}
+    return {name: _decimal(value) for name, value in point.items()}
+
+
+@lru_cache(100)
+def _decimal(value: float) -> Value:
+    """As it prints, so that a value of 0.3 meets a pole at 0.3."""
+    return exact(Fraction(repr(value)))
 
 
 def _enclosure(term: Term, point: Mapping[str, Value], bits: int) -> Value:

@@ -71,12 +71,11 @@ def _document(page: Page, target: Path, clean: bool) -> tuple[dict[Path, str | b
     """The files to write, `target` last."""
     import dataclasses
 
-    from alethic_helpers.reports.export.handout import as_handout
     from alethic_helpers.reports.export.layout import lay_out
     from alethic_helpers.reports.export.words import word
 
     ending, warnings = target.suffix.lower(), []
-    if page.source:
+    if page.source and "plot" in page.source.claims.lower():
         from alethic_helpers.reports.plots import plots_in
 
         plots = plots_in(page.source, page.language)
@@ -92,10 +91,12 @@ def _document(page: Page, target: Path, clean: bool) -> tuple[dict[Path, str | b
         warnings += code.warnings()
     if page.builds_on:
         page = dataclasses.replace(page, builds_on=page.builds_on.seen_from(target))
+    if clean:
+        from alethic_helpers.reports.export.handout import as_handout
+
+        page = as_handout(page)
     writer = importlib.import_module(f"{__name__}.{WRITERS.get(ending, 'to_notebook')}")
-    document = lay_out(
-        as_handout(page) if clean else page, target.stem, is_web=ending == ".html", images=_IMAGES[ending]
-    )
+    document = lay_out(page, target.stem, is_web=ending == ".html", images=_IMAGES[ending])
     content = writer.write(document)
     beside: dict[Path, str | bytes] = {target.with_name(name): data for name, data in document.beside.items()}
     return beside | {target: content}, warnings + document.all_warnings()

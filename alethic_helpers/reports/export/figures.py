@@ -59,8 +59,6 @@ def placed(
     language: Language,
 ) -> list[Node]:
     """One that cannot be drawn is left out, with a warning and a note."""
-    if not figures:
-        return blocks
     places = _places(blocks)
     after = [
         places.get(displays[figure.after - 1], len(blocks))

@@ -10,7 +10,6 @@ from typing import Any, get_args
 from alethic_helpers.reports.export.audit import Audit
 from alethic_helpers.reports.export.environments import group_environments
 from alethic_helpers.reports.export.equations import Equation
-from alethic_helpers.reports.export.figures import placed
 from alethic_helpers.reports.export.mathml import typeset
 from alethic_helpers.reports.export.page import (
     Cells,
@@ -104,7 +103,11 @@ def lay_out(page: Page, fallback_name: str, *, is_web: bool = False, images: Ima
             box("problem", [box("label", [_line(word("problem", language))]), *_minor(texts[problem])])
         )
     content = group_environments(_from_level_one(content))
-    blocks += placed(content, page.figures, reader.displays(body), images, reader, language)
+    if page.figures:
+        from alethic_helpers.reports.export.figures import placed
+
+        content = placed(content, page.figures, reader.displays(body), images, reader, language)
+    blocks += content
     blocks += [box("caption", [paragraph(*reader.line(why, "a note"))]) for why in page.left_out]
     blocks += audit.trusted()
     if issues:

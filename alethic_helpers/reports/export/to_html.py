@@ -5,15 +5,17 @@ from __future__ import annotations
 import base64
 import re
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from alethic_helpers.reports.export import pandoc
 from alethic_helpers.reports.export.browser_math import font_face, markup
 from alethic_helpers.reports.export.equations import Equation
-from alethic_helpers.reports.export.figures import Drawn
 from alethic_helpers.reports.export.layout import Document
 from alethic_helpers.reports.export.tree import NO_ATTRIBUTES, Node, asset, node, rewrite
 from alethic_helpers.reports.export.words import SIGNS
+
+if TYPE_CHECKING:
+    from alethic_helpers.reports.export.figures import Drawn
 
 # Should anything active ever get through the reader, the browser still refuses it.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; base-uri 'none'"
