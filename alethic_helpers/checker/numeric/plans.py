@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, product
@@ -108,7 +108,11 @@ class _Planner:
             later = context
             try:
                 for atom, value in found.solved.items():
-                    later = later.using(Term("eq", atom, value)) if atom not in plan.solved and isinstance(value, Term) else later
+                    later = (
+                        later.using(Term("eq", atom, value))
+                        if atom not in plan.solved and isinstance(value, Term)
+                        else later
+                    )
             except (Rejected, RecursionError):
                 yield replace(found, is_complete=False)
                 continue
@@ -384,11 +388,7 @@ def plans(model: Model, extra: Sequence[Term] = (), fixed: frozenset[str] = froz
         )
     except (Rejected, RecursionError):
         return []
-    found = [
-        plan
-        for way in ways
-        for plan in islice(planner.in_stages(context, way, Plan()), _MAX_PLANS)
-    ]
+    found = [plan for way in ways for plan in islice(planner.in_stages(context, way, Plan()), _MAX_PLANS)]
     return (
         [replace(plan, is_complete=False) for plan in found[:_MAX_PLANS]]
         if len(found) > _MAX_PLANS - 1

@@ -7,12 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from alethic_helpers.checker.numeric.evaluate import Budget, Evaluator
-from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, exact, precision, shown
-from dataclasses import replace
 
 from alethic_helpers.checker.findings import Refuted, Unchecked, Verdict
 from alethic_helpers.checker.kernel.context import Context
@@ -25,18 +23,31 @@ from alethic_helpers.checker.kernel.terms import (
     Rejected,
     Term,
     bind,
-    gap,
     opened,
     substitute,
     unused,
 )
+from alethic_helpers.checker.numeric.evaluate import Budget, Evaluator
 from alethic_helpers.checker.numeric.formal import Formal, transformed
+from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, exact, precision, shown
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.scope import Scope
-from alethic_helpers.checker.trees import EVALUATED, KINKS, conjuncts, domain, find, joined, names, of_kind, replaced
+from alethic_helpers.checker.trees import (
+    EVALUATED,
+    KINKS,
+    conjuncts,
+    domain,
+    find,
+    joined,
+    names,
+    of_kind,
+    replaced,
+)
 
-_NO_NUMBERS = EVALUATED | KINKS | {"sqrt", "ket", "bra", "trace", "vary", "by", "functional", "unit", "order", "dots"}
+_NO_NUMBERS = (
+    EVALUATED | KINKS | {"sqrt", "ket", "bra", "trace", "vary", "by", "functional", "unit", "order", "dots"}
+)
 _WORK = 600_000
 
 
@@ -266,7 +277,12 @@ def _is_plain(relation: Term) -> bool:
 
 def _is_idle(relation: Term, question: Question) -> bool:
     """Whether it holds whatever its names are, as at a random point. To leave a premise out costs no soundness."""
-    if relation.op != "eq" or _is_plain(relation) or question.scope.has_operators(relation) or find(_NO_NUMBERS, relation):
+    if (
+        relation.op != "eq"
+        or _is_plain(relation)
+        or question.scope.has_operators(relation)
+        or find(_NO_NUMBERS, relation)
+    ):
         return _is_plain(relation)
 
     def anything(name: Term, arguments: list[Value]) -> Value:
