@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from alethic_helpers.checker.claims.declarations import Declaration
 from alethic_helpers.checker.claims.lines import Claims
@@ -21,7 +21,7 @@ _KINDS = {
 }
 
 
-def granted(claims: Claims, found: Mapping[str, Finding]) -> Granted:
+def granted(claims: Claims, found: Mapping[str, Finding], broken: Container[int | None]) -> Granted:
     used = {key for finding in found.values() if finding.holds for key in finding.premises}
     declarations = [one for one in claims.declarations if not one.broken]
     values = (f"{_name(one)} = {_quantity(one)}" for one in declarations if one.value)
@@ -29,6 +29,7 @@ def granted(claims: Claims, found: Mapping[str, Finding]) -> Granted:
         tuple(let for key, let in claims.lets.items() if key in used),
         tuple(dict.fromkeys(values)),
         tuple(dict.fromkeys(condition for one in declarations for condition in _conditions(one))),
+        tuple(str(one) for one in claims.setups if one.line not in broken),
     )
 
 

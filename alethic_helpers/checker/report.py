@@ -95,6 +95,7 @@ class Granted:
     lets: tuple[Premise, ...] = ()  # those that a confirmed step uses
     values: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
+    setups: tuple[str, ...] = ()  # the theories' own lines, such as a metric, as they are written
 
 
 @dataclass(frozen=True)

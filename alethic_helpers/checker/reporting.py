@@ -80,7 +80,7 @@ def report(
         support,
         _with_line(_conclusion(claims, results, reached, links), found.get(ANNOUNCED)),
         tuple(certificates),
-        granted(claims, found),
+        granted(claims, found, {problem.line for problem in problems}),
     )
 
 

@@ -16,6 +16,7 @@ from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import JobResult
 from alethic_helpers.models.evidence import Checked, Evidence
 from alethic_helpers.models.standing import Draft
+from alethic_helpers.notation.claim_lines import SETUP, statements
 from alethic_helpers.notation.markdown import find_displays, find_formulas
 from alethic_helpers.notation.source_lines import Places
 from alethic_helpers.replies.drafts import one_line
@@ -114,8 +115,9 @@ def _check(text: str, claims: str | None, seconds: float | None = None) -> tuple
 
 
 def conditions_digest(claims: str) -> str:
-    granted = re.findall(
-        r"(?m)^\s*(?:symbol|function|sequence|operator|vector|matrix|constant|let)\b.*|;\s*(?:where|for all|constant)\b.*",
+    granted = [line for line in statements(claims) if SETUP.match(line)] + re.findall(
+        r"(?m)^\s*(?:symbol|function|sequence|operator|vector|matrix|constant|let)\b.*"
+        r"|;\s*(?:where|for all|for some|order|constant)\b.*",
         claims,
     )
     return hashlib.sha256(repr(sorted("".join(line.split()) for line in granted)).encode()).hexdigest()[:16]

@@ -164,5 +164,6 @@ def _copy_prompts(skill: Skill, language: Language, target: Path) -> None:
     for path in (skills / skill / "prompts").iterdir():
         if path.suffixes in ([".md"], [f".{language}", ".md"]):
             sources[f"{path.name.partition('.')[0]}.md"] = path
+    sources |= {f"theory-{path.name}": path for path in (skills / "alethic-derive" / "theories").glob("*.md")}
     for name, path in sources.items():
         files.replace(target / name, path.read_bytes(), durable=True)

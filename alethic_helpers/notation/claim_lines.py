@@ -12,10 +12,13 @@ from collections.abc import Callable
 Rename = Callable[[str], str | None]
 
 _DECLARATION = re.compile(r"(?:symbol|function|sequence|operator|vector|matrix|constant)s?\s")
-SETUP = re.compile(  # the declarations that belong to a theory
-    r"(index|tensor|metric|coordinates|state|basis|hermitian|uniform|vary|arbitrary|decaying|system|region|special|units)"
-    r"\s+(?=[^\s:,])"
-)
+# The declarations that belong to a theory, and the words that may stand in them.
+_SETUPS = "index tensor metric coordinates state basis hermitian uniform vary arbitrary decaying system region special units"
+_QUALITIES = """diag diagonal general field symmetric antisymmetric riemann levi civita pauli dirac weyl operator connection
+real complex positive orthonormal normalised fixed ends spherical cylindrical volume surface curve legendre hermite
+laguerre bessel harmonic elliptic modulus parameter kronecker heaviside natural gaussian"""
+SETUP = re.compile(rf"({'|'.join(_SETUPS.split())})\s+(?=[^\s:,])")
+SETUP_WORDS = frozenset(f"{_SETUPS} {_QUALITIES}".split())
 _RANGE = re.compile(r"\s+in\s+(@?[\w.]+)(?:\s*[-–]\s*(@?[\w.]+))?(?=\s*(?::|$))")
 _NAME = re.compile(r"[^,，、\s]+")
 _PREMISES = re.compile(r"((?:^|(?<!\\)[;；])\s*(?:from|solves)[:,]?\s)([^;；]*)")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from typing import TYPE_CHECKING, Any, TextIO
 
+from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.report import CheckReport, Conclusion, Link
 
 if TYPE_CHECKING:
@@ -68,7 +69,14 @@ def _support(report: CheckReport) -> list[str]:
     items = [f"  {link.label} (line {link.line}), {link.status}: {link.detail}" for link in support.links]
     items += [f"  {let.name} (claims, line {let.line}), assumed: {let.formula}" for let in support.lets]
     items += [f"  declared: {', '.join(declared)}"] * bool(declared)
+    items += [f"  declared: {'; '.join(report.granted.setups)}"] * bool(report.granted.setups)
     needed = report.reached
+    items += [
+        f"  {reason(code)}"
+        for code in dict.fromkeys(
+            code for link in report.links if link.label in needed for code in link.theorems
+        )
+    ]
     items += [
         f"  {link.label}, only where {', '.join(link.added)}"
         for link in report.links

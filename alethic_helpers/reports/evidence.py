@@ -135,6 +135,8 @@ def _counterexample(found: Counterexample | None, language: Language) -> str:
     """As Markdown, with its names typeset."""
     if found is None:
         return ""
+    if found.kind == "indices":
+        return phrase("indices_differ", language, left=found.left, right=found.right)
     if found.kind == "dimensions":
         return phrase("dimensions_differ", language, left=found.left, right=found.right)
     point = ", ".join(f"${name.strip()}$ = {value}" for name, value in found.point)

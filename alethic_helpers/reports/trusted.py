@@ -9,6 +9,7 @@ from dataclasses import replace
 from alethic_helpers.checker.report import CheckReport, Link
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.event import Ended
+from alethic_helpers.notation.claim_lines import SETUP_WORDS
 from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.reports import chain
 from alethic_helpers.reports.evidence import Locator, flat, reason_of
@@ -44,7 +45,7 @@ def for_reviewers(report: CheckReport, locator: Locator, draft: str) -> str:
     hidden: dict[str, str] = {}
 
     def masked(word: re.Match[str]) -> str:
-        if word[0] in draft or word[0] in _PRINTED.split():
+        if word[0] in draft or word[0] in _PRINTED.split() or word[0] in SETUP_WORDS:
             return word[0]
         return hidden.setdefault(word[0], f"□{len(hidden) + 1}")
 
@@ -61,6 +62,7 @@ def for_reviewers(report: CheckReport, locator: Locator, draft: str) -> str:
             lets=tuple(replace(let, formula=public(let.formula)) for let in granted.lets),
             values=tuple(map(public, granted.values)),
             conditions=tuple(map(public, granted.conditions)),
+            setups=tuple(map(public, granted.setups)),
         ),
     )
     return "\n".join(f"- {item.text}" for item in _assumed(shown, locator, False))
@@ -92,6 +94,17 @@ def _assumed(report: CheckReport, locator: Locator, with_reasons: bool) -> list[
     for key, formulas in (("values", granted.values), ("declared", granted.conditions)):
         if formulas:
             listed.append(Trusted(phrase(f"trusted.{key}", language, formulas=_joined(formulas, language))))
+    if granted.setups:
+        listed.append(
+            Trusted(
+                phrase("trusted.setups", language, lines=flat("; ".join(granted.setups)).replace("$", ""))
+            )
+        )
+    theorems = dict.fromkeys(code for link in links for code in link.theorems)
+    listed += [
+        Trusted(phrase("trusted.theorem", language, name=phrase(f"reason.{code}", language)))
+        for code in theorems
+    ]
     conditions = {
         phrase(
             "trusted.where", language, place=locator.name(link), formulas=_joined(link.added, language)

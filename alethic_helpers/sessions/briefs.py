@@ -59,6 +59,8 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
         values["web"] = "yes" if web else ""
 
     values["claims"] = next((path.as_posix() for path in outputs if path.suffix == ".claims"), "")
+    pages = sorted((session.folder / "prompts").glob("theory-*.md")) if values["claims"] else []
+    values["theories"] = (session.folder / "prompts").as_posix()
     checks = [folder / name for name in _own_check(order)]
     if checks:
         values["run_check"] = pack.command("check", checks[0].as_posix(), "--claims", checks[1].as_posix())
@@ -74,7 +76,7 @@ def issue(session: Session, task: TaskRecord) -> Spawn:
     card = Task(
         id=task.id,
         role=order.role,
-        reads=[str(path) for path in [*inputs, *references]],
+        reads=[str(path) for path in [*inputs, *references, *pages]],
         writes=[str(path) for path in outputs],
         scratch=str(scratch) if scratch else None,
         web=web,

@@ -38,6 +38,8 @@ WORDS = {
     "trusted.let": "Premise that no display states: ${formula}$",
     "trusted.values": "Values declared for the symbols: {formulas}",
     "trusted.declared": "Conditions declared for the symbols: {formulas}",
+    "trusted.setups": "Notation and conventions declared: {lines}",
+    "trusted.theorem": "The check relies on {name}.",
     "trusted.where": "Condition on {place}, and on what follows from it: {formulas}",
     "trusted.solves": "A solution was checked by putting it in. That it is the only one was not checked.",
     "trusted.unchecked": "Unchecked step, {place}: ${formula}$",

@@ -20,6 +20,7 @@ WORDS = {
     "focus_unchecked": "focus on unchecked steps",
     "focus_limits": "focus on limits and special cases",
     "definition": "a definition",
+    "indices_differ": "the free indices differ: ${left}$ against ${right}$",
     "dimensions_differ": "the dimensions differ: {left} against {right}",
     "put_into": "put into {equation}, ",
     "at_point": "at {point}: ",

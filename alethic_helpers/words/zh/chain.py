@@ -35,6 +35,8 @@ WORDS = {
     "trusted.let": "未独立成行的前提：${formula}$",
     "trusted.values": "为符号声明的数值：{formulas}",
     "trusted.declared": "为符号声明的条件：{formulas}",
+    "trusted.setups": "声明的记号与约定：{lines}",
+    "trusted.theorem": "核验依据：{name}。",
     "trusted.where": "{place} 及其推论所需的条件：{formulas}",
     "trusted.solves": "有的解是代入验证的，其唯一性未经核验。",
     "trusted.unchecked": "未核验的步骤，{place}：${formula}$",

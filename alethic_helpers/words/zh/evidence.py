@@ -20,6 +20,7 @@ WORDS = {
     "focus_unchecked": "复核未核验的步骤",
     "focus_limits": "复核边界与特例",
     "definition": "定义",
+    "indices_differ": "自由指标不一致：${left}$ 与 ${right}$",
     "dimensions_differ": "量纲不一致：{left} 与 {right}",
     "put_into": "代入 {equation}，",
     "at_point": "当 {point} 时，",

@@ -523,7 +523,7 @@ class Expander:
                     times(
                         written("1") if is_upper else braced("-", "1"),
                         symbol,
-                        operand and operand.emit({**values, letter: other}),
+                        operand.emit({**values, letter: other}) if operand else None,
                     )
                 )
         return total(terms)

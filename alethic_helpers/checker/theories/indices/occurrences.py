@@ -52,7 +52,7 @@ class Occurrences:
             self.by_first.setdefault(tensor.stem[0], []).append(tensor)
 
     def at(self, tokens: Tokens, at: int) -> Occurrence | None:
-        start = at + (tokens[at : at + 1] in ([dot] for dot in _DOTS))
+        start = at + ("".join(tokens[at : at + 1]) in _DOTS)
         for tensor in self.by_first.get(tokens[start], ()) if start < len(tokens) else ():
             is_there = tuple(tokens[start : start + len(tensor.stem)]) == tensor.stem
             if is_there and (found := self._match(tensor, tokens, start)):

@@ -58,6 +58,6 @@ def test_of(space: Space, tokens: Sequence[Token]) -> Test:
     def test(values: Mapping[str, int]) -> bool:
         others = [values.get(one, space.value_of(one)) for one in sides[1]]
         own = (values[one] for one in sides[0] if one in values)
-        return None in others or all(among(compare(one, other) for other in others) for one in own)
+        return None in others or all(among(compare(one, other or 0) for other in others) for one in own)
 
     return test

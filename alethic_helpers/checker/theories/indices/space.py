@@ -215,10 +215,8 @@ def _tensor(space: Space, setup: Setup, scope: Scope) -> None:
         start = next((at for at, token in enumerate(name) if token in ("_", "^", "'")), len(name))
         scripts, end = scripts_at(name, start)
         own = [one for one in scripts if one[1] and all(token in space.indices for token in one[1])]
-        slots, arguments = (
-            slots_in(own),
-            tuple(map(tuple, split_at(name[end + 1 : -1], COMMA)[0])) if name[end:] else (),
-        )
+        slots, listed = slots_in(own), split_at(name[end + 1 : -1], COMMA)[0] if name[end:] else []
+        arguments = tuple(tuple(map(str, one)) for one in listed)
         if not slots:
             raise BadLine(f"write {to_latex(name)} with its indices, and declare those by `index`")
         if (

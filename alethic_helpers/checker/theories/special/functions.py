@@ -116,8 +116,8 @@ def _one(reader: Cursor, kind: str, declared: list[Token]) -> Term | None:
     if len(indices) not in counts:
         return None
     has_bracket = reader.peek() in ("(", "[") and not reader.peek().spaced and kind != "kronecker"
-    tokens = reader.enclosed() if has_bracket else declared
-    arguments = [reader.number(part) for part in split_at(tokens, COMMA)[0]] if tokens else []
+    inside = reader.enclosed() if has_bracket else declared
+    arguments = [reader.number(part) for part in split_at(inside, COMMA)[0]] if inside else []
     if len(arguments) != {"harmonic": 2, "kronecker": 0}.get(kind, 1):
         if not counts[0]:
             return None

@@ -73,7 +73,7 @@ def _families(scope: Scope, keyword: str, display: int) -> list[Family]:
 def _basis(setting: Setting) -> list[tuple[str, ...]]:
     """The labels of the basis, with each value put in for an index."""
     indices = space_of(setting.scope, setting.display).indices
-    found = []
+    found: list[tuple[str, ...]] = []
     for family in _families(setting.scope, "basis", setting.display):
         if any(indices[one].end for one in family.label if one in indices):
             setting.notes.theorems.add("fixed_size")

@@ -160,8 +160,8 @@ def _resolved(question: Question) -> Question:
         if part.op == "vary":
             return _varied(part.args[0], scope)
         if part.op == "functional":
-            return _functional(*part.args, question)
-        return _by(*part.args, question) if part.op == "by" else part
+            return _functional(part.args[0], part.args[1], question)
+        return _by(part.args[0], part.args[1], question) if part.op == "by" else part
 
     return unfolded(question, is_definition).mapped(lambda term: transformed(term, change))
 

@@ -77,7 +77,7 @@ class ByParts:
         context, moving = self.context, frozenset(one.place.name for one in ranges)
         if find("provided", integrand):
             raise Unsure("cannot_lower", what="a formula that holds only in part of the range")
-        polynomial, terms = context.normal(integrand), []
+        polynomial, terms = context.normal(integrand), list[Term]()
         for _ in range(_MAX_STEPS):
             shapes = by_shape(polynomial, moving)
             found = next(((shape, *move) for shape in shapes for move in self._moves(shape, ranges)), None)
