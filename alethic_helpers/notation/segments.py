@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from alethic_helpers.notation.spellings import commands
 from alethic_helpers.notation.tokens import Token, depth_change, text_of
@@ -56,6 +57,16 @@ def top_level(tokens: Sequence[Token]) -> list[bool]:
         if token == "\\rangle":
             angles, closers_left = max(0, angles - 1), closers_left - 1
         depth = max(0, depth + depth_change(token))
+    for end in (at for at, token in enumerate(tokens) if token == "\\rangle"):  # as in |j, m>
+        label = list(
+            takewhile(
+                lambda at: tokens[at] not in RELATIONS | {"|", "\\rangle", "\\langle"},
+                range(end - 1, max(-1, end - 20), -1),
+            )
+        )
+        if label and label[-1] and tokens[label[-1] - 1] == "|":
+            for at in label:
+                flags[at] &= tokens[at] != ","
     return flags
 
 

@@ -100,8 +100,7 @@ class _Parser:
         if match := _DECLARATION.fullmatch(line):
             self.declaration(number, match[1], match[2])
         elif match := SETUP.match(line):
-            text, displays = self.without_range(line[match.end() :])
-            head, _, body = (part.strip() for part in text.partition(":"))
+            head, displays = self.without_range(head[match.end() :])
             self.claims.setups.append(Setup(number, match[1], head, body, displays))
         elif not colon:
             raise BadLine("expected a declaration, or `equation : reason`")

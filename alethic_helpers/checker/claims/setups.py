@@ -18,14 +18,7 @@ class Setup:
 
     @property
     def names(self) -> list[list[Token]]:
-        """A comma inside a ket, as in |l, m>, parts nothing."""
-        found: list[list[Token]] = []
-        for piece in split_at(tokenize(self.head.replace("$", "")), frozenset(","))[0]:
-            if found and "|" in found[-1] and "\\rangle" not in found[-1]:
-                found[-1] += [Token(","), *piece]
-            else:
-                found.append(piece)
-        return found
+        return split_at(tokenize(self.head.replace("$", "")), frozenset(","))[0]
 
     @property
     def words(self) -> list[str]:

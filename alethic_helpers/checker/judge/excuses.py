@@ -99,7 +99,9 @@ def _is_one_of_several(case: _Case) -> Reason | None:
 
 def _first_order(case: _Case) -> Reason | None:
     """People drop the square of a dx or a \\delta x, and still write `=`."""
-    for name in sorted(case.question.statement.goal.free):
+    for name in (
+        sorted(case.question.statement.goal.free) if not case.question.scope.active(["system"]) else ()
+    ):
         if re.fullmatch(r"(d|\\delta) ?(\w|\\\w+)(_.+)?", name) and not name.startswith(("d_", "\\delta_")):
             is_met = not case.request.approach and case.holds_with(approach=Approach("series", name, ZERO, 0))
             return reason("first_order", name=name) if is_met else None

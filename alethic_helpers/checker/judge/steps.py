@@ -4,10 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 
 from alethic_helpers.checker.claims.lines import ASSUMING
-from alethic_helpers.checker.findings import Approach, Assumed, Finding, Proved, Refuted, Unchecked, Verdict
+from alethic_helpers.checker.findings import (
+    Approach,
+    Assumed,
+    Finding,
+    Proved,
+    Refuted,
+    Tested,
+    Unchecked,
+    Verdict,
+)
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.consequences import consequence
 from alethic_helpers.checker.judge.solutions import solution
@@ -46,12 +57,32 @@ class Judge:
             answer = solution(key, self.asker) if step.solves else consequence(key, self.asker)
         except Unsure as error:
             return self.unconfirmed(key, Unchecked(error.reason))
+        if (
+            isinstance(answer.verdict, Tested)
+            and "fixed_size" in answer.verdict.theorems
+            and self._depends_on_size(answer)
+        ):
+            return self.unconfirmed(key, Unchecked(reason("depends_on_size"), True), answer)
         if unbalanced and isinstance(answer.verdict, Refuted):
             left, right = (str(side) for _, side in unbalanced.facts)
             return self.unconfirmed(key, Refuted(Counterexample("indices", (), left, right)), answer)
         if unbalanced:
             return self.unconfirmed(key, Unchecked(unbalanced, True), answer)
         return self._confirmed(key, answer) if answer.holds else self.unconfirmed(key, answer.verdict, answer)
+
+    @cached_property
+    def _smaller(self) -> Asker:
+        library = self.library
+        return Asker(Library(library.displays, library.claims, library.grammar, sampled_size=2), self.found)
+
+    def _depends_on_size(self, answer: Answer) -> bool:
+        """What holds with three values of an index must not fail with two."""
+        other = self._smaller.ask(replace(answer.request, is_hurried=True))
+        return (
+            not other.question
+            or (isinstance(other.verdict, Unchecked) and other.verdict.reason.code == "one_method")
+            or isinstance(other.verdict, Refuted)
+        )
 
     def _dimensions(self, link: RawLink) -> Refuted | None:
         library = self.library

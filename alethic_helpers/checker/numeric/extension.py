@@ -72,7 +72,11 @@ def far_consequence(statement: Statement) -> Reason | None:
     for law in laws:
         calls = find("call", law.args[2])
         is_limited = any(statement.functions.get(call.name) not in ("real", "complex") for call in calls)
-        is_shared = any(len(call.args) > 1 and any(call.orders) for call in calls) and len(laws) > 1
+        is_shared = (
+            any(len(call.args) > 1 and any(call.orders) for call in calls)
+            and len(laws) > 1
+            and any(ZERO in one.args or one.op != "eq" for one in goals)
+        )
         slopes = (
             one
             for one in find("mul", law.args[2])
@@ -96,6 +100,12 @@ def far_consequence(statement: Statement) -> Reason | None:
 
 def _is_bare(relation: Term) -> bool:
     kinds = {side.op for side in relation.args if side is not ZERO}
+    if (
+        ZERO not in relation.args
+        and relation.op == "eq"
+        and any(side.args[1:] and any(side.orders) for side in relation.args)
+    ):
+        return False  # as a Maxwell relation
     return relation.op in ("lt", "le") or (len(kinds) == 1 and kinds <= {"var", "call", "sin"})
 
 
@@ -144,6 +154,14 @@ def _is_no_plain_value(call: Term, kind: str) -> bool:
 
 def _is_one_run(places: Sequence[tuple[Term, ...]], laws: Sequence[Term], sorts: Mapping[str, str]) -> bool:
     """Neighbouring terms of a recurrence."""
+    if len(laws) == 1 and sorts[min(laws[0].args[0].free)] == "integer":
+        own, general = (
+            [call.args[0] for call in calls_in(laws[0].args[2])],
+            [one[0] for one in places if one[0].free],
+        )
+        spans = [abs(rational(tidy(pair[0] - pair[1])) or 0) for pair in (own, general) if len(pair) == 2]
+        if len(spans) == 2 and spans[0] == spans[1] > len(places) - 2:
+            return True  # one step of a rule with two terms, some of whose starts are free
     shifts = [
         rational(tidy(place[0] - places[0][0])) if place[1:] == places[0][1:] else None for place in places
     ]

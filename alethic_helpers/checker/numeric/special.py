@@ -7,6 +7,7 @@ from math import comb, factorial, prod
 
 from flint import acb, arb, fmpq
 
+from alethic_helpers.checker.numeric.elementary import power
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, whole
 
 _MAX_DEGREE = 400
@@ -23,8 +24,8 @@ def _degree(value: Value) -> int:
 
 def _horner(coefficients: list[Value], order: int, x: Value) -> Value:
     total: Value = fmpq(0)
-    for power in range(len(coefficients) - 1, order - 1, -1):
-        total = total * x + coefficients[power] * prod(range(power - order + 1, power + 1))
+    for at in range(len(coefficients) - 1, order - 1, -1):
+        total = total * x + coefficients[at] * prod(range(at - order + 1, at + 1))
     return total
 
 
@@ -78,6 +79,14 @@ def _bessel(letter: str) -> Callable[[Value, int, Value], Value]:
     return value
 
 
+def _spherical(degree: int, order: int, x: Value) -> Value:
+    if order:
+        after = (degree + 1) * _spherical(degree + 1, order - 1, x)
+        return ((degree * _spherical(degree - 1, order - 1, x) if degree else 0) - after) / (2 * degree + 1)
+    series = (-ball(x) * x / 4).hypgeom_0f1(acb(fmpq(2 * degree + 3, 2)), regularized=True)
+    return acb.pi().sqrt() / 2 * power(x / 2, fmpq(degree)) * series
+
+
 def _elliptic(is_first: bool, order: int, m: Value) -> Value:
     """By the parameter m. A derivative of a hypergeometric function is another."""
     if not ball(m).real < 1 and (is_first or order or m != 1):
@@ -95,6 +104,15 @@ def special(kind: str, values: list[Value]) -> Value:
     count = whole(order)
     if kind in ("legendre", "hermite", "laguerre"):
         return _horner(polynomial(kind, _degree(indices[0]), *indices[1:]), count, x)
+    if kind == "legendre slope":
+        return _horner(polynomial("legendre", _degree(indices[0])), count + _degree(indices[1]), x)
+    if kind.startswith("spherical"):
+        degree = whole(indices[0])
+        return (
+            _spherical(degree, count, x)
+            if kind[-1] == "j"
+            else _spherical(-degree - 1, count, x) * (-1) ** ((degree + 1) % 2)
+        )
     if kind == "harmonic":
         if abs(whole(indices[1])) > _degree(indices[0]) + 2:
             raise Undefined

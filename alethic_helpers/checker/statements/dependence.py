@@ -130,7 +130,7 @@ class Dependence:
 
     def _own_ties(self, relation: Term) -> dict[str, frozenset[str]]:
         """In `pV = nRT` or `x^2 + y^2 = 1`, what stands only on the left varies with all the rest."""
-        if relation.op != "eq" or find(("call", "diff", "int", "sum", "lim"), relation):
+        if relation.op != "eq" or find(("call", "diff", "int", "sum", "lim", "ket", "bra"), relation):
             return {}
         left, right = relation.args
         if left.op == "var" and self.scope.is_argument(left.name):
@@ -142,6 +142,8 @@ class Dependence:
         }
 
     def _are_siblings(self, first: str, second: str) -> bool:
+        if any(first in family and second in family for family in self.scope.families.values()):
+            return True
         declared = self.scope.by_label
         pair = {declared[label].name for label in (first, second) if label in declared}
         return len(pair) == 2 and any(pair <= set(d.arguments) for d in declared.values())

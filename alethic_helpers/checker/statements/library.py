@@ -24,11 +24,13 @@ Turned = frozenset[tuple[Reason, str]]
 
 
 class Library:
-    def __init__(self, displays: list[Display], claims: Claims, grammar: Grammar) -> None:
+    def __init__(
+        self, displays: list[Display], claims: Claims, grammar: Grammar, sampled_size: int = 3
+    ) -> None:
         self.displays = displays
         self.claims = claims
         self.grammar = grammar
-        self.scope = Scope(claims.declarations, claims.setups)
+        self.scope = Scope(claims.declarations, claims.setups, sampled_size)
         for declare in grammar.declarers if claims.setups else ():
             declare(self.scope)
         self.links = keyed_links(displays)

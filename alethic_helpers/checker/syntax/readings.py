@@ -102,6 +102,10 @@ def _relation(link: RawLink, sides: list[list[Token]], setting: Setting) -> Term
     pairs = [(sides[0], sides[1])]
     for expand in setting.grammar.expanders if setting.scope.setups else ():
         pairs = [one for pair in pairs for one in expand(pair, link.relation, setting)]
+    if not pairs and link.role != "condition":
+        raise Unsure("reads_as_condition", label=link.label)
+    if not pairs:  # it has chosen the components of the formula beside it
+        return Term("eq", ZERO, ZERO)
     found = [_one_relation(link, pair, setting) for pair in pairs]
     return (
         found[0]

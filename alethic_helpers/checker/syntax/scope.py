@@ -22,7 +22,10 @@ _CLOSED = ("bracket", "trace")  # numbers, although they are made of operators
 
 
 class Scope:
-    def __init__(self, declarations: Sequence[Declaration], setups: Sequence[Setup] = ()) -> None:
+    def __init__(
+        self, declarations: Sequence[Declaration], setups: Sequence[Setup] = (), sampled_size: int = 3
+    ) -> None:
+        self.sampled_size = sampled_size  # of an index whose range ends in a symbol
         self.problems: list[Problem] = []
         self.setups = list(setups)
         self.kept: dict[object, Any] = {}  # what the theories have made of those

@@ -29,10 +29,14 @@ from alethic_helpers.checker.kernel.terms import (
 )
 from alethic_helpers.checker.numeric.evaluate import Budget, Evaluator
 from alethic_helpers.checker.numeric.formal import Formal, transformed
+from alethic_helpers.checker.numeric.model import model_of
+from alethic_helpers.checker.numeric.trial import Trial
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, exact, precision, shown
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.scope import Scope
+from alethic_helpers.checker.syntax.units import in_si
+from alethic_helpers.checker.theories.theory import Bench
 from alethic_helpers.checker.trees import (
     EVALUATED,
     KINKS,
@@ -92,6 +96,11 @@ def with_relation(premise: Term, relation: Term) -> Term:
 
 def without_witness(verdict: Verdict) -> Verdict:
     return Unchecked(reason("no_witness"), True) if isinstance(verdict, Refuted) else verdict
+
+
+def glance(question: Question, bench: Bench) -> Verdict | None:
+    """A refutation, if the ordinary points give one."""
+    return Trial(model_of(question.mapped(in_si).statement, bench.tactics)).glance()
 
 
 def _prune(part: Term) -> Term:

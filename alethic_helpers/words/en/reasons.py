@@ -183,6 +183,7 @@ _UNDECIDED = {
     "iterated_integrals": "integration one coordinate at a time",
     "sifting": "the sifting property of Dirac's delta",
     "special_functions": "the standard definitions of the special functions",
+    "depends_on_size": "it may depend on how many values an index has; give the index a range of numbers, or split the step",
     "special_values": "it may fail at special values of a parameter or of a function, which trials can miss; split it into cases",
     "tied": "a premise ties {name} to {by}; declare it as a function of {by}, or add `; constant {name}`",
     "terms_cancel": "some of its terms cancel, so its order is unclear; collect them",

@@ -183,6 +183,7 @@ _UNDECIDED = {
     "iterated_integrals": "逐个坐标积分",
     "sifting": "狄拉克 δ 函数的筛选性质",
     "special_functions": "特殊函数的标准定义",
+    "depends_on_size": "它可能依赖于指标取值的个数；请给指标一个具体的范围，或把这一步拆开",
     "special_values": "参数或函数取特殊值时它可能不成立，而试算可能漏掉；请分情况讨论",
     "tied": "某个前提把 {name} 与 {by} 联系起来；请把它声明为 {by} 的函数，或加上 `; constant {name}`",
     "terms_cancel": "有些项互相抵消，近似的阶数不明；请先合并",

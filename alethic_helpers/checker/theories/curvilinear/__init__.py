@@ -6,18 +6,20 @@ from alethic_helpers.checker.findings import Proved as Proved
 from alethic_helpers.checker.findings import Refuted as Refuted
 from alethic_helpers.checker.findings import Verdict, relying_on
 from alethic_helpers.checker.findings import holds as holds
-from alethic_helpers.checker.kernel.polynomials import Ring
+from alethic_helpers.checker.kernel.context import Context
+from alethic_helpers.checker.kernel.polynomials import Ring, as_term
 from alethic_helpers.checker.kernel.proofs import start
-from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.kernel.terms import Term, bind, opened, unused
+from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.checker.theories.calculus.primitives import give_values
 from alethic_helpers.checker.theories.curvilinear import frames, regions
-from alethic_helpers.checker.theories.lowering import unfolded
+from alethic_helpers.checker.theories.lowering import by_shape, formal, unfolded, worked
 from alethic_helpers.checker.theories.theory import Bench, Theory
-from alethic_helpers.checker.trees import find, replaced
+from alethic_helpers.checker.trees import find, is_endless, joined, replaced
 
 _WORK = 400_000
 
@@ -25,6 +27,30 @@ _WORK = 400_000
 def _declare(scope: Scope) -> None:
     frames.declare(scope)
     regions.declare(scope)
+
+
+def _separated(total: Term, context: Context, is_outermost: bool = False) -> Term:
+    """With the factors that do not depend on its variable before it. The outermost stays whole, as its parts may diverge."""
+    place = unused(total.free)
+    body = worked(opened(total, place))
+    body = replaced(body, {one: _separated(one, context) for one in find("int", body) if not one.loose})
+    if is_outermost:
+        return bind("int", place.name, body, *total.args[1:], hint=total.name)
+    shapes = by_shape(context.normal(body), place.free)
+    return joined(
+        "add",
+        (
+            as_term(coefficient)
+            * (
+                bind(
+                    "int", place.name, as_term(context.ring.monomial(shape)), *total.args[1:], hint=total.name
+                )
+                if shape or is_endless(total)
+                else total.args[2] - total.args[1]
+            )
+            for shape, coefficient in shapes.items()
+        ),
+    )
 
 
 def _examine(question: Question, bench: Bench) -> Verdict:
@@ -51,8 +77,15 @@ def _examine(question: Question, bench: Bench) -> Verdict:
             one for one in question.statement.premises if one.op != "defined" or one.args[0] not in values
         )
     )
-    verdict = bench.ask(plain.mapped(lambda term: replaced(term, values)))
-    return relying_on(verdict, "iterated_integrals") if values else verdict
+    if any(find("provided", one) for one in totals if one not in values):
+        raise Unsure("cannot_lower", what="a formula that may hold only in part of the region")
+    context = formal(question)
+    values |= {
+        one: _separated(one, context, True)
+        for one in totals
+        if one not in values and find("int", one.args[0])
+    }
+    return relying_on(bench.ask(plain.mapped(lambda term: replaced(term, values))), "iterated_integrals")
 
 
 THEORY = Theory(

@@ -50,13 +50,13 @@ class Cell:
     def free(self) -> list[int]:
         return [at for at, ends in enumerate(self.bounds) if len(ends) == 2]
 
-    def faces(self) -> Iterator[Cell]:
+    def faces(self, angle: int | None) -> Iterator[Cell]:
         """Each with the orientation that Gauss and Stokes need. The two ends of a whole turn cancel."""
         free = self.free
         for at in free:
             low, high = self.bounds[at]
             is_first = len(free) == 3 or (free[0] if free != [0, 2] else 2) == at
-            for end, sign in () if same(high - low, TWO * PI) else ((high, 1), (low, -1)):
+            for end, sign in () if at == angle and same(high - low, TWO * PI) else ((high, 1), (low, -1)):
                 bounds = tuple((end,) if other == at else one for other, one in enumerate(self.bounds))
                 yield Cell(bounds, self.sign * sign * (1 if is_first else -1))
 
@@ -117,13 +117,23 @@ def integral(reader: Cursor) -> Term | None:
         lengths.append(end - reader.at if is_last else len(rest) - (len(inner.tokens) - inner.at))
         return shapes.each(value, reader.commuting)
 
+    is_everywhere = not lower or re.fullmatch(r"all ?(space)?|\\mathbbR\^\d|4\\pi|S\^2", "".join(lower))
     if size == -2:
-        value = _over(reader, Cell(((ONE,), (ZERO, PI), (ZERO, TWO * PI))), body, False, is_solid_angle=True)
-    elif (
-        is_all_space and (not lower or "all" in "".join(lower)) and not (size == 3 and regions and not lower)
-    ):
+        cell = (
+            Cell(((ONE,), (ZERO, PI), (ZERO, TWO * PI)))
+            if is_everywhere
+            else _cell(reader, _find(regions, lower))
+        )
+        if cell.free != [1, 2]:
+            raise Unsure("shapes_differ")
+        value = _over(reader, cell, body, False, is_solid_angle=True)
+    elif is_all_space and is_everywhere and not (size == 3 and regions and not lower):
         value = _everywhere(reader, 3 if size == 3 else -size - 10, body)
     else:
+        if sign in ("\\oint", "\\oiint") and any(
+            one.body.removeprefix("any ") in _KINDS and (lower in one.names or not lower) for one in regions
+        ):
+            raise Unsure("needs_line", name="what the closed region bounds", line="region B : \\partial V")
         value = _named(reader, regions, lower, 3 if is_all_space else size, body, is_vector)
     reader.at += lengths[0]
     return value
@@ -249,7 +259,8 @@ def _named(
     if setup.body.removeprefix("any ") in _KINDS:
         return _weighted(reader, to_latex(name[is_boundary:]), setup, is_boundary, body, is_vector)
     cell = _cell(reader, setup)
-    cells = [one for one in cell.faces() if not _is_nothing(reader, one)] if is_boundary else [cell]
+    angle = (2 if system.kind == "spherical" else 1) if (system := system_of(reader)) else None
+    cells = [one for one in cell.faces(angle) if not _is_nothing(reader, one)] if is_boundary else [cell]
     return shapes.add(
         [_over(reader, one, body, is_vector) for one in cells or [replace(cell, bounds=((ZERO, ZERO),) * 3)]]
     )
@@ -278,12 +289,10 @@ def _cell(reader: Cursor, setup: Setup) -> Cell:
     if bounds.keys() != set(names):
         raise Unsure("broken_declaration", name=setup.head, line=setup.line)
     if any(
-        name in end.free
-        for ends in bounds.values()
-        if len(ends) == 2
+        other != name and other[0] in end.free
+        for name, ends in bounds.items()
         for end in ends
-        for (name,) in names
-        if len(bounds[(name,)]) == 2 and bounds[(name,)] is not ends
+        for other in names
     ):
         raise Unsure("cannot_lower", what="a range that depends on another coordinate")
     return Cell(tuple(bounds[name] for name in names))

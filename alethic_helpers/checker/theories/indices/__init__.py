@@ -17,7 +17,8 @@ from alethic_helpers.checker.theories.indices.expansion import ENTRY, SLOPE, Exp
 from alethic_helpers.checker.theories.indices.restrictions import is_about_indices, test_of
 from alethic_helpers.checker.theories.indices.space import Space, space_of, with_components
 from alethic_helpers.checker.theories.theory import Theory
-from alethic_helpers.notation.tokens import Token, to_latex, tokenize
+from alethic_helpers.notation.tokens import Token, tokenize
+from alethic_helpers.notation.tokens import to_latex as to_latex
 
 _PAULI = {
     0: [[ONE, ZERO], [ZERO, ONE]],
@@ -45,7 +46,7 @@ def _expand(sides: Sides, relation: str, setting: Setting) -> list[Sides]:
     if not space.indices and not space.metric:
         return [sides]
     if is_about_indices(space, sides[0]) and not setting.scope.find(sides[0], 0, setting.display):
-        raise Unsure("reads_as_condition", label=to_latex(sides[0]))
+        return []
     if (
         space.metric
         and "".join(sides[0]) in ("ds^2", "d\\ell^2", "dl^2")

@@ -72,6 +72,7 @@ class Expander:
             Slot
         ] = []  # the free indices of the left side, for a list of components on the right
         self.spent = 0
+        self.open: list[str] = []  # the letters of the sums around the place that is being read
 
     def assignments(self, letters: Sequence[str], values: Values, tests: Sequence[Test] = ()) -> list[Values]:
         ranges = [self.space.indices[letter].values for letter in letters]
@@ -79,6 +80,11 @@ class Expander:
             raise Unsure("too_many_components")
         if any(self.space.indices[letter].end for letter in letters):
             self.notes.theorems.add("fixed_size")
+        if (
+            sum(bool(self.space.indices[one].end) for one in {*letters, *values} if one in self.space.indices)
+            > 3
+        ):
+            raise Unsure("depends_on_size")  # no four indices can differ, which makes more things equal
         kept = {key: value for key, value in values.items() if key.lstrip("^") not in letters}
         found = ({**kept, **dict(zip(letters, one, strict=True))} for one in every)
         return [one for one in found if all(test(one) for test in tests)]
@@ -126,9 +132,11 @@ class Expander:
                 if {letter for part in parts for letter, _ in part.free} & set(found[0]):
                     raise Unsure("index_clash", name=found[0][0])
                 explicit, tests, at = explicit + found[0], tests + found[1], found[2]
+                self.open += found[0]
             else:
                 part, at = self._factor(tokens, at)
                 parts.append(part)
+        del self.open[len(self.open) - len(explicit) :]
         return (
             _raw(tokens)
             if not explicit and all(part.raw for part in parts)
@@ -145,8 +153,14 @@ class Expander:
         if any(letter not in self.space.indices for letter in letters):
             return None
         index = self.space.indices[letters[0]]
-        if head[1] == ["<"]:  # both run, in a sum over pairs
-            letters += [one for one in head[0][1] if one in self.space.indices]
+        partner = [
+            str(one) for one in head[0][-1] if head[1] not in ([], ["="]) and one in self.space.indices
+        ]
+        if partner:  # in a sum over pairs, both run
+            is_usual = head[1] != ["\\ne"] and partner[0] not in {*dict(self.outer), *self.open, *tokens[:at]}
+            choice = (reason("reach_of", name=f"the sum over {letters[0]}"), "")
+            self.notes.choices.setdefault(choice, False)
+            letters += partner * (is_usual != (choice in self.setting.turned))
         is_whole = "".join(upper) in ("", index.end or str(index.values[-1])) and (
             head[1] != ["="] or head[0][1] == [str(index.values[0])]
         )
@@ -175,8 +189,6 @@ class Expander:
         is_linear = not any(token in _NOT_LINEAR for part in parts for token in part.raw[:1])
         if dummies and not is_linear and not self._is_linear_in(parts, dummies):
             raise Unsure("unclear_reach", name=f"the sum over {dummies[0]}")
-        if any(indices[letter].end and letter not in counts for letter in explicit):
-            raise Unsure("index_range", name=explicit[0])  # it counts the terms
 
         def term(values: Values) -> Tokens | None:
             factors = [part.emit(values) for part in parts]
@@ -213,6 +225,8 @@ class Expander:
 
     def _factor(self, tokens: Tokens, at: int) -> tuple[Part, int]:
         token = tokens[at]
+        if scalar := self._scalar_product(tokens, at):
+            return scalar
         if found := self.occurrences.at(tokens, at):
             return self._tensor(found), found.end
         if derivative := self._derivative(tokens, at):
@@ -244,7 +258,31 @@ class Expander:
             return self._group(tokens, at)
         return self._name(tokens, at)
 
+    def _scalar_product(self, tokens: Tokens, at: int) -> tuple[Part, int] | None:
+        """(p + q)^2 and p . q, for vectors that are written with no index."""
+        end = self.occurrences.bare_end(tokens, at)
+        is_square = tokens[at] == "(" and tokens[end : end + 2] == ["^", "2"]
+        last = (
+            end + 2
+            if is_square
+            else self.occurrences.bare_end(tokens, end + 1)
+            if tokens[end : end + 1] == ["\\cdot"]
+            else 0
+        )
+        if not end or not last:
+            return None
+        letter, second = self._spare(), tokens[at:end] if is_square else tokens[end + 1 : last]
+        halves = (
+            self.occurrences.indexed(one, sign, letter)
+            for one, sign in ((tokens[at:end], "^"), (second, "_"))
+        )
+        return self._suffixed(self._product(written(*halves)), []), last
+
     def _name(self, tokens: Tokens, at: int) -> tuple[Part, int]:
+        for index in self.space.indices.values():  # the N of 1..N
+            if index.end == tokens[at] != "\\infty" and tokens[at + 1 : at + 2] != ["_"]:
+                self.notes.theorems.add("fixed_size")
+                return Part([], lambda _: braced(str(index.values[-1]))), at + 1
         declaration, metric = self.setting.scope.find(tokens, at, self.setting.display), self.space.metric
         if not declaration:
             if metric and (tokens[at],) == metric.stem:
@@ -275,13 +313,6 @@ class Expander:
         space, tensor = self.space, found.tensor
         self.notes.shows_arguments |= tensor.is_field
         letters = [(str(one), is_upper) for one, is_upper in found.slots if one in space.indices]
-        if (
-            tensor.built_in == "kronecker"
-            and letters[1:]
-            and letters[0][0] == letters[1][0]
-            and space.indices[letters[0][0]].end
-        ):
-            raise Unsure("index_range", name=letters[0][0])  # it counts the values
 
         def emit(values: Values) -> Tokens | None:
             slots = [

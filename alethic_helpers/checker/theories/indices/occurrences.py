@@ -60,6 +60,42 @@ class Occurrences:
                 return found
         return None
 
+    def _bare(self, tokens: Tokens, at: int) -> int:
+        for tensor in self.by_first.get(tokens[at], ()):
+            start = at + len(tensor.stem)
+            end = start + sum(len(_script(mark)) if mark[1] else 1 for mark in tensor.marks)
+            is_there = tuple(tokens[at:start]) == tensor.stem and scripts_at(tokens, start) == (
+                list(tensor.marks),
+                end,
+            )
+            if (
+                is_there
+                and len(tensor.slots) == 1
+                and not tensor.built_in
+                and not self.setting.scope.find(tokens, at, self.setting.display)
+            ):
+                return end
+        return 0
+
+    def bare_end(self, tokens: Tokens, at: int) -> int:
+        """Where the vector with no index that begins there ends, or a bracket with some in it; else 0."""
+        if at >= len(tokens) or tokens[at] != "(":
+            return self._bare(tokens, at) if at < len(tokens) else 0
+        end = closing(tokens, at)
+        is_vector = any(self._bare(tokens, one) for one in range(at + 1, end)) and not {"\\cdot", "("} & set(
+            tokens[at + 1 : end]
+        )
+        return end if is_vector else 0
+
+    def indexed(self, tokens: Tokens, sign: str, letter: Token) -> Tokens:
+        ends = {self._bare(tokens, at) for at in range(len(tokens))}
+        return written(
+            *(
+                written([token], *((sign, [letter]) if at + 1 in ends else ()))
+                for at, token in enumerate(tokens)
+            )
+        )
+
     def _match(self, tensor: Tensor, tokens: Tokens, start: int) -> Occurrence | None:
         space, (scripts, end) = self.space, scripts_at(tokens, start + len(tensor.stem))
         if any(mark not in scripts for mark in tensor.marks):
@@ -122,7 +158,12 @@ def _script(script: Script) -> Tokens:
 def _in_declared_order(tensor: Tensor, slots: list[tuple[Token, bool]]) -> list[tuple[Token, bool]]:
     """The indices of a connection are stacked, so that the order of typing says nothing."""
     wanted = [is_upper for is_upper, _ in tensor.slots]
-    if len(slots) != 3 or len(set(wanted)) < 2 or sorted(wanted) != sorted(is_upper for _, is_upper in slots):
+    if (
+        (not tensor.is_connection and tensor.stem != ("\\Gamma",))
+        or len(slots) != 3
+        or len(set(wanted)) < 2
+        or sorted(wanted) != sorted(is_upper for _, is_upper in slots)
+    ):
         return slots
     levels = {flag: [slot for slot in slots if slot[1] == flag] for flag in (False, True)}
     return [levels[is_upper].pop(0) for is_upper in wanted]

@@ -13,7 +13,6 @@ from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token, depth_change, to_latex, tokenize
 
-SAMPLED_SIZE = 3  # of a range whose end is a symbol
 _MAX_COMPONENTS = 1024
 _BUILT_IN = ("levi-civita", "pauli", "dirac", "weyl")
 _RANGE = re.compile(r"(\d)\s*(?:\.\.\.?|-|–)\s*(\S+)")
@@ -84,7 +83,7 @@ class Space:
     def axes(self, count: int) -> range:
         """The values of the indices that run over so many things."""
         ranges = (one.values for one in self.indices.values() if len(one.values) == count)
-        return next(ranges, range(4) if count == 4 else range(1, count + 1))
+        return min(ranges, key=lambda one: one.start, default=range(4) if count == 4 else range(1, count + 1))
 
     def variable(self, value: int) -> tuple[list[Token], list[Token]] | None:
         """The scale and the variable of a coordinate."""
@@ -156,7 +155,7 @@ def space_of(scope: Scope, display: int) -> Space:
     return found
 
 
-def _index(space: Space, setup: Setup, _: Scope) -> None:
+def _index(space: Space, setup: Setup, scope: Scope) -> None:
     span, *others = setup.words or [""]
     match = _RANGE.fullmatch(span)
     if not match or set(others) - {"no sum"} or any(len(name) != 1 for name in setup.names):
@@ -164,7 +163,7 @@ def _index(space: Space, setup: Setup, _: Scope) -> None:
     first, end = int(match[1]), "" if re.fullmatch(r"[0-9]", match[2]) else match[2]
     if end.isdigit() or (not end and int(match[2]) <= first):
         raise BadLine("an index runs up from one digit to a greater one, or to a symbol")
-    values = range(first, first + SAMPLED_SIZE if end else int(match[2]) + 1)
+    values = range(first, first + scope.sampled_size if end else int(match[2]) + 1)
     space.indices |= {name[0]: Index(values, not others, end) for name in setup.names}
 
 
@@ -188,7 +187,9 @@ def _metric(space: Space, setup: Setup, scope: Scope) -> None:
         stem, ((False, axes),) * 2, swaps=(((1, 0), 1),), built_in="metric", is_field=not match
     )
     space.tensors.append(space.metric)
-    base = Declaration(setup.line, "function", (), _all_coordinates(space), displays=setup.displays)
+    base = Declaration(
+        setup.line, "function", (), () if match else _all_coordinates(space), displays=setup.displays
+    )
     for values in () if match else space.metric.components():
         if values[0] == values[1] or not space.is_diagonal:
             scope.add(replace(base, name=(space.metric.name(values),)))
@@ -251,7 +252,7 @@ def _swaps(words: list[str], letters: list[Token]) -> Iterator[tuple[tuple[int, 
     if "riemann" in words and len(letters) == 4:
         yield from ((swapped(0, 1), -1), (swapped(2, 3), -1), ((2, 3, 0, 1), 1))
     for match in filter(None, map(_PAIR.fullmatch, words)):
-        own = tokenize(match[2]) if match[2] else letters
+        own = [one for one in tokenize(match[2]) if one != ","] if match[2] else letters
         if not set(own) <= set(letters):
             raise BadLine(f"`{match[0]}` names an index that the tensor lacks")
         for a, b in combinations(own, 2):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate, combinations, count
 
 from alethic_helpers.checker.findings import Refuted, Verdict, holds, relying_on
 from alethic_helpers.checker.kernel import signs as sg
@@ -17,12 +19,13 @@ from alethic_helpers.checker.kernel.terms import (
     Term,
     bind,
     gap,
+    number,
     opened,
     substitute,
     variable,
 )
 from alethic_helpers.checker.kernel.terms import ONE as ONE
-from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.search.pivots import cleared, pivots
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.lowering import (
@@ -34,6 +37,7 @@ from alethic_helpers.checker.theories.lowering import (
     slope_of,
     unfolded,
     with_relation,
+    without_witness,
     worked,
 )
 from alethic_helpers.checker.theories.matching.series import INDEX, coefficients
@@ -54,63 +58,88 @@ from alethic_helpers.checker.trees import conjuncts as conjuncts
 _MAX_ORDER = 6
 
 
+def _with_remainders(premise: Term, small: Term, question: Question, counter: Iterator[int]) -> Term:
+    """Each O(), each row of dots and each `approx` becomes further powers, with unknown coefficients."""
+    relation, context, scope = relation_of(premise), formal(question), question.scope
+    places = [one for one in premise.args[0].args if one is not small] if premise.op == "all" else []
+    kind = "real" if scope.is_real(relation) else "complex"
+
+    def rest(size: Term) -> Term:
+        terms = []
+        for power in range(3):
+            name = f"\\text{{rest {next(counter)}}}"
+            label = scope.adopt(
+                name,
+                "operator" if scope.has_operators(relation) else "function" if places else "symbol",
+                kind,
+            )
+            unknown = (
+                Term("call", *places, name=label, orders=(0,) * len(places))
+                if places and not scope.has_operators(relation)
+                else variable(label)
+            )
+            terms.append(unknown * small ** number(power))
+        return size * joined("add", terms)
+
+    if relation.op == "approx" and not find("order", relation):
+        known = pruned(replaced(relation.args[1], {DOTS: ZERO}))
+        shapes = by_shape(context.normal(known), small.free)
+        degree = max((dict(shape).get(small, 0) for shape in shapes), default=0)
+        relation = Term("eq", relation.args[0], known + rest(small ** number(degree + 1)))
+    relation = rebuilt(
+        as_equations(relation), lambda part: rest(part.args[0]) if part.op == "order" else part
+    )
+    return _not_general_in(with_relation(premise, relation), small.name)
+
+
+def _orders(premise: Term, name: str, question: Question) -> Iterator[Term]:
+    """Its equations, from the lowest order up."""
+    context, relation = formal(question), relation_of(premise)
+    term = worked(gap(relation))
+    shapes = by_shape(cleared(context, context.normal(term))[1], frozenset([name]))
+    if all(atom is variable(name) and power.denominator == 1 for shape in shapes for atom, power in shape):
+        values: Iterable[Term] = (
+            as_term(shapes[shape]) for shape in sorted(shapes, key=lambda one: sum(power for _, power in one))
+        )
+    else:
+        slopes = accumulate(range(_MAX_ORDER), lambda one, _: slope_of(one, name), initial=term)
+        values = (as_term(context.normal(substitute(one, {name: ZERO}))) for one in slopes)
+    return (with_relation(premise, Term("eq", value, ZERO)) for value in values if value is not ZERO)
+
+
 def _order_by_order(question: Question, bench: Bench) -> Verdict:
     """Whatever has no expansion among the premises does not depend on the small parameter."""
-    name, context = question.small[0], formal(question)
-
-    def degree(term: Term) -> int:
-        return int(
-            max(
-                (
-                    dict(shape).get(variable(name), 0)
-                    for shape in by_shape(context.normal(term), frozenset([name]))
-                ),
-                default=0,
-            )
-        )
-
-    def without_rest(term: Term) -> Term:
-        return pruned(
-            rebuilt(as_equations(term), lambda part: ZERO if part.op == "order" or part is DOTS else part)
-        )
-
-    relations = [relation_of(one) for one in question.statement.premises if name in one.free]
-    counts = [degree(one.args[0]) for one in find("order", *relations)]
-    counts += [
-        degree(without_rest(one).args[1]) + 1
-        for one in relations
-        if one.op == "approx" and not find("order", one)
-    ]
-    count = min([*counts, _MAX_ORDER if counts else 3])
-    if name in question.statement.goal.free:
+    name, old, counter = question.small[0], question.statement, count()
+    if name in old.goal.free:
         raise Unsure("cannot_lower", what=f"a step of one order that still has {name}")
-    plain = [with_relation(one, without_rest(relation_of(one))) for one in question.statement.premises]
-    plain = [_not_general_in(one, name) for one in plain]
+    plain = [
+        _with_remainders(one, variable(name), question, counter) if name in one.free else one
+        for one in old.premises
+    ]
     question = unfolded(
         question.restated(premises=plain),
-        lambda _, head, body: name in body.free and head.name not in names(question.statement.goal),
+        lambda _, head, body: name in body.free and head.name not in names(old.goal),
     )
-    premises = []
-    for premise in question.statement.premises:
-        relation = relation_of(premise)
-        if name not in premise.free:
-            premises.append(premise)
-        elif relation.op == "eq" and not _has_operators(relation, question):
-            term = worked(gap(relation))
-            for _ in range(count):
-                value = as_term(context.normal(substitute(term, {name: ZERO})))
-                premises += [with_relation(premise, Term("eq", value, ZERO))] * (value is not ZERO)
-                term = slope_of(term, name)
-        elif relation.op == "eq":
-            shapes = by_shape(context.normal(gap(relation)), frozenset([name]))
-            premises += [
-                Term("eq", as_term(one), ZERO)
-                for shape, one in shapes.items()
-                if not shape or (shape[0][0].op == "var" and len(shape) == 1 and shape[0][1] < count)
-            ]
-    conditions = (one for one in question.statement.conditions if name not in one.free)
+    conditions = [one for one in question.statement.conditions if name not in one.free]
+    laws = [one for one in question.statement.premises if name in one.free and relation_of(one).op == "eq"]
+    verdicts = []
+    # The orders that have no remainder in them mostly settle it. But its first one may drop out, as in x^2 with x_0 = 0.
+    for extra in (0, 1):
+        premises = [one for one in question.statement.premises if name not in one.free]
+        for law in laws:
+            left = extra
+            for equation in _orders(law, name, question):
+                left -= any(one.startswith("\\text{rest") for one in names(equation))
+                if left < 0:
+                    break
+                premises.append(equation)
+        verdicts.append(bench.ask(replace(question.restated(None, premises, conditions), regimes={})))
+        if holds(verdicts[-1]) or len(laws) > 4:
+            break
+    is_agreed = holds(verdicts[-1]) or not isinstance(verdicts[0], Refuted)
     return relying_on(
-        bench.ask(replace(question.restated(None, premises, conditions), regimes={})), "equal_coefficients"
+        verdicts[-1] if is_agreed or not isinstance(verdicts[-1], Refuted) else verdicts[0],
+        "equal_coefficients",
     )
 
 
@@ -141,15 +170,20 @@ def _for_some(question: Question, bench: Bench) -> Verdict:
     is_free = question.scope.kind(own[0]) in ("real", "complex") and not any(
         own[0] in one.free for one in question.declared
     )
+    own_ranges = (
+        one for one in question.statement.conditions if one.free & set(places) and not find("call", one)
+    )
     has_gap = any(
-        one.op == "ne" and one.free & set(places) and not find("call", one)
-        for one in question.statement.conditions
+        one.op not in ("lt", "le") or not any(side.op == "var" and side.name in places for side in one.args)
+        for one in own_ranges
     )
     if not found or found[0].exponent != 1 or not is_free or has_gap:
         raise Unsure("not_any_constant", name=own[0])
     value = as_term(context.normal(found[0].value))
     conditions = [one for one in question.statement.conditions if own[0] not in one.free]
-    conditions.append(Term("ne", as_term(found[0].coefficient), ZERO))
+    is_real = question.scope.kind(own[0]) == "complex" or question.scope.is_real(goal)
+    if not is_real or not context.holds(Term("ne", as_term(found[0].coefficient), ZERO)):
+        raise Unsure("not_any_constant", name=own[0])
     asked = question.restated(
         equations(bind("diff", name, value, variable(name), hint=name) for name in places),
         conditions=conditions,
@@ -202,14 +236,17 @@ def _base(term: Term) -> Term | None:
     return None
 
 
-def _matched(term: Term, candidates: list[Term], question: Question, context: Context) -> list[Term] | None:
+def _matched(
+    term: Term, candidates: list[Term], question: Question, context: Context, guards: Sequence[Term] = ()
+) -> list[Term] | None:
     families = question.scope.kept.get("orthogonal", set())
     for base in candidates:
         x = variable(question.scope.adopt("\\xi  ", kind="positive"))
         own = replaced(term, {base: x})
         with suppress(Rejected):
-            if base.op == "var" or not base.free & own.free:
-                return coefficients(context.knowing(Term("lt", ZERO, x)), own, x, families)
+            if (base.op == "var" or not base.free & own.free) and question.scope.sort(base.name) != "integer":
+                limits = [replaced(one, {base: x}) for one in guards if not one.free.isdisjoint(base.free)]
+                return coefficients(context.knowing(Term("lt", ZERO, x)), own, x, families, limits)
     return None
 
 
@@ -225,11 +262,12 @@ def _of_series(question: Question) -> Question | None:
             premises.append(premise)
             continue
         if premise.op != "all" or relation.op != "eq":
+            question = replace(question, doubt=reason("no_witness")) if premise.op != "defined" else question
             continue
         term = worked(gap(relation))
         base = _base(term)
         own = [*([base] if base and base.free <= premise.args[0].free else []), *premise.args[0].args]
-        found = _matched(term, own, question, context)
+        found = _matched(term, own, question, context, premise.args[1].args)
         if found is None:
             return None
         free = premise.args[0].free
@@ -266,6 +304,7 @@ def _limit_as_equations(relation: Term, question: Question) -> list[Term] | None
     x = variable(question.scope.adopt("\\xi  ", kind="positive"))
     context, found, steady = formal(question).knowing(Term("lt", ZERO, x)), [], ZERO
     shapes = by_shape(context.normal(worked(opened(limit, x))), x.free)
+    rates = set()  # of what grows, which two different formulas may share
     for shape, coefficient in shapes.items():
         rate = joined(
             "add",
@@ -288,11 +327,12 @@ def _limit_as_equations(relation: Term, question: Question) -> list[Term] | None
             return None
         if signs == sg.POSITIVE or (signs == sg.NIL and (power > 0) == (limit.args[1] is INFINITY) and power):
             found.append(Term("eq", as_term(coefficient), ZERO))
+            rates.add(as_term(context.normal(rate)))
         elif not shape:
             steady = as_term(coefficient)
     return (
         [*found, Term("eq", steady, value)]
-        if sum(any(atom.op == "exp" for atom, _ in one) for one in shapes) <= 2
+        if all(context.holds(Term("ne", a, b)) for a, b in combinations(rates, 2))
         else None
     )
 
@@ -334,7 +374,7 @@ def _examine(question: Question, bench: Bench) -> Verdict:
     with suppress(Rejected, Unsure):
         lowered = _of_series(question) if has_series else _of_limits(question) if has_limits else None
         if lowered and (holds(verdict := bench.ask(lowered)) or isinstance(verdict, Refuted)):
-            return relying_on(verdict, "equal_coefficients")
+            return relying_on(without_witness(verdict) if lowered.doubt else verdict, "equal_coefficients")
     return bench.ask(question)
 
 

@@ -10,6 +10,7 @@ from alethic_helpers.checker.kernel.polynomials import Factors, Polynomial, as_c
 from alethic_helpers.checker.kernel.terms import (
     INFINITY,
     ONE,
+    PI,
     ZERO,
     Rejected,
     Term,
@@ -23,7 +24,7 @@ from alethic_helpers.checker.theories.lowering import by_shape
 from alethic_helpers.checker.theories.special.functions import polynomial_of
 from alethic_helpers.checker.trees import find, joined, rational, replaced
 
-INDEX = variable("#order")
+INDEX = variable("m   ")  # the spaces keep it apart from an m of the text
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,27 @@ def _powers(context: Context, term: Term, x: Term) -> list[_Run]:
     return runs
 
 
-def _orthogonal(context: Context, term: Term, x: Term, families: set[str]) -> list[_Run]:
+def _covers(context: Context, member: Term, x: Term, guards: list[Term]) -> bool:
+    argument = member.args[-1] if member.op == "call" else member.args[0] / INDEX
+    is_angle = member.op != "call" or argument.op == "cos"
+    rate = as_term(context.normal((argument.args[0] if argument.op == "cos" else argument) / x))
+    if (
+        x.name in rate.free
+        or not context.holds(Term("lt", ZERO, rate))
+        or ("hermite" in member.name and (guards or is_angle))
+    ):
+        return False
+    low, high = (ZERO, PI / rate) if is_angle else (-ONE / rate, ONE / rate)
+    return all(
+        one.op in ("lt", "le")
+        and x in one.args
+        and context.holds(substitute(Term("le", *one.args), {x.name: end}))
+        for one in guards
+        for end in (low, high)
+    )
+
+
+def _orthogonal(context: Context, term: Term, x: Term, families: set[str], guards: list[Term]) -> list[_Run]:
     """Each term must be a coefficient times one member of one family."""
     sums = [opened(one, INDEX) for one in find("sum", term) if not one.loose]
     members = {one for one in find(("call", "sin", "cos"), *sums) if {x.name, INDEX.name} <= one.free}
@@ -77,6 +98,8 @@ def _orthogonal(context: Context, term: Term, x: Term, families: set[str]) -> li
     if len(members) != 1:
         raise Rejected("it has no one family")
     (member,) = members
+    if not _covers(context, member, x, guards):
+        raise Rejected("its members are not orthogonal on that range")
     mark, runs = variable("#member"), []
     if member.op != "call" and INDEX.name in as_term(context.normal(member.args[0] / INDEX)).free:
         raise Rejected("its rates are not multiples of one")
@@ -122,12 +145,12 @@ def _in_members(context: Context, term: Term, member: Term, x: Term) -> list[_Ru
     return runs
 
 
-def coefficients(context: Context, term: Term, x: Term, families: set[str]) -> list[Term]:
+def coefficients(context: Context, term: Term, x: Term, families: set[str], guards: list[Term]) -> list[Term]:
     """The equations that make the term zero for all x: one for each low order, and one for all the others."""
     try:
         runs = _powers(context, term, x)
     except Rejected:
-        runs = _orthogonal(context, term, x, families)
+        runs = _orthogonal(context, term, x, families, guards)
     starts = [run.shift + (1 if run.first is None else run.first) for run in runs]
     general = joined("add", (run.at(INDEX) for run in runs if run.first is not None))
     found, first = [], max(starts, default=0)

@@ -71,20 +71,34 @@ class _Sifting:
                 ):
                     raise _unsure()
                 roots.append(-as_term(powers.get(0, {})) / as_term(powers[1]))
+        low, high = total.args[1:]
+        is_turned = (
+            low is INFINITY
+            or high is -INFINITY
+            or (not find("inf", low, high) and self.context.holds(Term("lt", high, low)))
+        )
+        low, high = (high, low) if is_turned else (low, high)
+        if not find("inf", low, high) and not self.context.holds(Term("lt", low, high)):
+            raise _unsure()
         for root in roots:
-            ends = [(total.args[1], root), (root, total.args[2])]
-            is_inside = all(self.context.holds(Term("lt", *pair)) for pair in ends if not find("inf", *pair))
-            if not is_inside and any(
-                self.context.holds(Term("lt", *pair[::-1])) for pair in ends if not find("inf", *pair)
-            ):
+            ends = [pair for pair in ((low, root), (root, high)) if not find("inf", *pair)]
+            if any(self.context.holds(Term("lt", *pair[::-1])) for pair in ends):
                 continue
+            doubtful = [pair for pair in ends if not self.context.holds(Term("lt", *pair))]
             size = substitute(rate, {x.name: root})
-            if not is_inside or total.args[1] is INFINITY or not self.context.holds(Term("ne", ZERO, size)):
+            if not self.context.holds(Term("ne", ZERO, size)) or any(
+                self.context.holds(Term("eq", *pair)) for pair in doubtful
+            ):
                 raise _unsure()
             value = weight / rate
             for _ in range(delta.orders[0]):
                 value = -slope_of(value, x.name) / rate
-            found.append(substitute(value, {x.name: root}) * size / Term("abs", size))
+            value = substitute(value, {x.name: root}) * (-size if is_turned else size) / Term("abs", size)
+            inside, outside = (
+                joined(op, (Term("lt", *pair[::step]) for pair in doubtful))
+                for op, step in (("and", 1), ("or", -1))
+            )
+            found.append(Term("cases", value, inside, ZERO, outside) if doubtful else value)
         return found
 
 

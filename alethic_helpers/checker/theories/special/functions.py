@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from alethic_helpers.checker.claims.declarations import COMMA, BadLine
-from alethic_helpers.checker.kernel.terms import HALF, IMAGINARY, ONE, PI, TRUE, TWO, ZERO, Term, number
+from alethic_helpers.checker.kernel.terms import IMAGINARY, ONE, TRUE, TWO, ZERO, Term, number
 from alethic_helpers.checker.numeric.special import polynomial
 from alethic_helpers.checker.numeric.values import exact, fraction
 from alethic_helpers.checker.reasons import Unsure
@@ -130,6 +130,7 @@ def _one(reader: Cursor, kind: str, declared: list[Token]) -> Term | None:
         if "#" not in name and reader.scope.by_label.get(name) and (name,) in reader.scope.arguments
     }
     value = _value(reader.scope, kind, indices, arguments, order, is_starred)
+    value = Term("conj", value) if is_starred and not all(map(reader.scope.is_real, arguments)) else value
     return value**power if power else value
 
 
@@ -140,9 +141,7 @@ def _value(
         return Term("cases", ONE, Term("eq", *indices), ZERO, TRUE)
     x = arguments[0]
     if order and (
-        kind.split()[0] in ("spherical", "harmonic", "heaviside")
-        or kind.endswith("modulus")
-        or (kind == "legendre" and indices[1:])
+        kind in ("harmonic", "heaviside") or kind.endswith("modulus") or (kind == "legendre" and indices[1:])
     ):
         raise Unsure("which_derivative", name=kind)
     if kind == "harmonic":
@@ -150,21 +149,7 @@ def _value(
         return _call(scope, kind, *indices, x) * Term("exp", -phase if is_starred else phase)
     if kind == "legendre" and indices[1:]:
         degree, m = indices
-        norm = Term(
-            "sqrt",
-            number(4) * PI * Term("fact", degree + m) / ((TWO * degree + ONE) * Term("fact", degree - m)),
-        )
-        if (count := rational(m)) is not None and count >= 0:
-            return (
-                number((-1) ** int(count))
-                * (ONE - x * x) ** (m / TWO)
-                * _call(scope, kind, degree, x, order=int(count))
-            )
-        return norm * _call(scope, "harmonic", degree, m, x.args[0] if x.op == "cos" else Term("acos", x))
-    if kind.startswith("spherical"):
-        return Term("sqrt", PI / (TWO * x)) * _call(
-            scope, kind.removeprefix("spherical "), indices[0] + HALF, x
-        )
+        return (-ONE) ** m * (ONE - x * x) ** (m / TWO) * _call(scope, "legendre slope", degree, m, x)
     if kind.startswith("elliptic"):
         return _call(scope, kind[:10], x * x if kind.endswith("modulus") else x, order=order)
     return _call(scope, kind, *indices, x, order=order)
@@ -173,6 +158,10 @@ def _value(
 def polynomial_of(call: Term) -> Term:
     """The call itself, unless it is a polynomial of a given degree."""
     kind, values = kind_of(call), [rational(one) for one in call.args[:-1]]
+    if kind == "legendre slope" and values[1] in range(13):
+        orders = (0, call.orders[-1] + int(values[1] or 0))
+        plain = Term("call", call.args[0], call.args[-1], name=_label("legendre"), orders=orders)
+        return call if polynomial_of(plain) is plain else polynomial_of(plain)
     if kind not in ("legendre", "hermite", "laguerre") or None in values or values[0] not in range(13):
         return call
     degree, *alpha = (one or Fraction(0) for one in values)

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from itertools import product
 
 from alethic_helpers.checker.claims.declarations import COMMA, BadLine
-from alethic_helpers.checker.kernel.terms import IMAGINARY, ONE, ZERO, Term, variable
+from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, variable
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.syntax import shapes
 from alethic_helpers.checker.syntax.cursor import Cursor, Setting, Sides
 from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.theories.indices.space import space_of
+from alethic_helpers.checker.theories.states.matrices import DAGGER, conjugate_transpose, matrix_of
 from alethic_helpers.checker.trees import find
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token, depth_change, to_latex
 
 KEYWORDS = ("state", "basis", "hermitian", "uniform")
-DAGGER = "^\\dagger"
 _MARKER = "\\text{state}"  # an operator, so that a term with a ket in it is no number
 _MATRIX = Token("\\asmatrix")
 _BARS = ("|", "\\mid")
@@ -175,7 +175,7 @@ def _state(reader: Cursor) -> Term:
     op, label = reader.take()[1:], reader.argument()
     if basis := _basis(reader.setting):
         column = _column(reader, label, basis)
-        return column if op == "ket" else shapes.each(shapes.transpose(column), _conjugate)
+        return column if op == "ket" else conjugate_transpose(column)
     families = _families(reader.scope, "state", reader.setting.display)
     for family in sorted(families, key=lambda one: one.label != tuple(label)):
         parts = _fits(family.label, label, reader)
@@ -207,10 +207,6 @@ def _is_kin(first: Family, second: Family, reader: Cursor) -> bool:
     return sorts[0] == sorts[1]
 
 
-def _conjugate(entry: Term) -> Term:
-    return entry if entry in (ZERO, ONE) else Term("conj", entry)
-
-
 def _column(reader: Cursor, label: list[Token], basis: list[tuple[str, ...]]) -> Term:
     if tuple(label) in basis:
         return shapes.vector([ONE if one == tuple(label) else ZERO for one in basis])
@@ -227,7 +223,15 @@ def _column(reader: Cursor, label: list[Token], basis: list[tuple[str, ...]]) ->
         ):
             labels = [f"\\langle {to_latex(one)}|{to_latex(label[:at])}\\rangle" for one in basis]
             if at == len(label):
-                return shapes.vector([variable(reader.scope.adopt(one, kind="complex")) for one in labels])
+                column = shapes.vector([variable(reader.scope.adopt(one, kind="complex")) for one in labels])
+                if family.is_normalised:
+                    norm = Term("eq", shapes.multiply(conjugate_transpose(column), column), ONE)
+                    reader.scope.kept.setdefault("norms", {})[norm] = None
+                if family.is_orthonormal:
+                    reader.doubt("no_witness")
+                return column
+            if family.is_normalised:
+                reader.doubt("no_witness")
             time = reader.number(label[at + 1 : -1])
             reader.notes.general |= time.free & reader.number(family.label[at + 1 : -1]).free
             reader.notes.shows_arguments = True
@@ -243,19 +247,7 @@ def _column(reader: Cursor, label: list[Token], basis: list[tuple[str, ...]]) ->
 def _as_matrix(reader: Cursor) -> Term:
     reader.take()
     name, scope = to_latex(reader.argument()), reader.scope
-    stem, size = name.removesuffix(DAGGER), range(len(_basis(reader.setting)))
-
-    def entry(row: int, column: int) -> Term:
-        label = f"({stem})_{{{min(row, column)}{max(row, column)}}}"
-        if stem not in scope.kept.get("hermitian", ()):
-            return variable(scope.adopt(f"({stem})_{{{row}{column}}}", kind="complex"))
-        if row == column:
-            return variable(scope.adopt(label))
-        real, imaginary = (variable(scope.adopt(f"\\{part}{label}")) for part in ("Re", "Im"))
-        return real + IMAGINARY * imaginary if row < column else real - IMAGINARY * imaginary
-
-    value = shapes.matrix([[entry(row, column) for column in size] for row in size])
-    return value if stem == name else shapes.each(shapes.transpose(value), _conjugate)
+    return matrix_of(name, len(_basis(reader.setting)), scope)
 
 
 def _bracket(reader: Cursor) -> Term:
@@ -264,9 +256,18 @@ def _bracket(reader: Cursor) -> Term:
     return Term("bracket", value) if reader.scope.has_operators(value) else value
 
 
+def _degree(term: Term) -> int:
+    inner = [_degree(arg) for arg in term.args]
+    return int(term.op == "var" and "_{" in term.name) + (
+        sum(inner) if term.op == "mul" else max(inner, default=0)
+    )
+
+
 def _trace(reader: Cursor) -> Term | None:
     reader.take()
     value = reader.primary() if reader.peek() in ("(", "[") else reader.run()
+    if "fixed_size" in reader.notes.theorems and shapes.is_matrix(value) and _degree(value) > 3:
+        raise Unsure("depends_on_size")  # small matrices obey identities of their own
     return Term("trace", value) if not shapes.is_matrix(value) and reader.scope.has_operators(value) else None
 
 
@@ -290,8 +291,10 @@ def adjoint(term: Term, scope: Scope) -> Term:
 
 
 def dagger(reader: Cursor, value: Term) -> Term | None:
-    if not reader.scope.setups or shapes.is_matrix(value) or not reader.accept("^", "\\dagger"):
+    if shapes.is_matrix(value) or not reader.scope.has_operators(value) or not reader.accept("^", "\\dagger"):
         return None
+    if not reader.scope.setups:
+        reader.doubt("needs_line", name="what is Hermitian", line="hermitian ...")
     return adjoint(value, reader.scope)
 
 

@@ -20,6 +20,7 @@ from alethic_helpers.checker.kernel.terms import (
     Rejected,
     Term,
     gap,
+    number,
     substitute,
     variable,
 )
@@ -28,11 +29,20 @@ from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.search.instances import tidy
 from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.theories.lowering import equations, formal, relation_of, unfolded
+from alethic_helpers.checker.theories.lowering import (
+    equations,
+    formal,
+    glance,
+    relation_of,
+    slope_of,
+    unfolded,
+    without_witness,
+)
 from alethic_helpers.checker.theories.operators.rewriting import Rules, Word
+from alethic_helpers.checker.theories.states.matrices import as_matrices
 from alethic_helpers.checker.theories.states.notation import adjoint
 from alethic_helpers.checker.theories.theory import Bench
-from alethic_helpers.checker.trees import conjuncts, find, joined, names, rational, rebuilt
+from alethic_helpers.checker.trees import KINKS, conjuncts, find, joined, names, rational, rebuilt
 
 _ENDS = ("ket", "bra")
 _MAX_INSTANCES = 40
@@ -50,6 +60,10 @@ def _length(term: Term, question: Question) -> int:
     if term.op == "pow":
         return inner[0] * int(min(rational(term.args[1]) or 1, 6))
     return 1 if term.op == "var" else sum(inner) if term.op == "mul" else max(inner, default=0)
+
+
+def _opposite(guard: Term) -> Term:
+    return Term({"lt": "le", "le": "lt", "ne": "eq", "eq": "ne"}.get(guard.op, "ne"), *guard.args[1::-1])
 
 
 class _Unrecorded(Prover):
@@ -94,6 +108,9 @@ class _Reduction:
         found = [one for one in old.premises if one not in general]
         definitions = [one for one in found if one.op == "eq" and one.args[0].op == "var"]
         depth = max(1, _length(unfolded(question.restated(premises=definitions)).statement.goal, question))
+        depth += 2 * (
+            self.with_adjoints and any(find("ket", one) and one not in definitions for one in found)
+        )
         seen: set[Term] = set()
         waiting = find(_ENDS if self.with_adjoints else "ket", old.goal, *found)
         for law in general:  # a goal about numbers, such as E_n, names its states by its indices
@@ -140,7 +157,7 @@ class _Reduction:
             ):
                 continue
             guards = [one for one in substitute(law.args[1], values).args if not self.context.holds(one)]
-            if all(one.free for one in guards):
+            if all(one.free and not self.context.holds(_opposite(one)) for one in guards):
                 self.conditions += guards
                 yield _tidied(substitute(relation, values))
 
@@ -236,9 +253,25 @@ class _Reduction:
             else:
                 turns = (" ".join(one.name for one in word[at:] + word[:at]) for at in range(len(word)))
                 name = f"\\operatorname{{tr}}({min(turns, default='1')})"
-                value = variable(self.scope.adopt(name, kind="complex" if word else "positive"))
+                value = self._named_trace(name, word)
             terms.append(as_term(coefficient) * value)
         return joined("add", terms)
+
+    def _named_trace(self, name: str, word: Word) -> Term:
+        if not word:
+            return variable(self.scope.adopt(name, kind="positive"))
+        key = (variable(name),)
+        if key not in self.numbers:
+            real, imaginary = (variable(self.scope.adopt(f"\\{part} {name}")) for part in ("Re", "Im"))
+            self.numbers[key] = real + IMAGINARY * imaginary
+            twin = self._adjoint(joined("mul", word))
+            self.facts.append(Term("eq", real - IMAGINARY * imaginary, self._trace(twin)))
+            half = len(word) // 2
+            if len(word) % 2 == 0 and self.rules.words(self._adjoint(joined("mul", word[half:]))).keys() == {
+                word[:half]
+            }:
+                self.facts.append(Term("le", ZERO, real))
+        return self.numbers[key]
 
     def lowered(self) -> Question:
         statement, has_operators = self.question.statement, self.scope.has_operators
@@ -282,7 +315,73 @@ class _Reduction:
         return equations(map(as_term, words.values()))
 
 
-def by_words(question: Question, bench: Bench) -> Verdict:
+def _edges(question: Question, guards: list[Term]) -> list[Question] | None:
+    """The cases in which an instance's label falls just outside its range, as n - 1 does at n = 0."""
+    context, found = formal(question), dict[tuple[str, Term], None]()
+    for guard in dict.fromkeys(guards):
+        margin = tidy(gap(guard) - (ONE if guard.op == "lt" else ZERO))
+        count = next(
+            (at for at in range(1, 6) if context.holds(Term("le", ZERO, tidy(margin + number(at))))), 0
+        )
+        name = next(
+            (
+                one
+                for one in sorted(margin.free, reverse=True)
+                if rational(tidy(slope_of(margin, one))) in (1, -1)
+            ),
+            "",
+        )
+        if guard.op not in ("le", "lt") or not count or not name or not context.is_integer(margin):
+            return None
+        for at in range(1, count + 1):
+            value = tidy(variable(name) - (margin + number(at)) * slope_of(margin, name))
+            found[name, value] = None
+    cases = []
+    for name, value in found:
+        old = question.statement
+        goal, *conditions = (
+            substitute(one, {name: value})
+            for one in (old.goal, *(one for one in old.conditions if one.op != "all"))
+        )
+        premises = (
+            one if one.op == "all" and name in one.args[0].free else substitute(one, {name: value})
+            for one in old.premises
+        )
+        if not any(one.op in ("lt", "le", "ne") and context.holds(_opposite(one)) for one in conditions):
+            cases.append(question.restated(goal, premises, (one for one in conditions if one.free)))
+    return cases
+
+
+def _is_determined(question: Question, reduction: _Reduction, lowered: Question) -> bool:
+    """Whether the words are a faithful model. A norm that must not be negative can say more than they do."""
+    old, goal = question.statement, lowered.statement.goal
+    is_known = goal.free.isdisjoint(name for one in reduction.numbers.values() for name in one.free)
+    for premise in map(relation_of, old.premises):
+        is_norm = premise.op == "eq" and premise.args[0].op == "bracket" and not _length(premise, question)
+        kills = (
+            premise.op == "eq"
+            and ZERO in premise.args
+            and _length(premise, question) > 1
+            and find("ket", premise)
+        )
+        if kills or (find(("bracket", "trace"), premise) and not is_norm and not is_known):
+            return False
+    is_spectral = not find(("ket", "call"), old.goal) and any(
+        one.op != "all" and find("ket", one) for one in old.premises
+    )
+    is_plain = not find(("lt", "le", "ne", "sin", "cos", *KINKS - {"cases"}), goal)
+    return (
+        not reduction.rules.is_blocked
+        and not is_spectral
+        and (
+            (is_known and not old.goal.free.isdisjoint(goal.free) and not find(("sin", "cos"), goal))
+            or (is_known and is_plain)
+            or (is_plain and not old.premises)
+        )
+    )
+
+
+def by_words(question: Question, bench: Bench, depth: int = 3) -> Verdict:
     verdicts = []
     for with_adjoints in (False, True):
         with suppress(Rejected):
@@ -290,23 +389,19 @@ def by_words(question: Question, bench: Bench) -> Verdict:
             lowered = reduction.lowered()
             verdict = bench.ask(lowered)
             if holds(verdict):
-                return relying_on(verdict, "hilbert_space")
-            is_free = (
-                any(name.startswith("\\operatorname{tr}") for name in lowered.statement.goal.free)
-                and question.statement.premises
-            )
-            is_open = (
-                reduction.rules.is_blocked
-                or is_free
-                or find(("lt", "le", "ne", "sin", "floor"), lowered.statement.goal)
-            )
-            verdicts.append(
-                Unchecked(reason("no_witness"), True) if isinstance(verdict, Refuted) and is_open else verdict
-            )
-    if len(verdicts) < 2:
-        raise Unsure("operators_undecided")
-    return (
-        verdicts[0]
-        if isinstance(verdicts[0], Refuted) and isinstance(verdicts[1], Refuted)
-        else next(one for one in verdicts[::-1] if not isinstance(one, Refuted))
+                cases = _edges(question, reduction.conditions) if depth or not reduction.conditions else None
+                if cases is None:
+                    raise Unsure("range_of_premise")
+                others = (by_words(one, bench, depth - 1) for one in cases)
+                return next((one for one in others if not holds(one)), relying_on(verdict, "hilbert_space"))
+            is_sure = with_adjoints or _is_determined(question, reduction, lowered)
+            verdicts.append(verdict if is_sure else without_witness(verdict))
+    if len(verdicts) == 2 and all(isinstance(one, Refuted) for one in verdicts):
+        return verdicts[0]
+    has_family = any(one.op == "all" for one in question.statement.premises) or any(
+        one.args[1:] for one in find(_ENDS, *question.terms)
     )
+    with suppress(Unsure, Rejected):
+        if not has_family and isinstance(found := glance(as_matrices(question), bench), Refuted):
+            return found
+    return without_witness(verdicts[0]) if verdicts else Unchecked(reason("operators_undecided"))

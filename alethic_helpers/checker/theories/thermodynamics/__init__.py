@@ -94,6 +94,26 @@ def _differential(reader: Cursor) -> Term | None:
     )
 
 
+def _along_a_process(reader: Cursor) -> Term | None:
+    """With several independent variables, dp/dV is a ratio of differentials."""
+    if len(_axes(reader)) < 2 or reader.setting.held:
+        return None
+    if reader.accept("\\frac"):
+        top, bottom = reader.argument(), reader.argument()
+    else:
+        top = [reader.take() for _ in range(1 + reader.name_length(1))]
+        bottom = (
+            [reader.take() for _ in range(1 + reader.name_length(1))]
+            if reader.accept("/") and reader.peek() == "d"
+            else []
+        )
+    if top[:1] != ["d"] or bottom[:1] != ["d"]:
+        return None
+    if not top[1:] or top[1] == "^":
+        raise Unsure("what_is_held", name=to_latex(bottom[1:]))
+    return reader.number(top) / reader.number(bottom)
+
+
 def _inexact(reader: Cursor) -> Term | None:
     for length in (4, 3, 2) if reader.scope.setups else ():
         parts = reader.scope.kept.get(("form", tuple(reader.tokens[reader.at : reader.at + length])))
@@ -115,7 +135,7 @@ def _held(reader: Cursor) -> Term | None:
         return None
     written = reader.argument()
     if "=" in written or (
-        reader.peek() == "^" and reader.ahead(1).argument() not in (["2"], ["3"], ["-", "1"])
+        reader.peek() == "^" and not "".join(reader.ahead(1).argument()).lstrip("-").isdigit()
     ):
         return None
     held, setting = [reader.number(name) for name in split_at(written, COMMA)[0]], reader.setting
@@ -178,6 +198,12 @@ def _examine(question: Question, bench: Bench) -> Verdict:
 
 THEORY = Theory(
     declare=_declare,
-    notation=[("d", _differential), *((one, _inexact) for one in _INEXACT), *((one, _held) for one in "([")],
+    notation=[
+        ("d", _along_a_process),
+        ("\\frac", _along_a_process),
+        ("d", _differential),
+        *((one, _inexact) for one in _INEXACT),
+        *((one, _held) for one in "(["),
+    ],
     examine=_examine,
 )

@@ -18,6 +18,7 @@ from alethic_helpers.checker.theories.lowering import (
     by_shape,
     equations,
     unfolded,
+    with_relation,
     without_witness,
     worked,
 )
@@ -113,10 +114,12 @@ def _varied(term: Term, scope: Scope) -> Term:
 def _by(body: Term, by: Term, question: Question) -> Term:
     """With all other values of the fields held fixed."""
     scope, body, by = question.scope, worked(body), worked(by)
-    call, *others = find("call", by)[-1:] or [ZERO]
+    call, *others = find("call", by)[-1:] or find("var", by)[-1:] or [ZERO]
     hidden = [name for name in names(body) - {call.name} if name in scope.composed or name in question.lifted]
     hidden += (
-        [body.name] if is_name(body) and call not in find("call", body) and body.name != call.name else []
+        [body.name]
+        if is_name(body) and call not in find(("call", "var"), body) and body.name != call.name
+        else []
     )
     if hidden or others or call is ZERO:
         raise Unsure("hidden_dependence", name=min(hidden, default=""), by=call.name)
@@ -131,6 +134,12 @@ def _functional(total: Term, field: Term, question: Question) -> Term:
     test = _delta(field, question.scope)
     found = _coefficients(parts, parts.lowered(_varied(total, question.scope)))[0]
     own = [(ranges, value, call) for (ranges, call), value in found.items() if call.name == test.name]
+    if any(
+        {one.name for one in ranges if not find("inf", one.low)}
+        - {one.name for one in field.args if one.op == "var"}
+        for ranges, _, _ in own
+    ):
+        raise Unsure("cannot_lower", what="a functional derivative at a place that may lie outside the range")
     if not found or len(own) > 1 or field.op != "call":
         raise Unsure("needs_formula", name=total.name or field.name)
     return joined(
@@ -147,7 +156,12 @@ def _resolved(question: Question) -> Question:
     scope = question.scope
     varied = scope.kept.get("vary", set())
     deferred = find(("vary", "by", "functional"), *question.terms)
-    fields = {call.name for one in deferred if one.op != "vary" for call in find("call", one.args[1])}
+    fields = {
+        call.name
+        for one in deferred
+        if one.op != "vary"
+        for call in find("call", one.args[1]) or find("var", one.args[1])
+    }
 
     def is_definition(premise: Term, head: Term, body: Term) -> bool:
         return (
@@ -201,6 +215,8 @@ def _lemma(parts: ByParts, question: Question) -> Question | None:
         if not found or not is_linear:
             premises.append(premise)
             continue
+        if len({test.name for _, test in found}) < len(found):
+            return None  # one test function under two different integrals
         for (ranges, test), value in found.items():
             if not set(test.args) >= {one.place for one in ranges} or test.name in question.scope.kept.get(
                 "particular", ()
@@ -209,17 +225,47 @@ def _lemma(parts: ByParts, question: Question) -> Question | None:
             relation = Term(
                 "eq", substitute(value, {one.place.name: variable(one.name) for one in ranges}), ZERO
             )
-            premises.append(
-                for_all([one.name for one in ranges if one.name in relation.free], [], relation)
-                if relation.free & {one.name for one in ranges}
-                else relation
-            )
             ends = [
                 pair
                 for one in ranges
                 for pair in ((one.low, variable(one.name)), (variable(one.name), one.high))
+                if not find("inf", *pair)
             ]
-            conditions += [Term("lt", *pair) for pair in ends if not find("inf", *pair)]
+            premises.append(
+                with_relation(
+                    for_all([one.name for one in ranges], (Term("le", *pair) for pair in ends), relation),
+                    relation,
+                )
+            )
+            conditions += [
+                Term("lt", one.low, one.high) for one in ranges if not find("inf", one.low, one.high)
+            ]
+            shown = [
+                pair
+                for pair in ends
+                if {one.name for one in ranges} & question.statement.goal.free & (pair[0].free | pair[1].free)
+            ]
+            conditions += [
+                Term("lt", *pair)
+                for pair in shown
+                if not any(
+                    one.name in other.free
+                    for one in ranges
+                    for other in question.statement.conditions
+                    if other not in question.declared
+                )
+            ]
+        fixed = {
+            one.args[0]
+            for one in question.statement.premises
+            if one.op == "eq" and names(one.args[0]) & tests
+        }
+        for call in (
+            one for one in find("call", rest) if one.name in tests and one not in fixed
+        ):  # it is free at an end too
+            premises.append(
+                Term("eq", worked(bind("diff", _SMALL.name, replaced(rest, {call: _SMALL}), ZERO)), ZERO)
+            )
     is_new = set(premises) - set(question.statement.premises)
     return question.restated(premises=premises, conditions=conditions) if is_new else None
 
@@ -273,8 +319,18 @@ def _by_parts(question: Question, bench: Bench) -> Verdict:
     is_equation = all(one.op == "eq" for one in conjuncts(goal))
     if not holds(verdict) and is_equation and (has_laws or not parts.is_canonical):
         other = bench.ask(_pointwise(parts, _lemma(parts, lowered) or lowered))
-        is_linear = all(one.test for one in parts.pieces.values())
-        if holds(other) or (is_linear and not has_integrals):
+        is_linear = (
+            all(one.test for one in parts.pieces.values())
+            and len({one.ranges for one in parts.pieces.values()}) == 1
+        )
+        is_linear &= all(
+            arg.op == "var" for one in parts.pieces.values() if one.test for arg in one.test.args
+        )
+        if holds(other) or (
+            is_linear
+            and not has_integrals
+            and all(len(one.ranges) == len(one.test.args) for one in parts.pieces.values() if one.test)
+        ):
             return relying_on(other, *used)
     is_free = (
         parts.is_canonical
@@ -282,11 +338,14 @@ def _by_parts(question: Question, bench: Bench) -> Verdict:
         and not has_laws
         and (not has_integrals or all(one.test for one in parts.pieces.values()))
     )
-    return (
-        relying_on(verdict, *used)
-        if is_free or not isinstance(verdict, Refuted)
-        else without_witness(verdict)
-    )
+    if holds(verdict) or (is_free and isinstance(verdict, Refuted)):
+        return relying_on(verdict, *used)
+    if all(len(one.ranges) == 1 for one in parts.pieces.values()) and not find("inf", *question.terms):
+        sampled = bench.ask(question)  # on sample functions, which need not vanish at the ends
+        is_bound = any(parts.tests.get(name) for name in names(*question.terms)) or has_integrals
+        if holds(sampled) or (isinstance(sampled, Refuted) and not is_bound):
+            return sampled
+    return without_witness(verdict)
 
 
 def _examine(question: Question, bench: Bench) -> Verdict:

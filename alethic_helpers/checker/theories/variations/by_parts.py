@@ -47,7 +47,7 @@ class ByParts:
         self.pieces: dict[Term, Piece] = {}
         self.is_canonical = True  # different pieces can have any values
         self.has_moved = False
-        self._names: dict[tuple[Term, Term], str] = {}
+        self._starts: dict[bool, tuple[str, Term]] = {}
 
     def lowered(self, term: Term) -> Term:
         totals = [
@@ -59,11 +59,17 @@ class ByParts:
 
     def _integral(self, ranges: tuple[Range, ...], total: Term) -> Term:
         _, low, high = total.args
-        name = (
-            total.name.strip()
-            if find("inf", low, high) or ranges
-            else self._names.setdefault((low, high), total.name.strip())
-        )
+        name = total.name.strip()
+        if not ranges and not any(one.loose for one in find("int", total.args[0])):
+            # From one common start, so that ranges add up and turn round.
+            name, start = self._starts.setdefault(bool(find("inf", low, high)), (name, low))
+            if start is not low and not find("inf", low, high):
+                to_high, to_low = (
+                    self._integral((), total.with_args(total.args[0], start, end)) for end in (high, low)
+                )
+                return to_high - to_low
+            if low is high:
+                return ZERO
         if any(one.name == name or one.place.name in low.free | high.free for one in ranges):
             raise Unsure("cannot_lower", what=latex(total))
         own = Range(name, low, high)
@@ -99,12 +105,14 @@ class ByParts:
         raise Unsure("too_large")
 
     def _at(self, primitive: Term, along: Range, end: Term) -> Term:
-        factors = [one for one in primitive.args[1].args if one.op in ("call", "conj", "pow")]
+        factors = (
+            one.args[0] if one.op == "pow" and one.args[1].op == "num" else one
+            for one in primitive.args[1].args
+        )
         calls = [
             call
             for one in factors
-            for call in find("call", one)
-            if one.op != "pow" or one.args[1].op == "num"
+            if (call := one.args[0] if one.op == "conj" else one).op == "call" and along.place in call.args
         ]
         if not find("inf", end):
             is_fixed = any(
@@ -115,9 +123,11 @@ class ByParts:
                 for call in calls
             )
             return ZERO if is_fixed else substitute(primitive, {along.place.name: end})
-        if not any(
-            call.name in self.tests or call.name in self.scope.kept.get("decaying", ()) for call in calls
-        ):
+        may_grow = any(
+            along.place.name in one.free and not find(("i", "group"), one) for one in find("exp", primitive)
+        )
+        decaying = () if may_grow else self.scope.kept.get("decaying", ())
+        if not any(call.name in self.tests or call.name in decaying for call in calls):
             raise Unsure(
                 "needs_line", name="a boundary term", line=f"decaying {calls[0].name if calls else '...'}"
             )
@@ -187,6 +197,16 @@ class ByParts:
         )
         sort = "real" if self.scope.is_real(integrand) else "complex"
         name = variable(self.scope.adopt(latex(total).replace("#", ""), kind=sort))
+        places = {one.place for one in ranges}
+        is_in_place = all(
+            arg in places or arg.op == "call" or arg.free.isdisjoint(one.name for one in places)
+            for call in calls
+            for arg in call.args
+        )
+        is_whole = all(places <= set(call.args) for call in calls if call.name in self.tests)
+        self.is_canonical &= (
+            is_in_place and is_whole and all(one.ranges == ranges for one in self.pieces.values())
+        )
         self.pieces[name] = Piece(ranges, integrand, tests[0] if is_linear else None)
         return name
 
