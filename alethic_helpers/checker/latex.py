@@ -28,8 +28,15 @@ _AROUND = {
     "ceil": "\\lceil %s\\rceil",
     "exp": "e^{%s}",
     "mod": "%s \\equiv %s \\pmod{%s}",
+    "nmod": "%s \\not\\equiv %s \\pmod{%s}",
     "defined": "%s \\text{ exists}",
     "primitive": "\\int (%s)\\,d%s",
+    "vary": "\\delta(%s)",
+    "by": "\\frac{\\partial(%s)}{\\partial(%s)}",
+    "functional": "\\frac{\\delta(%s)}{\\delta %s}",
+    "bracket": "(%s)",
+    "trace": "\\operatorname{tr}(%s)",
+    "group": "(%s)",
 }
 _FUNCTIONS = "sin cos tan cot sec csc sinh cosh tanh coth ln max min arg zeta"
 _NAMES = {"asin": "\\arcsin", "acos": "\\arccos", "atan": "\\arctan", "gamma": "\\Gamma", "order": "O"}

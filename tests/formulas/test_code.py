@@ -89,7 +89,7 @@ def test_every_formula_of_the_corpus_agrees_with_the_checker_and_passes_ruff(pro
                 point = {
                     one.name: float(chance.randint(2, 6))
                     if "integer" in one.kind
-                    else chance.uniform(0.2, 3) / one.size
+                    else chance.uniform(0.2, 3) / one.size * (-1 if "negative" in one.kind.split() else 1)
                     for one in formula.symbols
                 }
                 try:

@@ -78,7 +78,10 @@ class Job:
     def of(cls, spawn):
         brief = Path(spawn["brief"])
         card = json.loads(brief.with_name("task.json").read_bytes())
-        reads = {Path(path).name: Path(path).read_bytes().decode(errors="replace") for path in card["reads"]}
+        files = [
+            Path(path) for path in card["reads"] if not Path(path).name.startswith("theory-")
+        ]  # the pack's own
+        reads = {path.name: path.read_bytes().decode(errors="replace") for path in files}
         writes = [Path(path) for path in card["writes"]]
         return cls(spawn["id"], spawn["role"], brief.read_text(encoding="utf-8"), reads, writes)
 

@@ -174,12 +174,19 @@ def _for_all_values(case: _Case) -> Reason | None:
         for cited in case.request.cited
         if cited.keys[0] in named and cited.link.display != case.request.goal.display
     )
+    named_places = [  # as the L of y(L) = 0
+        one
+        for cited in case.request.cited
+        for one in library.read(cited.link).written
+        if not library.read(cited.link).notes.general
+    ]
     idle = [
         name
         for name in sorted((stated & statement.variables.keys()) - statement.goal.free)
         if statement.variables[name] == "real"
         and values.get(shown(name), "0") != "0"
         and not case.question.scope.value(name)
+        and not any(variable(name) in call.args for call in find("call", *named_places))
     ]
     idle = [
         name

@@ -49,7 +49,10 @@ def loose_end(
         if len(places) > 1 and (own or has_gap) and not _is_one_run(places, own, sorts):
             return reason("function_at_several_points", name=name)
         # A bound that holds everywhere can say much, as f'' = -kf with f > 0 does of k. A wrong equation for f is still wrong.
-        is_local = name in names(goal) and all(one.op == "eq" for one in relations(goal))
+        is_local = (
+            name in names(goal)
+            or (not (limits or _is_bare(goal) or find(KINKS, goal)) and bool(calls_in(goal)))
+        ) and all(one.op == "eq" for one in relations(goal))
         is_plain = all(_is_plain_range(one, name) for one in limits)
         if not is_plain or (
             own
@@ -159,7 +162,8 @@ def _is_one_run(places: Sequence[tuple[Term, ...]], laws: Sequence[Term], sorts:
             [call.args[0] for call in calls_in(laws[0].args[2])],
             [one[0] for one in places if one[0].free],
         )
-        spans = [abs(rational(tidy(pair[0] - pair[1])) or 0) for pair in (own, general) if len(pair) == 2]
+        gaps = [rational(tidy(pair[0] - pair[1])) for pair in (own, general) if len(pair) == 2]
+        spans = [abs(gap) if gap else 0 for gap in gaps]
         if len(spans) == 2 and spans[0] == spans[1] > len(places) - 2:
             return True  # one step of a rule with two terms, some of whose starts are free
     shifts = [

@@ -217,7 +217,9 @@ def improper(
         with precision(
             ctx.prec + int(1.5 * (max(reaches) if low is not None and high is not None else reaches[0]))
         ):
-            found["rule"] = _trapezoid(spread, reaches, goal)
+            value = _trapezoid(spread, reaches, goal)
+        # The tails were cut off against the integrand's size, which is far above a value that cancels.
+        found["rule"] = None if value is None else widened(value, found["scale"] * goal * 64)
         return found["rule"]
 
     def by_enclosure() -> Value | None:

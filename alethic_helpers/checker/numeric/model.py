@@ -90,9 +90,17 @@ class _Builder:
         terms = (self.model.goal, *self.model.facts, *(general.args[2] for general in self.generals))
         return {call.name for call in find("call", *map(_worked_out, terms)) if call.loose}
 
+    def _sources(self) -> set[str]:
+        """Fields of any value whose derivatives no law has, as a current. To solve for them shortens a large system."""
+        calls = (
+            find("call", *(_worked_out(one.args[2]) for one in self.generals)) if self.generals[2:] else []
+        )
+        free = {one.name for one in calls if one.args[1:] and self.model.kinds[one.name] == "real"}
+        return free - {one.name for one in calls if any(one.orders)}
+
     def write_out(self) -> None:
         while True:
-            hidden = self.under_binders()
+            hidden = self.under_binders() | self._sources()
             found = next(
                 ((one, given) for one in self.generals if (given := _definition(one))), None
             ) or next(

@@ -123,6 +123,7 @@ class Builder:
             declared=tuple(one for one in declared if one.op != "all"),
             results=frozenset(term for term, finding in findings.items() if finding.status != "assumed"),
             identities=frozenset(term for term, one in findings.items() if one.holds and not one.premises),
+            supposed=frozenset(term for term, cited in premises.items() if self._is_supposed(cited)),
             lifted=frozenset(varying),
             regimes={term: regime for term, cited in premises.items() if (regime := self.regime(cited))},
             carried=tuple(dict.fromkeys(unlifted(one, frozenset(varying)) for one in carried)),
@@ -179,15 +180,17 @@ class Builder:
         is_on_path = any(set(tokenize(name)) <= set(cited.link.left) for name in general)
         return premise(claim, general, [ranges.lifted(one) for one in self.limits(cited)], ranges, is_on_path)
 
+    def _is_supposed(self, cited: Cited) -> bool:
+        return any(
+            step.rule == "suppose" for step in filter(None, map(self.library.claims.steps.get, cited.keys))
+        )
+
     def _is_general(self, cited: Cited, claim: Term, name: str, request: Request) -> bool:
         library, regime = self.library, self.regime(cited)
-        is_supposed = any(
-            step.rule == "suppose" for step in filter(None, map(library.claims.steps.get, cited.keys))
-        )
         if (
             request.approach
             and name == request.approach.variable
-            and (regime or (find("call", claim) and not is_supposed))
+            and (regime or (find("call", claim) and not self._is_supposed(cited)))
         ):
             return True  # a series or a limit is taken of the formulas that it names
         if regime and name == regime.variable:

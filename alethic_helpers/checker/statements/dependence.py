@@ -36,6 +36,8 @@ class Dependence:
             for reading in filter(None, map(library.readable, library.stated(key))):
                 for label, by in reading.notes.differentiated:
                     self.differentiated.setdefault(label, set()).add(by)
+                if step and step.rule == "suppose" and self.scope.active(["system"]):
+                    continue  # it speaks of one process, and the system's line says what varies
                 if not step or step.rule in (*ASSUMING, "skip", "broken") or step.solves:
                     for relation in reading.written:
                         self._add_tie(key, relation)
@@ -101,7 +103,10 @@ class Dependence:
         for label, variable in tied.items():
             reach.setdefault(label, set()).add(variable)
         for relation in (relation for reading in readings for relation in reading.written):
-            for label, others in self._own_ties(relation).items():
+            own_ties = self._own_ties(relation)
+            if len(own_ties.keys() - held) > 1 and not any(reading.notes.variables for reading in readings):
+                continue  # coefficients to be matched
+            for label, others in own_ties.items():
                 reach.setdefault(label, set()).update(others, *(reach.get(other, ()) for other in others))
         found = {}
         for label in sorted(plain):
@@ -170,7 +175,8 @@ class Dependence:
             return True
         reading = library.read(link)
         if variable in reading.notes.general:
-            return reading.notes.shows_arguments or not self._forces_constant(reading, variable)
+            is_formula = reading.notes.shows_arguments or bool(step and step.rule == "define")
+            return is_formula or not self._forces_constant(reading, variable)
         return all(self._is_tie(key, relation, variable) for relation in reading.written)
 
     def _passes_on(self, key: str, variable: str) -> bool:
@@ -200,6 +206,12 @@ class Dependence:
         """`mg = bv` speaks of the moment when v has that value, unless it is written with v(t)."""
         for relation in reading.written:
             calls = find("call", relation)
+            if (
+                reading.written[1:]
+                and relation.args[0] in calls
+                and relation.args[0].free & relation.args[1].free
+            ):
+                return False  # a vector field need not show each coordinate
             if (
                 len(calls) != 1
                 or any(calls[0].orders)

@@ -25,6 +25,7 @@ class Question:
         frozenset()
     )  # the premises that are derived, so that their numbers may be rounded
     identities: frozenset[Term] = frozenset()  # those that hold with no premise of their own
+    supposed: frozenset[Term] = frozenset()  # the premises that a `suppose` states
     lifted: frozenset[str] = frozenset()  # plain symbols that are read as functions
     regimes: dict[Term, Approach] = field(default_factory=dict)  # of the approximate premises that have one
     carried: tuple[Term, ...] = ()  # what a step that rests on this one inherits

@@ -177,6 +177,8 @@ def _call(reader: Cursor, declaration: Declaration, parameters: list[Term]) -> l
     if reader.peek() != "(" or reader.peek().spaced:
         return None
     written, parts = to_latex(declaration.name), split_at(reader.enclosed(), frozenset(",;"))[0]
+    if reader.peek() == "_":
+        return None  # a derivative that holds something fixed
     arguments = [reader.read(split_at(part, frozenset("="))[0][-1]) for part in parts]
     first = arguments[0]
     if len(parts) == 1 and (is_matrix(first) or reader.scope.has_operators(first)):

@@ -61,7 +61,7 @@ def _variable(reader: Cursor, value: Term, lower: list[Token], upper: list[Token
         {name for name in found if name.strip() in _USUAL_VARIABLES},
     ):
         if len(candidates) == 1:
-            if len(found) > 1:
+            if len(found) > 1 and {name for call in find("call", value) for name in call.free} != candidates:
                 reader.doubt("bar_variable")
             return variable(min(candidates))
     raise Unsure("bar_variable")

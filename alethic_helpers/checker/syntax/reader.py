@@ -126,7 +126,7 @@ class Reader(Cursor):
                 return base
             exponent = [Token("*")]
         if exponent == ["*"]:
-            if base.op in ("var", "call") and self.scope.is_real(base):
+            if base.op in ("var", "call") and self.scope.is_real(base) and self.peek(-3) != "}":
                 raise Unsure("undeclared", name=f"{base.name.strip()}^*")
             return shapes.each(base, lambda part: Term("conj", self.commuting(part)))
         if self.peek() == "^":

@@ -17,6 +17,8 @@ _REPLACED = {
     r"^`HELPER` below stands for .*": "helper",
     r"^- If a note that begins .*\n- Otherwise hooks are off.*": "start",
     r"invoke this skill again with the Skill tool[^.]*\.": "again",
+    r"Invoke this skill again with the Skill tool; as `args` pass": "follow",
+    r"`/alethic-export`": "export",
     r"^\*\*`spawn`\.\*\* .*": "spawn",
     r"in one AskUserQuestion call, .*which takes the defaults\.": "ask",
     r"end your turn and wait, without polling": "wait",

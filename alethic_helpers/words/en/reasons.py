@@ -180,6 +180,7 @@ _UNDECIDED = {
     "constant_of_integration": "the constancy of a function whose derivative is zero",
     "gauss": "Gauss's theorem",
     "stokes": "Stokes's theorem",
+    "mixed_derivatives": "the equality of mixed partial derivatives",
     "iterated_integrals": "integration one coordinate at a time",
     "sifting": "the sifting property of Dirac's delta",
     "special_functions": "the standard definitions of the special functions",

@@ -180,6 +180,7 @@ _UNDECIDED = {
     "constant_of_integration": "导数为零的函数是常数",
     "gauss": "高斯定理",
     "stokes": "斯托克斯定理",
+    "mixed_derivatives": "混合偏导数与求导次序无关",
     "iterated_integrals": "逐个坐标积分",
     "sifting": "狄拉克 δ 函数的筛选性质",
     "special_functions": "特殊函数的标准定义",

@@ -47,6 +47,7 @@ _ENDLESS = (INFINITY, -INFINITY)
 
 
 def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
+    question = _with_parameter(question, variable(approach.variable))
     goal = question.statement.goal
     if any(one.op not in ("eq", "approx", "to") for one in conjuncts(goal)):
         raise Unsure("regime_of_order")
@@ -93,6 +94,23 @@ def expansion(question: Question, approach: Approach, bench: Bench) -> Verdict:
     ):
         return Unchecked(reason("inner_terms"), True)
     return Tested(reason("as_" + approach.kind)) if holds(verdict) else verdict
+
+
+def _with_parameter(question: Question, small: Term) -> Question:
+    """After `x(t) = t + \\epsilon t^2`, x is a function of the small parameter too."""
+    laws = [
+        one.args[2] for one in question.statement.premises if one.op == "all" and small in one.args[0].args
+    ]
+    heads = [law.args[0] for law in laws if law.op in ("eq", "approx")]
+    moving = {head.name for head in heads if head.op == "call" and small.name not in head.free}
+
+    def change(part: Term) -> Term:
+        is_moving = part.op == "call" and part.name in moving
+        return (
+            Term("call", *part.args, small, name=part.name, orders=(*part.orders, 0)) if is_moving else part
+        )
+
+    return question.mapped(lambda term: rebuilt(term, change)) if moving else question
 
 
 def _cuts(term: Term, is_deep: bool) -> Iterator[Term]:

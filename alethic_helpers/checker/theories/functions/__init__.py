@@ -7,17 +7,24 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from alethic_helpers.checker.findings import Proved, Refuted, Tested, Unchecked, Verdict, holds
+from alethic_helpers.checker.findings import Proved, Refuted, Tested, Unchecked, Verdict, holds, relying_on
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.theories.functions.integrability import with_hidden_laws
 from alethic_helpers.checker.theories.functions.uniqueness import has_one_solution, is_law
+from alethic_helpers.checker.theories.lowering import without_witness
 from alethic_helpers.checker.theories.theory import Bench, Theory
 from alethic_helpers.checker.trees import names
 
 
 def _examine(question: Question, bench: Bench) -> Verdict:
     verdict, goal = bench.ask(question), question.statement.goal
+    try:
+        if not holds(verdict) and (wider := with_hidden_laws(question)):
+            return relying_on(bench.ask(wider), "mixed_derivatives")
+    except Rejected:
+        return without_witness(verdict)
     head = goal.args[0] if goal.op == "eq" else goal
     if (
         isinstance(verdict, Proved)

@@ -398,10 +398,12 @@ class Expander:
             return self._contracted([_raw([opener]), *pieces]), end
 
         def emit(values: Values) -> Tokens:
-            return written(
+            made = written(
                 [opener],
                 *(written(_or_zero(part, values), [mark]) for part, mark in zip(parts, ends, strict=True)),
             )
+            # Else the name before it would seem to be a function.
+            return braced("0") if made == ["(", "0", ")"] and not is_call else made
 
         whole = Part(self.balanced(parts), emit, has_fixed_index=any(part.has_fixed_index for part in parts))
         if opener in ("(", "[") and not is_call and tokens[end : end + 2] == ["^", "2"] and whole.free:

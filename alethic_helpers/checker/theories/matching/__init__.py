@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, combinations, count
 
 from alethic_helpers.checker.findings import Refuted, Verdict, holds, relying_on
@@ -26,12 +27,14 @@ from alethic_helpers.checker.kernel.terms import (
 )
 from alethic_helpers.checker.kernel.terms import ONE as ONE
 from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.search.instances import tidy
 from alethic_helpers.checker.search.pivots import cleared, pivots
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.lowering import (
     by_shape,
     equations,
     formal,
+    glance,
     pruned,
     relation_of,
     slope_of,
@@ -56,6 +59,8 @@ from alethic_helpers.checker.trees import (
 from alethic_helpers.checker.trees import conjuncts as conjuncts
 
 _MAX_ORDER = 6
+_FIRST_TERMS = 7
+_SPAN = 5  # further equations, of which one may lack its last coefficient and so limit the earlier ones
 
 
 def _with_remainders(premise: Term, small: Term, question: Question, counter: Iterator[int]) -> Term:
@@ -296,6 +301,40 @@ def _of_series(question: Question) -> Question | None:
     return question.restated(premises=premises) if is_new else None
 
 
+def _at_first_terms(question: Question, bench: Bench) -> Refuted | None:
+    """A witness among the first coefficients, which the first equations for them fix."""
+    old, context = question.statement, formal(question)
+    rules = [one for one in old.premises if one.op == "all"]
+    own = sorted(name for call in find("call", old.goal) for name in call.free)
+    if any(one.args[0].args != (INDEX,) for one in rules) or len(set(own)) > 1:
+        return None
+    for value in range(_FIRST_TERMS) if own else [_FIRST_TERMS]:
+        places = [{INDEX.name: number(at)} for at in range(value + _SPAN)]
+        instances = [
+            substitute(rule.args[2], place)
+            for rule in rules
+            for place in places
+            if context.holds(substitute(rule.args[1], place))
+        ]
+        fixed = {name: number(value) for name in own}
+        asked = question.restated(premises=[*(one for one in old.premises if one not in rules), *instances])
+        asked = asked.mapped(partial(_with_places, values=fixed))
+        reached = set(find("call", *asked.statement.premises))
+        if reached.issuperset(find("call", asked.statement.goal)) and isinstance(
+            found := glance(asked, bench), Refuted
+        ):
+            point = (*found.witness.point, *((name, str(value)) for name in fixed))
+            return Refuted(replace(found.witness, point=point))
+    return None
+
+
+def _with_places(term: Term, values: dict[str, Term]) -> Term:
+    return rebuilt(
+        substitute(term, values),
+        lambda part: part.with_args(*map(tidy, part.args)) if part.op == "call" else part,
+    )
+
+
 def _limit_as_equations(relation: Term, question: Question) -> list[Term] | None:
     """For a sum of powers or of exponentials: what grows must vanish, and what stays is the limit."""
     limit, value = relation.args if relation.op == "eq" else (ZERO, ZERO)
@@ -337,6 +376,26 @@ def _limit_as_equations(relation: Term, question: Question) -> list[Term] | None
     )
 
 
+def _limit_in_cases(relation: Term, question: Question) -> list[Term] | None:
+    """By the sign of a rate, where that is not known."""
+    found = _limit_as_equations(relation, question)
+    rates = {
+        name for one in find(("exp", "pow"), relation) if one.args[-1].loose for name in one.args[-1].free
+    }
+    if found is not None or len(rates) != 1:
+        return found
+    rate, context, cases = variable(min(rates)), formal(question), []
+    for case in (Term("lt", ZERO, rate), Term("lt", rate, ZERO), Term("eq", rate, ZERO)):
+        if case.op == "eq" and context.holds(Term("ne", rate, ZERO)):
+            continue
+        own = substitute(relation, {rate.name: ZERO}) if case.op == "eq" else relation
+        found = _limit_as_equations(own, question.restated(conditions=[*question.statement.conditions, case]))
+        if found is None:
+            return None
+        cases.append(Term("and", case, *found))
+    return [Term("or", *cases)]
+
+
 def _of_limits(question: Question) -> Question | None:
     question = unfolded(question, lambda _, head, __: head.op == "call")
     premises = []
@@ -344,7 +403,7 @@ def _of_limits(question: Question) -> Question | None:
         one for one in question.statement.premises if one.op != "defined" or one.args[0].op != "lim"
     ):
         found = (
-            _limit_as_equations(relation_of(premise), question)
+            _limit_in_cases(relation_of(premise), question)
             if find("lim", premise)
             else [relation_of(premise)]
         )
@@ -373,7 +432,9 @@ def _examine(question: Question, bench: Bench) -> Verdict:
     )
     with suppress(Rejected, Unsure):
         lowered = _of_series(question) if has_series else _of_limits(question) if has_limits else None
-        if lowered and (holds(verdict := bench.ask(lowered)) or isinstance(verdict, Refuted)):
+        if lowered and not holds(verdict := bench.ask(lowered)) and has_series:
+            verdict = _at_first_terms(lowered, bench) or verdict
+        if lowered and (holds(verdict) or isinstance(verdict, Refuted)):
             return relying_on(without_witness(verdict) if lowered.doubt else verdict, "equal_coefficients")
     return bench.ask(question)
 

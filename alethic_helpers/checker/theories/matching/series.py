@@ -11,9 +11,11 @@ from alethic_helpers.checker.kernel.terms import (
     INFINITY,
     ONE,
     PI,
+    TWO,
     ZERO,
     Rejected,
     Term,
+    bind,
     number,
     opened,
     substitute,
@@ -70,17 +72,25 @@ def _powers(context: Context, term: Term, x: Term) -> list[_Run]:
     return runs
 
 
-def _covers(context: Context, member: Term, x: Term, guards: list[Term]) -> bool:
+def _range(context: Context, member: Term, x: Term) -> tuple[Term, Term]:
+    """On which the family is orthogonal and complete, unless that is the whole line."""
     argument = member.args[-1] if member.op == "call" else member.args[0] / INDEX
     is_angle = member.op != "call" or argument.op == "cos"
     rate = as_term(context.normal((argument.args[0] if argument.op == "cos" else argument) / x))
     if (
         x.name in rate.free
         or not context.holds(Term("lt", ZERO, rate))
-        or ("hermite" in member.name and (guards or is_angle))
+        or ("hermite" in member.name and is_angle)
     ):
-        return False
+        raise Rejected("its members are not orthogonal")
     low, high = (ZERO, PI / rate) if is_angle else (-ONE / rate, ONE / rate)
+    return as_term(context.normal(low)), as_term(context.normal(high))
+
+
+def _covers(context: Context, member: Term, x: Term, guards: list[Term]) -> bool:
+    low, high = _range(context, member, x)
+    if "hermite" in member.name:
+        return not guards
     return all(
         one.op in ("lt", "le")
         and x in one.args
@@ -126,7 +136,25 @@ def _orthogonal(context: Context, term: Term, x: Term, families: set[str], guard
             raise Rejected("a term is no member")
         else:
             runs.append(_Run(substitute(as_term(coefficient), {mark.name: ONE}), 0, first))
-    return runs + _in_members(context, joined("add", plain), member, x)
+    try:
+        return runs + _in_members(context, joined("add", plain), member, x)
+    except Rejected:
+        if len(runs) != 1 or runs[0].first != (member.op == "sin") or find("call", *plain):
+            raise
+    return runs + _projected(joined("add", plain), member, x, _range(context, member, x))
+
+
+def _projected(term: Term, member: Term, x: Term, ends: tuple[Term, Term]) -> list[_Run]:
+    """Its coefficient of each member, as an integral. Only for sines, cosines and Legendre's polynomials of x."""
+
+    def integral(body: Term) -> Term:
+        return bind("int", x.name, body, *ends, hint="x") / (ends[1] - ends[0])
+
+    if member.op == "call" and ("legendre" not in member.name or member.args[-1] is not x):
+        raise Rejected("it has another weight")
+    weight = TWO * INDEX + ONE if member.op == "call" else TWO
+    mean = [_Run(-integral(term), 0, None)] if member.op == "cos" else []  # the constant counts half
+    return [_Run(weight * integral(term * member), 0, int(member.op == "sin")), *mean]
 
 
 def _in_members(context: Context, term: Term, member: Term, x: Term) -> list[_Run]:

@@ -10,7 +10,7 @@ from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.slopes import slope
 from alethic_helpers.checker.theories.lowering import pruned, relation_of, unfolded
-from alethic_helpers.checker.trees import conjuncts, find, joined, rational, rebuilt
+from alethic_helpers.checker.trees import conjuncts, find, joined, rational, rebuilt, replaced
 
 
 class _Applying:
@@ -82,6 +82,24 @@ class _Applying:
             return self.slope(Term("mul", ONE / term.args[1], term.args[0]), by)
         return term.with_args(*(self.slope(one, by) for one in term.args))
 
+    def solved(self, premise: Term) -> Term:
+        """For the derivative on its left, if only numbers stand before that."""
+        factors = (
+            list(find(("var", "call", "add", "pow", "div"), premise.args[0])) if premise.op == "eq" else []
+        )
+        jets = [one for one in factors if one.name in self.jets]
+        is_sure = all(
+            one.op == "var" and "positive" in self.scope.kind(one.name) for one in factors if one not in jets
+        )
+        if (
+            len(jets) != 1
+            or not is_sure
+            or not self.jets[jets[0].name][1]
+            or ZERO in find("num", premise.args[0])
+        ):
+            return premise
+        return Term("eq", jets[0], (ONE / replaced(premise.args[0], {jets[0]: ONE})) * premise.args[1])
+
     def order(self, term: Term) -> int:
         return max((len(self.jets[name][1]) for name in term.free if name in self.jets), default=-1)
 
@@ -92,6 +110,12 @@ def _with_test_function(term: Term, applying: _Applying, acting: set[str]) -> Te
         return part.with_args(*(side * applying.trial for side in part.args)) if is_open else part
 
     return rebuilt(term, change)
+
+
+def _is_about_operators(premise: Term, applying: _Applying, acting: set[str]) -> bool:
+    """And is no formula for a function, which is needed at every place."""
+    head = relation_of(premise).args[0]
+    return not find("call", premise) or head.name in acting or not premise.free.isdisjoint(applying.jets)
 
 
 def applied(question: Question) -> Question:
@@ -116,7 +140,9 @@ def applied(question: Question) -> Question:
     if doubt:
         raise Unsure("two_readings", what=doubt)
     plain = [
-        relation_of(one) if one.op == "all" and not find("call", one) and scope.has_operators(one) else one
+        relation_of(one)
+        if one.op == "all" and scope.has_operators(one) and _is_about_operators(one, applying, acting)
+        else one
         for one in question.statement.premises
     ]
     question = unfolded(question.restated(goal, plain), lambda _, head, __: head.name in acting)
@@ -145,5 +171,6 @@ def applied(question: Question) -> Question:
             for axis in axes:
                 sides = tuple(applying.slope(side, variable(axis)) for side in sides)
             premises.append(Term("eq", *sides))
-    restated = question.restated(joined("and", conjuncts(goal)), premises)
+    restated = question.restated(joined("and", conjuncts(goal)), map(applying.solved, premises))
+    restated = unfolded(restated, lambda _, head, __: head.name in applying.jets)
     return replace(restated, acted_on="", doubt=question.doubt if is_whole else reason("no_witness"))

@@ -87,6 +87,9 @@ def as_matrices(question: Question) -> Question:
         elif first.name == second.name and family.is_orthonormal:
             norms.append(Term("eq", product, ZERO))
     lowered = question.mapped(lambda term: rebuilt(term, change))
+    goal = lowered.statement.goal
+    if goal.op in ("lt", "le"):  # where it fails for the real parts, it fails
+        goal = goal.with_args(*(Term("re", side) for side in goal.args))
     return lowered.restated(
-        premises=[*norms, *(one for premise in lowered.statement.premises for one in conjuncts(premise))]
+        goal, [*norms, *(one for premise in lowered.statement.premises for one in conjuncts(premise))]
     )

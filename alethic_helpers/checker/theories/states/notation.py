@@ -253,21 +253,26 @@ def _as_matrix(reader: Cursor) -> Term:
 def _bracket(reader: Cursor) -> Term:
     reader.take()
     value = reader.read(reader.argument())
+    _require_low_degree(reader, value)
     return Term("bracket", value) if reader.scope.has_operators(value) else value
 
 
 def _degree(term: Term) -> int:
     inner = [_degree(arg) for arg in term.args]
-    return int(term.op == "var" and "_{" in term.name) + (
-        sum(inner) if term.op == "mul" else max(inner, default=0)
-    )
+    own = term.op == "var" and ")_{" in term.name
+    return own + (sum(inner) if term.op == "mul" else max(inner, default=0))
+
+
+def _require_low_degree(reader: Cursor, value: Term) -> None:
+    """Small matrices obey identities of their own."""
+    if "fixed_size" in reader.notes.theorems and _degree(value) > 3:
+        raise Unsure("depends_on_size")
 
 
 def _trace(reader: Cursor) -> Term | None:
     reader.take()
     value = reader.primary() if reader.peek() in ("(", "[") else reader.run()
-    if "fixed_size" in reader.notes.theorems and shapes.is_matrix(value) and _degree(value) > 3:
-        raise Unsure("depends_on_size")  # small matrices obey identities of their own
+    _require_low_degree(reader, value)
     return Term("trace", value) if not shapes.is_matrix(value) and reader.scope.has_operators(value) else None
 
 

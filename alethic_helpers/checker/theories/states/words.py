@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import combinations, product
 
 from alethic_helpers.checker.findings import Refuted, Unchecked, Verdict, holds, relying_on
 from alethic_helpers.checker.kernel.polynomials import as_term
@@ -97,10 +97,29 @@ class _Reduction:
             else []
         )
         premises += [Term("le", ZERO, one) for one in brackets if self._is_norm(one.args[0])]
+        premises += self._schwarz(question) if brackets and with_adjoints else []
         self.question = unfolded(
             question.restated(premises=premises), lambda _, head, __: self.scope.sort(head.name) == "operator"
         )
         self.rules = Rules(_Unrecorded(self.context, bench.tactics), self._is_number)
+
+    def _schwarz(self, question: Question) -> list[Term]:
+        """Cauchy and Schwarz, for the goal's one state and what its few operators make of it."""
+        goal = question.statement.goal
+        kets = find("ket", goal)
+        letters = [one for one in find("var", goal) if self.scope.sort(one.name) == "operator"]
+        letters = [one for one in letters if one is not kets[0].args[0]] if len(kets) == 1 else []
+        if not 0 < len(letters) <= 2:
+            return []
+
+        def inner(first: Term, second: Term) -> Term:
+            return Term("bracket", adjoint(first * kets[0], self.scope) * second * kets[0])
+
+        found = [Term("le", ZERO, inner(one, one)) for one in letters]
+        for a, b in combinations([*letters, ONE], 2):
+            size = Term("re", inner(a, b)) ** number(2) + Term("im", inner(a, b)) ** number(2)
+            found.append(Term("le", size, inner(a, a) * inner(b, b)))
+        return found
 
     def _instances(self, question: Question) -> list[Term]:
         old = question.statement
@@ -273,6 +292,10 @@ class _Reduction:
                 self.facts.append(Term("le", ZERO, real))
         return self.numbers[key]
 
+    def has_values_for(self, lowered: Question) -> bool:
+        """Whether no bracket is left open in its goal."""
+        return all(lowered.statement.goal.free.isdisjoint(one.free) for one in self.numbers.values())
+
     def lowered(self) -> Question:
         statement, has_operators = self.question.statement, self.scope.has_operators
         laws = [one for one in statement.premises if has_operators(one)]
@@ -327,15 +350,17 @@ def _edges(question: Question, guards: list[Term]) -> list[Question] | None:
             (
                 one
                 for one in sorted(margin.free, reverse=True)
-                if rational(tidy(slope_of(margin, one))) in (1, -1)
+                if rational(tidy(slope_of(margin, one)))
+                in ((1, -1) if len(margin.free) > 1 else (1, -1, 2, -2))
             ),
             "",
         )
         if guard.op not in ("le", "lt") or not count or not name or not context.is_integer(margin):
             return None
         for at in range(1, count + 1):
-            value = tidy(variable(name) - (margin + number(at)) * slope_of(margin, name))
-            found[name, value] = None
+            value = tidy(variable(name) - (margin + number(at)) / slope_of(margin, name))
+            if value.free or (rational(value) or 0).denominator == 1:
+                found[name, value] = None
     cases = []
     for name, value in found:
         old = question.statement
@@ -355,7 +380,7 @@ def _edges(question: Question, guards: list[Term]) -> list[Question] | None:
 def _is_determined(question: Question, reduction: _Reduction, lowered: Question) -> bool:
     """Whether the words are a faithful model. A norm that must not be negative can say more than they do."""
     old, goal = question.statement, lowered.statement.goal
-    is_known = goal.free.isdisjoint(name for one in reduction.numbers.values() for name in one.free)
+    is_known = reduction.has_values_for(lowered)
     for premise in map(relation_of, old.premises):
         is_norm = premise.op == "eq" and premise.args[0].op == "bracket" and not _length(premise, question)
         kills = (
@@ -375,7 +400,7 @@ def _is_determined(question: Question, reduction: _Reduction, lowered: Question)
         and not is_spectral
         and (
             (is_known and not old.goal.free.isdisjoint(goal.free) and not find(("sin", "cos"), goal))
-            or (is_known and is_plain)
+            or (is_known and (is_plain or not goal.free))
             or (is_plain and not old.premises)
         )
     )
@@ -394,8 +419,15 @@ def by_words(question: Question, bench: Bench, depth: int = 3) -> Verdict:
                     raise Unsure("range_of_premise")
                 others = (by_words(one, bench, depth - 1) for one in cases)
                 return next((one for one in others if not holds(one)), relying_on(verdict, "hilbert_space"))
-            is_sure = with_adjoints or _is_determined(question, reduction, lowered)
-            verdicts.append(verdict if is_sure else without_witness(verdict))
+            is_sure = _is_determined(question, reduction, lowered)
+            if (
+                with_adjoints
+                and is_sure
+                and isinstance(verdict, Refuted)
+                and reduction.has_values_for(lowered)
+            ):
+                return verdict
+            verdicts.append(verdict if is_sure or with_adjoints else without_witness(verdict))
     if len(verdicts) == 2 and all(isinstance(one, Refuted) for one in verdicts):
         return verdicts[0]
     has_family = any(one.op == "all" for one in question.statement.premises) or any(

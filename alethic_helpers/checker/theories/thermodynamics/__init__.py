@@ -9,15 +9,15 @@ from dataclasses import replace
 
 from alethic_helpers.checker.claims.declarations import COMMA, BadLine, Declaration
 from alethic_helpers.checker.findings import Verdict
-from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, substitute, variable
+from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, gap, substitute, variable
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.cursor import Cursor
 from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.syntax.slopes import slope
-from alethic_helpers.checker.theories.lowering import pruned, relation_of, with_relation
+from alethic_helpers.checker.theories.lowering import pruned, relation_of, slope_of, with_relation
 from alethic_helpers.checker.theories.theory import Bench, Theory
-from alethic_helpers.checker.trees import conjuncts, joined
+from alethic_helpers.checker.trees import conjuncts, find, joined
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token, to_latex, tokenize
 
@@ -169,14 +169,24 @@ def _degrees(term: Term, steps: list[str]) -> set[int]:
     )
 
 
+def _along_it(equation: Term, steps: list[str]) -> Term:
+    """What is supposed of a process holds all along it, so the differentials of its sides agree."""
+    terms = (slope_of(gap(equation), step.removeprefix("d ")) * variable(step) for step in steps)
+    return Term("eq", pruned(joined("add", terms)), ZERO)
+
+
 def _examine(question: Question, bench: Bench) -> Verdict:
     if not question.scope.active(["system"]):
         return bench.ask(question)
     steps = sorted(name for name in question.statement.variables if name.startswith("d "))
+    axes = {one.name for call in find("call", *question.supposed) for one in call.args if one.op == "var"}
+    steps = sorted({*steps, *(f"d {axis}" for axis in axes)}) if steps else []
     premises = []
     for premise in question.statement.premises:
         relation = relation_of(premise)
-        if premise.op != "all" or premise.args[0].free.isdisjoint(steps):
+        if premise in question.supposed and steps and premise.op == "eq" and premise.free.isdisjoint(steps):
+            premises += [premise, _along_it(premise, steps)]
+        elif premise.op != "all" or premise.args[0].free.isdisjoint(steps):
             premises.append(premise)
         elif (
             relation.op == "eq"

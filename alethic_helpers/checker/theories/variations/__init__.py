@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from alethic_helpers.checker.claims.declarations import BadLine
+from alethic_helpers.checker.claims.setups import Setup
 from alethic_helpers.checker.findings import Refuted, Verdict, holds, relying_on
 from alethic_helpers.checker.kernel.polynomials import as_constant as as_constant
 from alethic_helpers.checker.kernel.polynomials import as_term
@@ -40,11 +41,18 @@ def _declare(scope: Scope) -> None:
                 labels = scope.labelled(name, setup.displays.start if setup.displays else 0)
                 if not labels:
                     raise BadLine(f"declare {to_latex(name)} too")
+                if setup.keyword == "vary" and _is_composed(labels[0], setup, scope):
+                    continue
                 scope.kept.setdefault(setup.keyword, set()).update(labels)
                 tests = {"vary": [f"\\delta {one}" for one in labels], "arbitrary": labels}.get(
                     setup.keyword, []
                 )
                 scope.kept.setdefault("tests", {}).update(dict.fromkeys(tests, bool(setup.words)))
+
+
+def _is_composed(label: str, setup: Setup, scope: Scope) -> bool:
+    """A Lagrangian L(q, t) varies through q, and has no variation of its own."""
+    return any(list(argument) in setup.names for argument in scope.by_label[label].arguments)
 
 
 def _variation(reader: Cursor) -> Term | None:
@@ -301,10 +309,21 @@ def _has_unknown_integrand(*terms: Term) -> bool:
     return any(call.loose for total in find("int", *terms) for call in find("call", total))
 
 
+def _only_names(premise: Term, question: Question) -> bool:
+    """As the formula of an action that nothing else mentions any more."""
+    head = premise.args[0]
+    return (
+        premise.op == "eq" and head.op == "var" and sum(head.name in one.free for one in question.terms) == 1
+    )
+
+
 def _by_parts(question: Question, bench: Bench) -> Verdict:
     parts = ByParts(question)
     question = question.restated(premises=(one for one in question.statement.premises if one.op != "defined"))
     question = unfolded(question, lambda _, head, body: head.op == "var")
+    question = question.restated(
+        premises=(one for one in question.statement.premises if not _only_names(one, question))
+    )
     lowered = question.mapped(lambda term: parts.lowered(worked(term)) if find("int", term) else term)
     goal, pieces = lowered.statement.goal, {one.name for one in parts.pieces}
     if any(one.op == "all" and one.free & pieces for one in lowered.statement.premises):

@@ -15,7 +15,7 @@ from alethic_helpers.checker.latex import latex
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.lowering import by_shape, formal, slope_of
-from alethic_helpers.checker.trees import find, joined, replaced
+from alethic_helpers.checker.trees import find, joined, names, replaced
 
 _MAX_STEPS = 400
 
@@ -47,6 +47,8 @@ class ByParts:
         self.pieces: dict[Term, Piece] = {}
         self.is_canonical = True  # different pieces can have any values
         self.has_moved = False
+        # In the goal, a test function must stay the conjugate of its conjugate.
+        self.can_part_conjugates = names(question.statement.goal).isdisjoint(self.tests)
         self._starts: dict[bool, tuple[str, Term]] = {}
 
     def lowered(self, term: Term) -> Term:
@@ -84,6 +86,8 @@ class ByParts:
         if find("provided", integrand):
             raise Unsure("cannot_lower", what="a formula that holds only in part of the range")
         polynomial, terms = context.normal(integrand), list[Term]()
+        if self.can_part_conjugates and find("conj", as_term(polynomial)):
+            polynomial = context.normal(self._apart(as_term(polynomial)))
         for _ in range(_MAX_STEPS):
             shapes = by_shape(polynomial, moving)
             found = next(((shape, *move) for shape in shapes for move in self._moves(shape, ranges)), None)
@@ -103,6 +107,16 @@ class ByParts:
                 for sign, end in ((ONE, along.high), (-ONE, along.low))
             ]
         raise Unsure("too_large")
+
+    def _apart(self, term: Term) -> Term:
+        """A complex test function and its conjugate vary independently."""
+        twins = {}
+        for one in find("conj", term):
+            if (call := one.args[0]).op == "call" and call.name in self.tests:
+                label = self.scope.adopt(f"{call.name}^*", "function", "complex", call)
+                self.tests[label] = self.tests[call.name]
+                twins[one] = Term("call", *call.args, name=label, orders=call.orders)
+        return replaced(term, twins)
 
     def _at(self, primitive: Term, along: Range, end: Term) -> Term:
         factors = (
