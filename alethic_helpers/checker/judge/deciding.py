@@ -58,6 +58,9 @@ def _settle(question: Question) -> Verdict:
         seems_false = point and _fails(point, model.goal)
         if point and not seems_false and (name := _degenerate(trial.space, point)):
             return Unchecked(reason("degenerate", name=name), True)
+        is_possible_at_rest = not point and trial.space.at_rest()
+    if is_possible_at_rest and (proof := _proof(question)):
+        return proof
     verdict = trial.run() if seems_false or not point else None
     if isinstance(verdict, Refuted) or (verdict and not point and not trial.seen):
         return verdict

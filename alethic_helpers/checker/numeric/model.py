@@ -6,7 +6,6 @@ with unknown coefficients. Of any other, each value and derivative that occurs i
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -284,15 +283,7 @@ class _Builder:
             prover.context = prover.context.knowing(fact) if fact.op in ("lt", "le", "ne") else prover.context
             return True
 
-        fields = Counter(
-            name
-            for law in laws
-            for name in {call.name for call in find("call", law) if call.args[1:] and any(call.orders)}
-        )
-        if (
-            len(laws) > len({call.name for call in find("call", *laws)})
-            or max(fields.values(), default=0) > 1
-        ):  # their derivatives may say more
+        if len(laws) > len({call.name for call in find("call", *laws)}):  # their derivatives may say more
             terms += [
                 _worked_out(Instance(law, law.args[0].args, (name,)).stated()[1])
                 for law in laws

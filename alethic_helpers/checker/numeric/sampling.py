@@ -181,6 +181,15 @@ class Space:
         )
         return next(filter(None, found), None)
 
+    def at_rest(self) -> bool:
+        """Whether the facts hold where all that may be zero is. A large system may have no other point that is easy to find."""
+
+        def draw(point: Point, name: Term) -> Choice:
+            is_zero = self.kind_of(name) in ("real", "complex") and name not in self._bounds
+            return Fraction(0) if is_zero else self._draw(0, point, name)
+
+        return not self.faults(Point(Plan(), self.kind_of, draw, Budget(_WORK), dict(self.given), 0))
+
     def ordinary(self) -> Iterator[Point]:
         for plan in self.plans:
             misses = 0

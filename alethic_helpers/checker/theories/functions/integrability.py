@@ -17,6 +17,8 @@ from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.lowering import formal, slope_of, unfolded, with_relation, worked
 from alethic_helpers.checker.trees import EVALUATED, find
 
+_WORK = 100_000
+
 
 def _order(term: Term) -> int:
     return max((sum(call.orders) for call in find("call", term)), default=0)
@@ -71,7 +73,7 @@ def with_hidden_laws(question: Question) -> Question | None:
         return None
     places = Term("list", *dict.fromkeys(name for law in laws for name in law.args[0].args))
     guards = Term("and", *dict.fromkeys(guard for law in laws for guard in law.args[1].args))
-    context, highest = formal(question), max(_order(worked(one.args[2])) for one in laws)
+    context, highest = formal(question, _WORK), max(_order(worked(one.args[2])) for one in laws)
     # Two equations of the second order for one function may meet only at the fourth.
     for order in range(highest + 1, highest + 1 + min(highest, 2)):
         terms = [term for law in laws for term in _derivatives(law, order)]
