@@ -55,7 +55,9 @@ def _settle(question: Question) -> Verdict:
     trial = Trial(model)
     with precision(BITS):
         point = trial.point()
-        seems_false = point and _fails(point, model.goal)
+        # One point tries only one of several cases, and the search for a proof of them all is slow.
+        points = [point, *(trial.space.ordinary() if find("cases", model.goal) else ())] if point else []
+        seems_false = any(_fails(one, model.goal) for one in points)
         if point and not seems_false and (name := _degenerate(trial.space, point)):
             return Unchecked(reason("degenerate", name=name), True)
         is_possible_at_rest = not point and trial.space.at_rest()

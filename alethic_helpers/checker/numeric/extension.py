@@ -164,7 +164,8 @@ def _is_one_run(places: Sequence[tuple[Term, ...]], laws: Sequence[Term], sorts:
         )
         gaps = [rational(tidy(pair[0] - pair[1])) for pair in (own, general) if len(pair) == 2]
         spans = [abs(gap) if gap else 0 for gap in gaps]
-        if len(spans) == 2 and spans[0] == spans[1] > len(places) - 2:
+        takes_each = all(rational(tidy(one - variable(min(one.free)))) is not None for one in general)
+        if len(spans) == 2 and spans[0] == spans[1] > len(places) - 2 and takes_each:
             return True  # one step of a rule with two terms, some of whose starts are free
     shifts = [
         rational(tidy(place[0] - places[0][0])) if place[1:] == places[0][1:] else None for place in places

@@ -137,7 +137,7 @@ def instantiate(generals: Sequence[Term], terms: Sequence[Term], accept: Callabl
     seen = {call for call, _ in waiting}
 
     def offer(instance: Instance, depth: int) -> bool:
-        if instance in tried or len(tried) >= _MAX_INSTANCES:
+        if instance in tried or len(tried) >= max(_MAX_INSTANCES, 3 * len(generals)):
             return False
         tried.add(instance)
         try:

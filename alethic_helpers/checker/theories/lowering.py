@@ -33,6 +33,7 @@ from alethic_helpers.checker.numeric.model import model_of
 from alethic_helpers.checker.numeric.trial import Trial
 from alethic_helpers.checker.numeric.values import Undecided, Undefined, Value, ball, exact, precision, shown
 from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.search.prover import Prover
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.syntax.units import in_si
@@ -69,6 +70,13 @@ def formal(question: Question, work: int = _WORK) -> Context:
     return context.knowing(
         *(one for one in question.statement.conditions if one.op in ("lt", "le", "ne") and one.size < 40)
     )
+
+
+def prover_of(question: Question, bench: Bench) -> Prover:
+    """It knows the conditions, and no premise."""
+    old = question.statement
+    orders = (one for one in old.conditions if one.op in ("lt", "le", "ne") and one.size < 40)
+    return Prover(Context(old.variables, old.functions, Ring(_WORK)).knowing(*orders), bench.tactics)
 
 
 def by_shape(polynomial: Polynomial, moving: frozenset[str]) -> dict[Factors, Polynomial]:
@@ -108,7 +116,9 @@ def _prune(part: Term) -> Term:
     if op == "add":
         return joined("add", (one for one in args if one is not ZERO))
     if op == "mul":
-        return ZERO if ZERO in args else joined("mul", (one for one in args if one is not ONE))
+        bare = [one.args[0] if one.op == "neg" else one for one in args]
+        product = joined("mul", (one for one in bare if one is not ONE))
+        return ZERO if ZERO in args else -product if sum(one.op == "neg" for one in args) % 2 else product
     if op == "neg":
         return ZERO if args[0] is ZERO else args[0].args[0] if args[0].op == "neg" else part
     if op == "div" and (args[1] is ONE or (args[0] is ZERO and args[1] is not ZERO)):
@@ -169,6 +179,7 @@ def _definition(premise: Term, scope: Scope) -> tuple[Term, Term] | None:
     if relation.op != "eq":
         return None
     head, body = relation.args
+    head = pruned(head) if head.op == "mul" else head
     head, body = (head.args[0], -body) if head.op == "neg" else (head, body)
     if head.op not in ("var", "call") or head.name in names(body) or any(head.orders):
         return None

@@ -5,26 +5,35 @@ It does if it satisfies them all and they have only one solution. For a recurren
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from alethic_helpers.checker.findings import Proved, Refuted, Tested, Unchecked, Verdict, holds, relying_on
 from alethic_helpers.checker.kernel.terms import Rejected, Term
-from alethic_helpers.checker.reasons import reason
+from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.theories.functions.integrability import with_hidden_laws
+from alethic_helpers.checker.theories.functions.integrability import in_two_variables, with_hidden_laws
 from alethic_helpers.checker.theories.functions.uniqueness import has_one_solution, is_law
-from alethic_helpers.checker.theories.lowering import without_witness
+from alethic_helpers.checker.theories.lowering import glance, without_witness
 from alethic_helpers.checker.theories.theory import Bench, Theory
 from alethic_helpers.checker.trees import names
 
 
-def _examine(question: Question, bench: Bench) -> Verdict:
-    verdict, goal = bench.ask(question), question.statement.goal
+def _as_system(question: Question, bench: Bench) -> Verdict:
+    verdict = bench.ask(question)
     try:
-        if not holds(verdict) and (wider := with_hidden_laws(question)):
-            return relying_on(bench.ask(wider), "mixed_derivatives")
+        wider = None if holds(verdict) else with_hidden_laws(question)
     except Rejected:
         return without_witness(verdict)
+    return relying_on(bench.ask(wider), "mixed_derivatives") if wider else verdict
+
+
+def _examine(question: Question, bench: Bench) -> Verdict:
+    with suppress(Rejected, Unsure):
+        flat = None if question.is_hurried else in_two_variables(question)
+        if flat and glance(flat, bench) and isinstance(verdict := _as_system(flat, bench), Refuted):
+            return verdict
+    verdict, goal = _as_system(question, bench), question.statement.goal
     head = goal.args[0] if goal.op == "eq" else goal
     if (
         isinstance(verdict, Proved)

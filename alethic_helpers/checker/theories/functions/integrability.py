@@ -14,8 +14,16 @@ from alethic_helpers.checker.kernel.polynomials import Polynomial, as_term
 from alethic_helpers.checker.kernel.terms import ZERO, Term, gap
 from alethic_helpers.checker.search.pivots import atoms_of, by_powers, cleared
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.theories.lowering import formal, slope_of, unfolded, with_relation, worked
-from alethic_helpers.checker.trees import EVALUATED, find
+from alethic_helpers.checker.theories.lowering import (
+    formal,
+    pruned,
+    relation_of,
+    slope_of,
+    unfolded,
+    with_relation,
+    worked,
+)
+from alethic_helpers.checker.trees import EVALUATED, find, rebuilt
 
 _WORK = 100_000
 
@@ -61,6 +69,30 @@ def _without_top(rows: list[Polynomial], order: int, context: Context) -> Iterat
                     context, ring.add([ring.multiply(lead, other), ring.multiply(minus, row)])
                 )[1]
         rows = [one for one in rows if one]
+
+
+def in_two_variables(question: Question) -> Question | None:
+    """A large system, for fields that vary only along two axes. What fails for those fails, and is found sooner."""
+    laws = [one for one in question.statement.premises if _is_field_law(one)]
+    axes = max((call.args for call in find("call", *laws)), key=len, default=())
+    if len(laws) < 3 or len(axes) < 3 or any(one.op != "var" for one in axes):
+        return None
+    dropped = set(axes[2:])
+
+    def change(part: Term) -> Term:
+        if part.op != "call" or dropped.isdisjoint(part.args):
+            return part
+        kept = {
+            place: order for place, order in zip(part.args, part.orders, strict=True) if place not in dropped
+        }
+        is_zero = sum(kept.values()) < sum(part.orders)
+        return ZERO if is_zero else Term("call", *kept, name=part.name, orders=tuple(kept.values()))
+
+    old = question.statement
+    goal, *premises = (pruned(rebuilt(worked(one), change)) for one in (old.goal, *old.premises))
+    premises = [with_relation(one, relation_of(one)) for one in premises]
+    found = question.restated(goal, premises)
+    return None if any(one in dropped for one in find("var", *found.terms)) else found
 
 
 def with_hidden_laws(question: Question) -> Question | None:

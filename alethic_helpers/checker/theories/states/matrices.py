@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
 from itertools import combinations_with_replacement
+from random import Random
 
-from alethic_helpers.checker.kernel.terms import IMAGINARY, ONE, ZERO, Term, variable
+from alethic_helpers.checker.kernel.terms import IMAGINARY, ONE, ZERO, Term, number, variable
 from alethic_helpers.checker.latex import latex
+from alethic_helpers.checker.numeric.evaluate import Budget, Evaluator
+from alethic_helpers.checker.numeric.values import Undecided, Undefined, precision
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax import shapes
 from alethic_helpers.checker.syntax.scope import Scope
@@ -13,9 +20,26 @@ from alethic_helpers.checker.trees import conjuncts, find, joined, rebuilt
 
 DAGGER = "^\\dagger"
 _SIZE = 2
+_TRIES, _MOST = 300, 12
+_VECTORS: list[tuple[complex, ...]] = [(1, 0), (0, 1), (0.6, 0.8), (0.6, -0.8), (0.8, -0.6), (0.6, 0.8j)]
+_HERMITIAN: list[tuple[complex, ...]] = [
+    (0, 1, 1, 0),
+    (0, -1j, 1j, 0),
+    (1, 0, 0, -1),
+    (1, 0, 0, 0),
+    (0.5, 0.5, 0.5, 0.5),
+    (1, 0, 0, 2),
+]
+_OTHERS: list[tuple[complex, ...]] = [
+    (0, 1, 0, 0),
+    (1j, 0, 0, 1j),
+    (1, 0, 0, 1j),
+    (1, 1, 0, 0),
+    (0, -1, 1, 0),
+]
 
 
-def _complex(label: str, scope: Scope) -> Term:
+def in_parts(label: str, scope: Scope) -> Term:
     real, imaginary = (variable(scope.adopt(f"\\{part}{label}")) for part in ("Re", "Im"))
     return real + IMAGINARY * imaginary
 
@@ -35,19 +59,70 @@ def matrix_of(name: str, size: int, scope: Scope) -> Term:
         label = f"({stem})_{{{min(row, column)}{max(row, column)}}}"
         if row == column:
             return variable(scope.adopt(label))
-        real, imaginary = _complex(label, scope).args
+        real, imaginary = in_parts(label, scope).args
         return real + imaginary if row < column else real - imaginary
 
     value = shapes.matrix([[entry(row, column) for column in range(size)] for row in range(size)])
     return value if stem == name else conjugate_transpose(value)
 
 
-def as_matrices(question: Question) -> Question:
-    scope = question.scope
+def examples(question: Question) -> Iterator[Question]:
+    """With common matrices and vectors that fit the premises; last with unknown entries, which are hard to solve for."""
+    general, chance, scope = _as_matrices(question), Random(1), question.scope
+    states = {_vector(one, scope): _VECTORS for one in find(("ket", "bra"), *question.terms)}
+    stems = {
+        name.removesuffix(DAGGER) for name, sort in question.statement.variables.items() if sort == "operator"
+    }
+    pools = states | {
+        matrix_of(stem, _SIZE, scope): _HERMITIAN + _OTHERS * (stem not in scope.kept.get("hermitian", ()))
+        for stem in sorted(stems)
+        if not stem.startswith("\\text")
+    }
+    choices = {tuple(chance.choice(pool) for pool in pools.values()): None for _ in range(_TRIES)}
+    found = 0
+    for choice in choices:
+        values = {
+            name: value
+            for shape, numbers in zip(pools, choice, strict=True)
+            for entry, one in zip(shape.args, numbers, strict=True)
+            for name, value in _parts(entry, one)
+        }
+        if _may_refute(general, values) and (found := found + 1) <= _MOST:
+            fixed = [Term("eq", variable(name), value) for name, value in values.items()]
+            yield general.restated(premises=[*fixed, *general.statement.premises])
+    yield general
 
-    def vector(state: Term) -> Term:
-        name = latex(Term("ket", *state.args, name=state.name))
-        return shapes.vector([_complex(f"({name})_{at}", scope) for at in range(_SIZE)])
+
+def _parts(entry: Term, value: complex) -> list[tuple[str, Term]]:
+    """The value of each variable in an entry of a matrix."""
+    real, imaginary = (number(Fraction(one).limit_denominator(100)) for one in (value.real, value.imag))
+    if entry.op == "var":
+        return [(entry.name, real + IMAGINARY * imaginary if value.imag else real)]
+    is_below = entry.args[1].op == "neg"  # the conjugate of an entry above the diagonal
+    return [] if is_below else [(entry.args[0].name, real), (min(entry.args[1].free), imaginary)]
+
+
+def _may_refute(question: Question, values: dict[str, Term]) -> bool:
+    def truth(relation: Term) -> bool | None:
+        with suppress(Undefined, Undecided), precision(64):
+            if relation.free <= values.keys() and not find("call", relation):
+                return evaluator.truth(relation)
+        return None
+
+    evaluator: Evaluator = Evaluator(lambda name, _: evaluator.value(values[name.name]), Budget(10**5))
+    return all(truth(one) is not False for one in question.statement.premises) and not truth(
+        question.statement.goal
+    )
+
+
+def _vector(state: Term, scope: Scope) -> Term:
+    name = latex(Term("ket", *state.args, name=state.name))
+    return shapes.vector([in_parts(f"({name})_{at}", scope) for at in range(_SIZE)])
+
+
+def _as_matrices(question: Question) -> Question:
+    scope = question.scope
+    vector = partial(_vector, scope=scope)
 
     def change(part: Term) -> Term:
         op, args = part.op, part.args

@@ -33,13 +33,14 @@ from alethic_helpers.checker.theories.lowering import (
     equations,
     formal,
     glance,
+    prover_of,
     relation_of,
     slope_of,
     unfolded,
     without_witness,
 )
 from alethic_helpers.checker.theories.operators.rewriting import Rules, Word
-from alethic_helpers.checker.theories.states.matrices import as_matrices
+from alethic_helpers.checker.theories.states.matrices import examples, in_parts
 from alethic_helpers.checker.theories.states.notation import adjoint
 from alethic_helpers.checker.theories.theory import Bench
 from alethic_helpers.checker.trees import KINKS, conjuncts, find, joined, names, rational, rebuilt
@@ -85,6 +86,7 @@ class _Reduction:
         self.facts: list[Term] = []
         question = question.mapped(_tidied)
         self.context = formal(question)
+        self.shows = prover_of(question, bench).show
         premises = [one for premise in self._instances(question) for one in conjuncts(premise)]
         premises += [
             adjoint(one, self.scope)
@@ -175,8 +177,8 @@ class _Reduction:
                 for name, one in values.items()
             ):
                 continue
-            guards = [one for one in substitute(law.args[1], values).args if not self.context.holds(one)]
-            if all(one.free and not self.context.holds(_opposite(one)) for one in guards):
+            guards = [one for one in substitute(law.args[1], values).args if not self.shows(one)]
+            if all(one.free and not self.shows(_opposite(one)) for one in guards):
                 self.conditions += guards
                 yield _tidied(substitute(relation, values))
 
@@ -259,7 +261,14 @@ class _Reduction:
             self.numbers[word] = real if is_real else real + IMAGINARY * imaginary
             if len(word) == 2 and is_real:
                 self.facts.append(Term("lt", ZERO, real))
-            if not is_real and len(self.numbers) < 24:
+            other = next(iter(self.rules.words(twin)), ())
+            if (
+                not is_real
+                and other not in self.numbers
+                and twin is as_term(self.context.normal(joined("mul", other)))
+            ):
+                self.numbers[other] = real - IMAGINARY * imaginary
+            elif not is_real and len(self.numbers) < 24:
                 self.facts.append(Term("eq", real - IMAGINARY * imaginary, self.collapsed(twin)))
         return self.numbers[word]
 
@@ -324,7 +333,20 @@ class _Reduction:
             premises += [Term("eq", ZERO, as_term(one)) for one in words.values()] if len(words) == 1 else []
         goal = joined("and", map(self._goal, conjuncts(statement.goal)))
         conditions = [self.lettered(one) for one in statement.conditions if not has_operators(one)]
-        return self.question.restated(goal, [*premises, *self.facts], [*conditions, *self.conditions])
+        goal, *premises = map(self._multiplied_out, (goal, *premises, *self.facts))
+        lowered = self.question.restated(goal, premises, [*conditions, *self.conditions])
+        # An equation with a conjugate in it can be solved only part by part.
+        parted = {
+            one.args[0].name: in_parts(one.args[0].name, self.scope)
+            for one in find("conj", *premises)
+            if one.args[0].op == "var"
+        }
+        return lowered.mapped(lambda term: substitute(term, parted)) if parted else lowered
+
+    def _multiplied_out(self, relation: Term) -> Term:
+        """The imaginary parts of an inequality must cancel before a solver can read it."""
+        is_order = relation.op in ("lt", "le") and find("i", relation)
+        return relation.with_args(ZERO, as_term(self.context.normal(gap(relation)))) if is_order else relation
 
     def _goal(self, goal: Term) -> Term:
         if not self.scope.has_operators(goal):
@@ -338,14 +360,13 @@ class _Reduction:
         return equations(map(as_term, words.values()))
 
 
-def _edges(question: Question, guards: list[Term]) -> list[Question] | None:
+def _edges(question: Question, guards: list[Term], bench: Bench) -> list[Question] | None:
     """The cases in which an instance's label falls just outside its range, as n - 1 does at n = 0."""
     context, found = formal(question), dict[tuple[str, Term], None]()
+    shows = prover_of(question, bench).show
     for guard in dict.fromkeys(guards):
         margin = tidy(gap(guard) - (ONE if guard.op == "lt" else ZERO))
-        count = next(
-            (at for at in range(1, 6) if context.holds(Term("le", ZERO, tidy(margin + number(at))))), 0
-        )
+        count = next((at for at in range(1, 6) if shows(Term("le", ZERO, tidy(margin + number(at))))), 0)
         name = next(
             (
                 one
@@ -372,7 +393,7 @@ def _edges(question: Question, guards: list[Term]) -> list[Question] | None:
             one if one.op == "all" and name in one.args[0].free else substitute(one, {name: value})
             for one in old.premises
         )
-        if not any(one.op in ("lt", "le", "ne") and context.holds(_opposite(one)) for one in conditions):
+        if not any(one.op in ("lt", "le", "ne") and shows(_opposite(one)) for one in conditions):
             cases.append(question.restated(goal, premises, (one for one in conditions if one.free)))
     return cases
 
@@ -381,6 +402,7 @@ def _is_determined(question: Question, reduction: _Reduction, lowered: Question)
     """Whether the words are a faithful model. A norm that must not be negative can say more than they do."""
     old, goal = question.statement, lowered.statement.goal
     is_known = reduction.has_values_for(lowered)
+    is_number = not question.scope.has_operators(old.goal)
     for premise in map(relation_of, old.premises):
         is_norm = premise.op == "eq" and premise.args[0].op == "bracket" and not _length(premise, question)
         kills = (
@@ -389,7 +411,7 @@ def _is_determined(question: Question, reduction: _Reduction, lowered: Question)
             and _length(premise, question) > 1
             and find("ket", premise)
         )
-        if kills or (find(("bracket", "trace"), premise) and not is_norm and not is_known):
+        if kills or (find(("bracket", "trace"), premise) and not is_norm and not (is_known and is_number)):
             return False
     is_spectral = not find(("ket", "call"), old.goal) and any(
         one.op != "all" and find("ket", one) for one in old.premises
@@ -414,7 +436,11 @@ def by_words(question: Question, bench: Bench, depth: int = 3) -> Verdict:
             lowered = reduction.lowered()
             verdict = bench.ask(lowered)
             if holds(verdict):
-                cases = _edges(question, reduction.conditions) if depth or not reduction.conditions else None
+                cases = (
+                    _edges(question, reduction.conditions, bench)
+                    if depth or not reduction.conditions
+                    else None
+                )
                 if cases is None:
                     raise Unsure("range_of_premise")
                 others = (by_words(one, bench, depth - 1) for one in cases)
@@ -434,6 +460,7 @@ def by_words(question: Question, bench: Bench, depth: int = 3) -> Verdict:
         one.args[1:] for one in find(_ENDS, *question.terms)
     )
     with suppress(Unsure, Rejected):
-        if not has_family and isinstance(found := glance(as_matrices(question), bench), Refuted):
-            return found
+        for example in () if has_family or question.is_hurried else examples(question):
+            if isinstance(found := glance(example, bench), Refuted):
+                return found
     return without_witness(verdicts[0]) if verdicts else Unchecked(reason("operators_undecided"))

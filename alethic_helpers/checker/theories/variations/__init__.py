@@ -26,6 +26,7 @@ from alethic_helpers.checker.theories.lowering import (
 from alethic_helpers.checker.theories.lowering import relation_of as relation_of
 from alethic_helpers.checker.theories.theory import Bench, Theory
 from alethic_helpers.checker.theories.variations.by_parts import ByParts, Range
+from alethic_helpers.checker.theories.variations.examples import on_polynomials
 from alethic_helpers.checker.trees import conjuncts, find, is_name, joined, names, rebuilt, replaced
 from alethic_helpers.notation.tokens import to_latex
 
@@ -359,6 +360,8 @@ def _by_parts(question: Question, bench: Bench) -> Verdict:
     )
     if holds(verdict) or (is_free and isinstance(verdict, Refuted)):
         return relying_on(verdict, *used)
+    if refuted := on_polynomials(question, parts.tests, bench):
+        return refuted
     if all(len(one.ranges) == 1 for one in parts.pieces.values()) and not find("inf", *question.terms):
         sampled = bench.ask(question)  # on sample functions, which need not vanish at the ends
         is_bound = any(parts.tests.get(name) for name in names(*question.terms)) or has_integrals
