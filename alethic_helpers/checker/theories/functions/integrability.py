@@ -74,7 +74,7 @@ def _without_top(rows: list[Polynomial], order: int, context: Context) -> Iterat
 def in_two_variables(question: Question) -> Question | None:
     """A large system, for fields that vary only along two axes. What fails for those fails, and is found sooner."""
     laws = [one for one in question.statement.premises if _is_field_law(one)]
-    axes = max((call.args for call in find("call", *laws)), key=len, default=())
+    axes = max((call.args for call in find("call", *map(worked, laws))), key=len, default=())
     if len(laws) < 3 or len(axes) < 3 or any(one.op != "var" for one in axes):
         return None
     dropped = set(axes[2:])
