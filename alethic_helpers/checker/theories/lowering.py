@@ -184,7 +184,10 @@ def _definition(premise: Term, scope: Scope) -> tuple[Term, Term] | None:
     if head.op not in ("var", "call") or head.name in names(body) or any(head.orders):
         return None
     is_narrower = scope.sort(head.name) == "integer" or (
-        scope.sort(head.name) == "real" and not scope.is_real(body) and not scope.has_operators(body)
+        scope.sort(head.name) == "real"
+        and not (
+            scope.is_real(body) or scope.has_operators(body) or find("int", body)
+        )  # an action is real anyway
     )
     if premise.op != "all":
         return (head, body) if head.op == "var" and not is_narrower else None

@@ -19,6 +19,7 @@ from alethic_helpers.checker.theories.indices.space import (
 from alethic_helpers.notation.tokens import Token, to_latex
 
 _DOTS = ("\\dot", "\\ddot")
+_AXES = [[(axis, False)] for axis in "xyz"]
 _SQUARE = ("^", ("2",))
 
 
@@ -117,6 +118,9 @@ class Occurrences:
             and (not has_letter or tensor.built_in.startswith("vector"))
         ):
             return None
+        is_axis = not has_letter and [(str(token), is_upper) for token, is_upper in slots] in _AXES
+        if is_axis and any(one.built_in.startswith("vector") for one in self.by_first[tensor.stem[0]]):
+            return None  # beside a vector A, A_x is that vector's
         if not has_letter and not self._is_component(tensor, slots, bool(declared)):
             return None
         after = written(*(sign for sign, _ in others if sign == "'"))

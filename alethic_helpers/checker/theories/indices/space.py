@@ -263,7 +263,9 @@ _READERS = {"index": _index, "coordinates": _coordinates, "metric": _metric, "te
 
 
 def with_components(space: Space, argument: Sequence[str]) -> list[list[Token]]:
-    """The `q` of L(q, t) stands for all its components."""
+    """The `q` of L(q, t) stands for all its components, and so does the `q_i` of L(q_i, t)."""
+    if argument[2:] and argument[-2] in ("_", "^") and argument[-1] in space.indices:
+        argument = argument[:-2]
     bare = {
         at: tensor
         for at, token in enumerate(argument)

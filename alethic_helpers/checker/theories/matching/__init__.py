@@ -246,12 +246,12 @@ def _matched(
 ) -> list[Term] | None:
     families = question.scope.kept.get("orthogonal", set())
     for base in candidates:
-        x = variable(question.scope.adopt("\\xi  ", kind="positive"))
+        x = variable(question.scope.adopt("\\xi   "))
         own = replaced(term, {base: x})
         with suppress(Rejected):
             if (base.op == "var" or not base.free & own.free) and question.scope.sort(base.name) != "integer":
                 limits = [replaced(one, {base: x}) for one in guards if not one.free.isdisjoint(base.free)]
-                return coefficients(context.knowing(Term("lt", ZERO, x)), own, x, families, limits)
+                return coefficients(context, own, x, families, limits)
     return None
 
 
@@ -433,7 +433,7 @@ def _examine(question: Question, bench: Bench) -> Verdict:
     with suppress(Rejected, Unsure):
         lowered = _of_series(question) if has_series else _of_limits(question) if has_limits else None
         if lowered and not holds(verdict := bench.ask(lowered)) and has_series:
-            verdict = _at_first_terms(lowered, bench) or verdict
+            verdict = _at_first_terms(lowered, bench) or without_witness(verdict)
         if lowered and (holds(verdict) or isinstance(verdict, Refuted)):
             return relying_on(without_witness(verdict) if lowered.doubt else verdict, "equal_coefficients")
     return bench.ask(question)

@@ -175,8 +175,8 @@ def _in_members(context: Context, term: Term, member: Term, x: Term) -> list[_Ru
 
 def coefficients(context: Context, term: Term, x: Term, families: set[str], guards: list[Term]) -> list[Term]:
     """The equations that make the term zero for all x: one for each low order, and one for all the others."""
-    try:
-        runs = _powers(context, term, x)
+    try:  # a power of x with any exponent needs x > 0
+        runs = _powers(context.knowing(Term("lt", ZERO, x)), term, x)
     except Rejected:
         runs = _orthogonal(context, term, x, families, guards)
     starts = [run.shift + (1 if run.first is None else run.first) for run in runs]

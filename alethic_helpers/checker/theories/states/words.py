@@ -117,7 +117,10 @@ class _Reduction:
         def inner(first: Term, second: Term) -> Term:
             return Term("bracket", adjoint(first * kets[0], self.scope) * second * kets[0])
 
-        found = [Term("le", ZERO, inner(one, one)) for one in letters]
+        bases = [
+            one.args[0] for one in find("pow", goal) if not find(_ENDS, one) and self.scope.has_operators(one)
+        ]
+        found = [Term("le", ZERO, inner(one, one)) for one in dict.fromkeys([*letters, *bases])]
         for a, b in combinations([*letters, ONE], 2):
             size = Term("re", inner(a, b)) ** number(2) + Term("im", inner(a, b)) ** number(2)
             found.append(Term("le", size, inner(a, a) * inner(b, b)))

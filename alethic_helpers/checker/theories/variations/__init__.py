@@ -186,7 +186,11 @@ def _resolved(question: Question) -> Question:
             return _functional(part.args[0], part.args[1], question)
         return _by(part.args[0], part.args[1], question) if part.op == "by" else part
 
-    return unfolded(question, is_definition).mapped(lambda term: transformed(term, change))
+    question = unfolded(question, is_definition)
+    for head in (relation_of(one).args[0] for one in question.statement.premises if find("int", one)):
+        if head.op == "var" and any(head.name in one.free for one in find("vary", *question.terms)):
+            raise Unsure("cannot_lower", what=f"this formula for {head.name}")
+    return question.mapped(lambda term: transformed(term, change))
 
 
 def _coefficients(parts: ByParts, term: Term) -> tuple[dict[tuple[tuple[Range, ...], Term], Term], Term]:
@@ -210,6 +214,7 @@ def _coefficients(parts: ByParts, term: Term) -> tuple[dict[tuple[tuple[Range, .
 def _lemma(parts: ByParts, question: Question) -> Question | None:
     """An integral that is zero for each test function has an integrand that is zero."""
     premises, conditions, tests = [], list(question.statement.conditions), parts.tests.keys()
+    stated: list[Term] = []
     for premise in question.statement.premises:
         found, rest = (
             _coefficients(parts, gap(premise))
@@ -231,6 +236,9 @@ def _lemma(parts: ByParts, question: Question) -> Question | None:
                 "particular", ()
             ):
                 return None
+            if any(not parts.context.normal(Term("conj", value) - one) for one in stated):
+                continue  # the conjugate of an equation that is there already
+            stated.append(value)
             relation = Term(
                 "eq", substitute(value, {one.place.name: variable(one.name) for one in ranges}), ZERO
             )
@@ -356,12 +364,13 @@ def _by_parts(question: Question, bench: Bench) -> Verdict:
         parts.is_canonical
         and is_equation
         and not has_laws
+        and not _has_unknown_integrand(goal)
         and (not has_integrals or all(one.test for one in parts.pieces.values()))
     )
+    if not holds(verdict) and (refuted := on_polynomials(question, parts.tests, bench)):
+        return refuted
     if holds(verdict) or (is_free and isinstance(verdict, Refuted)):
         return relying_on(verdict, *used)
-    if refuted := on_polynomials(question, parts.tests, bench):
-        return refuted
     if all(len(one.ranges) == 1 for one in parts.pieces.values()) and not find("inf", *question.terms):
         sampled = bench.ask(question)  # on sample functions, which need not vanish at the ends
         is_bound = any(parts.tests.get(name) for name in names(*question.terms)) or has_integrals

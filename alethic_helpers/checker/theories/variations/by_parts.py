@@ -47,8 +47,9 @@ class ByParts:
         self.pieces: dict[Term, Piece] = {}
         self.is_canonical = True  # different pieces can have any values
         self.has_moved = False
-        # In the goal, a test function must stay the conjugate of its conjugate.
-        self.can_part_conjugates = names(question.statement.goal).isdisjoint(self.tests)
+        # Outside an integral, or around one, a conjugate must stay what it is.
+        outer = (one for one in find(("conj", "re", "im", "abs"), question.statement.goal) if not one.loose)
+        self.can_part_conjugates = names(*outer).isdisjoint(self.tests)
         self._starts: dict[bool, tuple[str, Term]] = {}
 
     def lowered(self, term: Term) -> Term:
