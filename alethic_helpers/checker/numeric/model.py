@@ -32,6 +32,7 @@ from alethic_helpers.checker.kernel.terms import (
 )
 from alethic_helpers.checker.numeric.extension import far_consequence, has_narrow_range, loose_end, regularity
 from alethic_helpers.checker.numeric.formal import Formal, transformed
+from alethic_helpers.checker.numeric.tameness import WAVES
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.search.instances import Instance, calls_in, instantiate
 from alethic_helpers.checker.search.pivots import cleared, pivots
@@ -267,6 +268,10 @@ class _Builder:
                 model.sorts[name] == "integer" and not prover.context.is_integer(value)
                 for name, value in places.items()
             ):
+                return False
+            whole = {one.name for one in instance.by if model.sorts[one.name] == "integer"}
+            if any(one.free & whole for one in find(WAVES, instance.general)):
+                model.loose_end = reason("range_of_premise")  # on whole numbers, two waves can be one
                 return False
             if not all(guard in model.facts or prover.show(guard) for guard in guards.args) or (
                 instance.by and find("eq", guards)

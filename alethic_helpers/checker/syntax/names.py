@@ -186,7 +186,7 @@ def _call(reader: Cursor, declaration: Declaration, parameters: list[Term]) -> l
             raise Unsure("function_of_vector", name=written)
         return None
     if len(parts) != len(parameters):
-        if len(parts) == 1 and first.op == "add":
+        if len(parts) == 1 and (first.op == "add" or find("call", first)):
             return None
         raise Unsure("argument_count", name=written, count=len(parameters))
     if len(parts) > 1 or first is parameters[0] or not first.free:

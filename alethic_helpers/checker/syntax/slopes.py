@@ -88,7 +88,7 @@ def _by_function(reader: Cursor, body: Term, by: Term) -> Term:
         and not find("call", *call.args)
         and (call.name in composed or call.name in reader.setting.varying)
     ]
-    if hiding or (len(by.args) > 1 and find(("diff", "by"), body)):
+    if hiding or find(("diff", "by"), body):
         return Term("by", body, by)  # it is taken once the definitions are written out
     return slope(body, by) if contains(body, by) else ZERO
 

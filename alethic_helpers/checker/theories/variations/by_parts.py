@@ -206,9 +206,8 @@ class ByParts:
             for atom, _ in shape
         )
         is_nested = any(find("call", *call.args) for call in calls)
-        is_quadratic = sum(power for atom, power in shape if find("call", atom)) <= 2
         self.is_canonical &= not has_groups and (
-            is_linear or (is_plain and not is_nested and (len(ranges) == 1 or is_quadratic))
+            is_linear or (is_plain and not is_nested and len(ranges) == 1)
         )
         sort = "real" if self.scope.is_real(integrand) else "complex"
         name = variable(self.scope.adopt(latex(total).replace("#", ""), kind=sort))
