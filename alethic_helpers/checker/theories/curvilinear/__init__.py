@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from alethic_helpers.checker.findings import Proved as Proved
-from alethic_helpers.checker.findings import Refuted as Refuted
 from alethic_helpers.checker.findings import Verdict, relying_on
-from alethic_helpers.checker.findings import holds as holds
 from alethic_helpers.checker.kernel.context import Context
 from alethic_helpers.checker.kernel.polynomials import Ring, as_term
 from alethic_helpers.checker.kernel.proofs import start

@@ -18,7 +18,6 @@ from alethic_helpers.checker.theories.indices.restrictions import is_about_indic
 from alethic_helpers.checker.theories.indices.space import Space, space_of, with_components
 from alethic_helpers.checker.theories.theory import Theory
 from alethic_helpers.notation.tokens import Token, tokenize
-from alethic_helpers.notation.tokens import to_latex as to_latex
 
 _PAULI = {
     0: [[ONE, ZERO], [ZERO, ONE]],

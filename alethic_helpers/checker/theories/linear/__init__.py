@@ -6,17 +6,13 @@ import re
 
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term
 from alethic_helpers.checker.reasons import Unsure
-from alethic_helpers.checker.reasons import reason as reason
 from alethic_helpers.checker.syntax import shapes
 from alethic_helpers.checker.syntax.cursor import Cursor
 from alethic_helpers.checker.syntax.names import vector_named
-from alethic_helpers.checker.syntax.slopes import slope as slope
 from alethic_helpers.checker.theories.linear.nabla import nabla
 from alethic_helpers.checker.theories.theory import Theory
 from alethic_helpers.checker.trees import joined
-from alethic_helpers.checker.trees import names as names
 from alethic_helpers.notation.segments import split_at
-from alethic_helpers.notation.tokens import Token as Token
 
 _AXIS = re.compile(r"(?:\\hat|\\mathbf|\\vec|[{}])+(?:([xyzijk])|\\([ij])math|e\}?_([xyz123]))\}?")
 

@@ -6,11 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from alethic_helpers.checker.findings import Refuted, Verdict, holds, relying_on
-from alethic_helpers.checker.kernel import signs as sg
-from alethic_helpers.checker.kernel.context import Context as Context
 from alethic_helpers.checker.kernel.polynomials import as_term
-from alethic_helpers.checker.kernel.terms import INFINITY as INFINITY
-from alethic_helpers.checker.kernel.terms import ONE as ONE
 from alethic_helpers.checker.kernel.terms import (
     ZERO,
     Rejected,
@@ -19,12 +15,7 @@ from alethic_helpers.checker.kernel.terms import (
     gap,
     variable,
 )
-from alethic_helpers.checker.kernel.terms import number as number
-from alethic_helpers.checker.kernel.terms import opened as opened
-from alethic_helpers.checker.kernel.terms import substitute as substitute
 from alethic_helpers.checker.reasons import Unsure
-from alethic_helpers.checker.reasons import reason as reason
-from alethic_helpers.checker.search.instances import tidy as tidy
 from alethic_helpers.checker.search.pivots import cleared, pivots
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.lowering import (
@@ -35,29 +26,15 @@ from alethic_helpers.checker.theories.lowering import (
     without_witness,
     worked,
 )
-from alethic_helpers.checker.theories.lowering import glance as glance
-from alethic_helpers.checker.theories.lowering import pruned as pruned
-from alethic_helpers.checker.theories.lowering import slope_of as slope_of
-from alethic_helpers.checker.theories.lowering import unfolded as unfolded
-from alethic_helpers.checker.theories.lowering import with_relation as with_relation
 from alethic_helpers.checker.theories.matching.limits import of_limits
 from alethic_helpers.checker.theories.matching.orders import order_by_order
 from alethic_helpers.checker.theories.matching.recurrences import at_first_terms, of_series
-from alethic_helpers.checker.theories.matching.series import INDEX as INDEX
-from alethic_helpers.checker.theories.matching.series import coefficients as coefficients
 from alethic_helpers.checker.theories.theory import Bench, Theory
-from alethic_helpers.checker.trees import DOTS as DOTS
-from alethic_helpers.checker.trees import as_equations as as_equations
-from alethic_helpers.checker.trees import conjuncts as conjuncts
 from alethic_helpers.checker.trees import (
     find,
     is_endless,
     names,
 )
-from alethic_helpers.checker.trees import joined as joined
-from alethic_helpers.checker.trees import rational as rational
-from alethic_helpers.checker.trees import rebuilt as rebuilt
-from alethic_helpers.checker.trees import replaced as replaced
 
 
 def _has_operators(term: Term, question: Question) -> bool:

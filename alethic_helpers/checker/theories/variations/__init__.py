@@ -2,54 +2,26 @@
 
 from __future__ import annotations
 
-from alethic_helpers.checker.claims.declarations import BadLine as BadLine
-from alethic_helpers.checker.claims.setups import Setup as Setup
 from alethic_helpers.checker.findings import Refuted, Verdict, holds, relying_on
-from alethic_helpers.checker.kernel.polynomials import as_constant as as_constant
-from alethic_helpers.checker.kernel.polynomials import as_term as as_term
-from alethic_helpers.checker.kernel.terms import ONE as ONE
-from alethic_helpers.checker.kernel.terms import ZERO as ZERO
 from alethic_helpers.checker.kernel.terms import Term
-from alethic_helpers.checker.kernel.terms import bind as bind
-from alethic_helpers.checker.kernel.terms import gap as gap
-from alethic_helpers.checker.kernel.terms import substitute as substitute
-from alethic_helpers.checker.kernel.terms import variable as variable
-from alethic_helpers.checker.numeric.formal import transformed as transformed
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.statements.ranges import for_all as for_all
-from alethic_helpers.checker.syntax import shapes as shapes
-from alethic_helpers.checker.syntax.cursor import Cursor as Cursor
-from alethic_helpers.checker.syntax.scope import Scope as Scope
-from alethic_helpers.checker.theories.lowering import by_shape as by_shape
-from alethic_helpers.checker.theories.lowering import equations as equations
-from alethic_helpers.checker.theories.lowering import relation_of as relation_of
-from alethic_helpers.checker.theories.lowering import slope_of as slope_of
 from alethic_helpers.checker.theories.lowering import (
     unfolded,
     without_witness,
     worked,
 )
-from alethic_helpers.checker.theories.lowering import with_relation as with_relation
 from alethic_helpers.checker.theories.theory import Bench, Theory
 from alethic_helpers.checker.theories.variations.by_parts import ByParts
-from alethic_helpers.checker.theories.variations.by_parts import Range as Range
 from alethic_helpers.checker.theories.variations.examples import on_polynomials
-from alethic_helpers.checker.theories.variations.integrands import SMALL as SMALL
 from alethic_helpers.checker.theories.variations.integrands import (
     by_euler,
     lemma,
     pointwise,
 )
-from alethic_helpers.checker.theories.variations.integrands import coefficients as coefficients
 from alethic_helpers.checker.theories.variations.notation import by_a_field, declare, functional_of, variation
 from alethic_helpers.checker.theories.variations.varying import resolved
 from alethic_helpers.checker.trees import conjuncts, find, names
-from alethic_helpers.checker.trees import is_name as is_name
-from alethic_helpers.checker.trees import joined as joined
-from alethic_helpers.checker.trees import rebuilt as rebuilt
-from alethic_helpers.checker.trees import replaced as replaced
-from alethic_helpers.notation.tokens import to_latex as to_latex
 
 
 def _has_unknown_integrand(*terms: Term) -> bool:
