@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from alethic_helpers.checker.report import ANNOUNCED, CheckReport, Link, Problem
-from alethic_helpers.notation.links import RawLink, read_displays
+from alethic_helpers.checker.report import ANNOUNCED, UNMENTIONED, CheckReport, Problem, unchecked
+from alethic_helpers.notation.inline import read_inline
+from alethic_helpers.notation.links import read_displays
 from alethic_helpers.textfiles import MAX_OUTPUT, too_large, unix_lines
 
 NO_CLAIMS = (
@@ -13,7 +14,10 @@ NO_CLAIMS = (
     "`symbol m : positive [kg]`, and gives each equation a reason, such as `1 : given Newton's second law` "
     "or `2 : from 1`."
 )
-NO_LINKS = "The document has no displayed equation. Only LaTeX in $$...$$, \\[...\\] or an equation environment is checked."
+NO_LINKS = (
+    "The document has no displayed equation. Only LaTeX is checked: in $$...$$, \\[...\\] or an equation environment, "
+    "or in $...$ where the claims point at its line, as in `L7 : follows`."
+)
 
 
 def check_document(
@@ -28,21 +32,32 @@ def check_document(
     document, text = _bounded(document, "The document"), _bounded(claims or "", "The claims file")
     displays = read_displays(document)
     listed = [link for display in displays for link in display.links]
-    if not listed:
-        return CheckReport((), (Problem(None, NO_LINKS),))
-    if not text.strip():
-        return CheckReport(tuple(map(_unchecked, listed)), (Problem(None, NO_CLAIMS),))
+    inline = [link for display in read_inline(document) for link in display.links]
+    if not text.strip() or not (listed or "L" in text):
+        why = NO_CLAIMS if listed or (inline and not text.strip()) else NO_LINKS
+        return CheckReport(
+            tuple(unchecked(link, "no claims file") for link in listed),
+            (Problem(None, why),),
+            inline=tuple(unchecked(link, "no claims file") for link in inline),
+        )
 
     # Not needed merely to list the links, which must stay as quick as any other step of a session.
-    from alethic_helpers.checker.claims.lines import keyed_links, parse_claims
+    from alethic_helpers.checker.claims.lines import keyed_links
     from alethic_helpers.checker.claims.order import plan
+    from alethic_helpers.checker.claims.sentences import read_claims
     from alethic_helpers.checker.process.supervisor import supervise
     from alethic_helpers.checker.process.worker import Job
     from alethic_helpers.checker.reporting import report
     from alethic_helpers.notation.conclusion_line import conclusion_span
 
+    displays, parsed = read_claims(document, text, displays)
     links = keyed_links(displays)
-    parsed = parse_claims(text, displays)
+    if not links:
+        return CheckReport(
+            (),
+            (*parsed.problems, Problem(None, NO_LINKS)),
+            inline=tuple(unchecked(link, UNMENTIONED) for link in inline),
+        )
     keys, settled = plan(links, parsed)
     keys += [ANNOUNCED] if parsed.conclusion and conclusion_span(document) else []
     done = len(settled)
@@ -54,15 +69,10 @@ def check_document(
             progress(done, len(links))
 
     found, problems = supervise(Job(document, text, keys, settled, link_seconds), document_seconds, on_link)
-    return report(links, parsed, found, problems)
+    return report(displays, inline, parsed, found, problems)
 
 
 def _bounded(text: str, what: str) -> str:
     if len(text) > MAX_OUTPUT or len(text.encode(errors="replace")) > MAX_OUTPUT:
         raise too_large(what, MAX_OUTPUT)
     return unix_lines(text.removeprefix("\ufeff"))
-
-
-def _unchecked(link: RawLink) -> Link:
-    place = (link.display, link.tag, link.number, link.line)
-    return Link(*place, "unchecked", "no claims file", link.formula, link.fingerprint, label=link.label)

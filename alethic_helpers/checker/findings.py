@@ -92,6 +92,7 @@ class Finding:
     statement: Statement | None = None  # what was judged
     regime: Approach | None = None  # where it holds, if it is approximate
     solves: bool = False  # it is, or rests on, a solution that may not be the only one
+    supposed: tuple[str, ...] = ()  # the keys of the suppositions that it stands under
     fault: Reason | None = None  # the refuted link or the circle that it rests on
 
     @property

@@ -38,7 +38,7 @@ _AROUND = {
     "trace": "\\operatorname{tr}(%s)",
     "group": "(%s)",
 }
-_FUNCTIONS = "sin cos tan cot sec csc sinh cosh tanh coth ln max min arg zeta"
+_FUNCTIONS = "sin cos tan cot sec csc sinh cosh tanh coth ln max min arg zeta gcd"
 _NAMES = {"asin": "\\arcsin", "acos": "\\arccos", "atan": "\\arctan", "gamma": "\\Gamma", "order": "O"}
 _NAMES |= {name: f"\\{name}" for name in _FUNCTIONS.split()}
 _WORDS = {"re": "Re", "im": "Im", "sign": "sgn", "asinh": "arsinh", "acosh": "arcosh", "atanh": "artanh"}
@@ -55,6 +55,13 @@ def latex(term: Term) -> str:
     if op in ("and", "or"):
         parts = [f"({latex(arg)})" if arg.op in ("and", "or", "all") else latex(arg) for arg in args]
         return f" \\text{{ {op} }} ".join(parts) or ("\\text{true}" if op == "and" else "\\text{false}")
+    if op in ("implies", "iff"):
+        sign = "\\iff" if op == "iff" else "\\Rightarrow"
+        return f"({latex(args[0])}) {sign} ({latex(args[1])})"
+    if op == "not":
+        return f"\\neg({latex(args[0])})"
+    if op == "said":
+        return f"\\operatorname{{{term.name}}}({_listed(term)})"
     if op == "all":
         guards = f" \\text{{ with }} {latex(args[1])}" if args[1].args else ""
         return f"{latex(args[2])} \\text{{ for all }} {_listed(args[0])}{guards}"

@@ -6,10 +6,12 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from alethic_helpers.checker.reasons import Reason
+from alethic_helpers.notation.links import RawLink
 
 Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
 Chain = Literal["proved", "tested", "broken", "unstated"]
 ANNOUNCED = "CONCLUSION"
+UNMENTIONED = "the claims do not mention it"
 STATUSES: tuple[Status, ...] = ("proved", "tested", "assumed", "unchecked", "refuted")
 
 
@@ -17,7 +19,7 @@ STATUSES: tuple[Status, ...] = ("proved", "tested", "assumed", "unchecked", "ref
 class Counterexample:
     """Why a link is false. It holds names, numbers and units only, never the claims file's own words."""
 
-    kind: Literal["values", "dimensions", "indices"]
+    kind: Literal["values", "dimensions", "indices", "fact"]
     point: tuple[tuple[str, str], ...]  # (name, value), in SI units
     left: str
     right: str
@@ -31,13 +33,15 @@ class Counterexample:
         where = (
             "at " + ", ".join(f"{name} = {value}" for name, value in self.point) + ": " if self.point else ""
         )
+        if self.kind == "fact":
+            return f"{where}it is not so"
         into = f"put into {self.of}, " if self.of else ""
         return f"{into}{where}the left side is {self.left}, the right side is {self.right}"
 
 
 @dataclass(frozen=True)
 class Link:
-    display: int  # counted from 1 through the document
+    display: int  # counted from 1 through the document; 0 for a formula in a sentence
     tag: str | None
     link: int  # counted from 1 through the display
     line: int
@@ -53,11 +57,31 @@ class Link:
     conditions: tuple[str, ...] = ()  # as LaTeX: declared, written, inherited, or needed for it to be defined
     statement: tuple[str, ...] = ()  # what was judged, as lines of LaTeX
     is_doubted: bool = False  # unchecked, but a mismatch was seen
-    rule: str = ""  # of its line in the claims: given, suppose, define, identity, from or skip
+    rule: str = ""  # of its line in the claims: given, suppose, define, identity, from or skip; or discharged
     words: str = ""  # that line's free words, which no reviewer may see
     added: tuple[str, ...] = ()  # as LaTeX: the conditions and clauses that begin at this link
     reasons: tuple[Reason, ...] = ()  # its detail as values, which can be worded in any language
     theorems: tuple[str, ...] = ()  # the codes of those that the check relied on
+    is_inline: bool = False
+
+
+def unchecked(link: RawLink, why: str) -> Link:
+    """One that no line of claims speaks of."""
+    place = (
+        (0, None, int(link.label.rpartition("/")[2]))
+        if link.is_inline
+        else (link.display, link.tag, link.number)
+    )
+    return Link(
+        *place,
+        link.line,
+        "unchecked",
+        why,
+        link.formula,
+        link.fingerprint,
+        label=link.label,
+        is_inline=link.is_inline,
+    )
 
 
 @dataclass(frozen=True)
@@ -117,15 +141,24 @@ class CheckReport:
     conclusion: Conclusion = Conclusion()
     certificates: tuple[str, ...] = ()  # the lines of a certificate file
     granted: Granted = Granted()
+    inline: tuple[Link, ...] = ()  # of the formulas in sentences
+
+    @property
+    def steps(self) -> tuple[Link, ...]:
+        """The findings: each link of a display, and each in a sentence that the claims speak of."""
+        mentioned = [link for link in self.inline if link.rule]
+        return (
+            tuple(sorted((*self.links, *mentioned), key=lambda link: link.line)) if mentioned else self.links
+        )
 
     @property
     def counts(self) -> dict[Status, int]:
-        return {status: sum(link.status == status for link in self.links) for status in STATUSES}
+        return {status: sum(link.status == status for link in self.steps) for status in STATUSES}
 
     @property
     def reached(self) -> set[str]:
         """The labels of the links, and the names of the lets, that the conclusion rests on."""
-        premises = {link.label: link.premises for link in self.links}
+        premises = {link.label: link.premises for link in self.steps}
         found, waiting = set(), list(self.rests_on.ends)
         while waiting:
             if (label := waiting.pop()) not in found:
@@ -145,4 +178,4 @@ class CheckReport:
 
     @property
     def refuted(self) -> tuple[Link, ...]:
-        return tuple(link for link in self.links if link.status == "refuted")
+        return tuple(link for link in self.steps if link.status == "refuted")

@@ -8,27 +8,38 @@ from dataclasses import replace
 from functools import cache
 
 from alethic_helpers.checker.certificates import certificate
-from alethic_helpers.checker.claims.lines import ASSUMING, Claims
+from alethic_helpers.checker.claims.lines import ASSUMING, Claims, Ground, keyed_links
 from alethic_helpers.checker.findings import Assumed, Finding, Proved, Refuted, Tested, Unchecked
 from alethic_helpers.checker.granted import added, granted
 from alethic_helpers.checker.latex import latex, statement_lines
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.report import (
     ANNOUNCED,
+    UNMENTIONED,
     CheckReport,
     Conclusion,
     Counterexample,
     Link,
     Problem,
     Support,
+    unchecked,
 )
-from alethic_helpers.notation.links import RawLink
+from alethic_helpers.notation.links import Display, RawLink
 
 
 def report(
-    links: Mapping[str, RawLink], claims: Claims, found: Mapping[str, Finding], problems: Sequence[Problem]
+    displays: list[Display],
+    inline: Sequence[RawLink],
+    claims: Claims,
+    found: Mapping[str, Finding],
+    problems: Sequence[Problem],
 ) -> CheckReport:
-    written, printed = " ".join(link.formula for link in links.values()), cache(latex)
+    """`inline` are all links of the document's sentences, whether or not the claims mention them."""
+    links, printed = keyed_links(displays), cache(latex)
+    written = " ".join(link.formula for link in links.values())
+    counted = {one.number: at for at, one in enumerate((one for one in displays if not one.is_inline), 1)}
+    standing = {one for key in claims.conclusion if key in found for one in found[key].supposed}
+    reached = _chain(claims, found)
     results, certificates = {}, []
     for key, link in links.items():
         finding, verdict = found[key], found[key].verdict
@@ -36,9 +47,9 @@ def report(
         reasons = _reasons(finding, bool(key in claims.steps and claims.steps[key].solves))
         words = f"{verdict.rule} {verdict.words}".strip() if isinstance(verdict, Assumed) else ""
         results[key] = Link(
-            link.display,
+            counted.get(link.display, 0),
             link.tag,
-            link.number,
+            int(link.label.rpartition("/")[2]) if link.is_inline else link.number,
             link.line,
             finding.status,
             str(witness or words or "; ".join(map(str, reasons))),
@@ -53,11 +64,12 @@ def report(
             tuple(dict.fromkeys(map(printed, (*finding.declared, *finding.conditions)))),
             tuple(statement_lines(finding.statement)) if finding.statement else (),
             isinstance(verdict, Unchecked) and verdict.is_doubted,
-            claims.steps[key].rule if key in claims.steps else "",
+            _rule(claims.steps.get(key), key in standing, link.is_inline and key in reached),
             claims.steps[key].reason if key in claims.steps else "",
             added(key, claims, found),
             reasons,
             verdict.theorems if isinstance(verdict, Tested) else (),
+            link.is_inline,
         )
         if finding.statement:
             certificates.append(
@@ -65,23 +77,36 @@ def report(
                     link.label, finding.statement, verdict.steps if isinstance(verdict, Proved) else None
                 )
             )
-    reached = _chain(claims, found)
     support = Support(
         stated=bool(claims.conclusion),
-        links=tuple(link for key, link in results.items() if key in reached and not found[key].holds),
+        links=tuple(
+            link
+            for key, link in results.items()
+            if key in reached and not found[key].holds and link.rule != "discharged"
+        ),
         lets=tuple(let for key, let in claims.lets.items() if key in reached),
         uses_solves=any(found[key].solves for key in reached if key in found),
         ends=tuple(links[key].label for key in claims.conclusion if key in links),
     )
     ordered = tuple(sorted([*claims.problems, *problems], key=lambda problem: problem.line or 0))
+    judged = {link.label: link for link in results.values() if link.is_inline}
+    sentences = {link.label: unchecked(link, UNMENTIONED) for link in inline} | judged
     return CheckReport(
-        tuple(results.values()),
+        tuple(link for link in results.values() if not link.is_inline),
         ordered,
         support,
-        _with_line(_conclusion(claims, results, reached, links), found.get(ANNOUNCED)),
+        _with_line(_conclusion(claims, results, reached, links, standing), found.get(ANNOUNCED)),
         tuple(certificates),
         granted(claims, found, {problem.line for problem in problems}),
+        tuple(sorted(sentences.values(), key=lambda link: link.line)),
     )
+
+
+def _rule(step: Ground | None, is_standing: bool, is_needed: bool) -> str:
+    """A supposition with a scope is nothing to trust, unless the conclusion still stands under it."""
+    if not step:
+        return "broken" if is_needed else ""
+    return "discharged" if step.until and step.rule == "suppose" and not is_standing else step.rule
 
 
 def _reasons(finding: Finding, solves: bool) -> tuple[Reason, ...]:
@@ -135,7 +160,11 @@ def _chain(claims: Claims, found: Mapping[str, Finding]) -> set[str]:
 
 
 def _conclusion(
-    claims: Claims, results: Mapping[str, Link], reached: set[str], links: Mapping[str, RawLink]
+    claims: Claims,
+    results: Mapping[str, Link],
+    reached: set[str],
+    links: Mapping[str, RawLink],
+    standing: set[str],
 ) -> Conclusion:
     if not claims.conclusion:
         return Conclusion()
@@ -152,7 +181,7 @@ def _conclusion(
     breaks = [
         link.label
         for key, link in results.items()
-        if key in assumed or (key in reached and link.status in ("unchecked", "refuted"))
+        if key in assumed or key in standing or (key in reached and link.status in ("unchecked", "refuted"))
     ]
     breaks += [let.name for key, let in claims.lets.items() if key in stated]
     is_tested = any(link.status == "tested" for key, link in results.items() if key in reached)

@@ -4,7 +4,9 @@ matrix      entries by rows; `name` is the size, such as 3x1. Only its entries r
 quantity    a number and its unit, which is made of `unit` terms
 order, dots the O(x) or the unwritten rest of a series
 primitive   an integral with no limits: the integrand and the variable
-approx, to, ll, mod   the relations that the kernel does not know
+approx, to, ll   the relations that the kernel does not know
+implies, iff, not   connectives, which the theory of logic takes apart
+said        that its arguments are as its `name` says: prime, parallel and so on
 """
 
 from __future__ import annotations
@@ -22,6 +24,7 @@ DOTS = Term("dots")
 EVALUATED = frozenset(("int", "sum", "prod", "lim"))  # these need more than arithmetic to get a value
 KINKS = frozenset(("abs", "sign", "floor", "ceil", "cases", "max", "min", "arg"))
 _SIGNS = {"positive": ("lt", 0), "nonnegative": ("le", 0), "negative": ("lt", 1), "nonzero": ("ne", 1)}
+_OPPOSITES = {"eq": "ne", "ne": "eq", "mod": "nmod", "nmod": "mod"}
 _DIVIDES_BY = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin", "coth": "sinh", "csch": "sinh"}
 
 
@@ -93,13 +96,24 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
 
 def relations(term: Term) -> list[Term]:
     """The single relations in an `and` or an `or`."""
-    if term.op in ("and", "or"):
+    if term.op in ("and", "or", "implies", "iff", "not"):
         return [relation for part in term.args for relation in relations(part)]
     return relations(term.args[2]) if term.op == "all" else [term]
 
 
 def conjuncts(term: Term) -> list[Term]:
     return [one for part in term.args for one in conjuncts(part)] if term.op == "and" else [term]
+
+
+def negated(term: Term) -> Term:
+    """Wherever it is defined."""
+    if term.op in ("and", "or"):
+        return Term("or" if term.op == "and" else "and", *map(negated, term.args))
+    if term.op in ("lt", "le"):
+        return Term("le" if term.op == "lt" else "lt", *term.args[::-1])
+    if term.op in _OPPOSITES:
+        return Term(_OPPOSITES[term.op], *term.args)
+    return term.args[0] if term.op == "not" else Term("not", term)
 
 
 def as_equations(term: Term) -> Term:
@@ -178,6 +192,8 @@ def _own_domain(term: Term, is_real: bool) -> list[Term]:
     nonzero, positive, nonnegative = Term("ne", first, ZERO), Term("lt", ZERO, first), Term("le", ZERO, first)
     if op == "div":
         return [Term("ne", term.args[1], ZERO)]
+    if op in ("mod", "nmod"):
+        return [Term("ne", term.args[2], ZERO)] * bool(term.args[2].free)
     if op in _DIVIDES_BY:
         return [Term("ne", Term(_DIVIDES_BY[op], first), ZERO)]
     if op == "ln":

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby
 
-from alethic_helpers.checker.claims.lines import parse_claims
+from alethic_helpers.checker.claims.sentences import read_claims
 from alethic_helpers.checker.kernel.terms import Rejected, Term, substitute, variable
 from alethic_helpers.checker.latex import latex
 from alethic_helpers.checker.reasons import Unsure
@@ -23,7 +23,7 @@ from alethic_helpers.formulas.symbols import Symbol, Symbols
 from alethic_helpers.formulas.values import agree, numeral
 from alethic_helpers.notation import labels
 from alethic_helpers.notation.conclusion_line import stated_formulas
-from alethic_helpers.notation.links import RawLink, read_displays
+from alethic_helpers.notation.links import RawLink
 from alethic_helpers.textfiles import unix_lines
 
 _EXACT, _APPROXIMATE = {"=", ":=", "=:", "\\equiv"}, {"\\approx", "\\simeq"}
@@ -71,13 +71,13 @@ class Sheet:
         resolved = labels.resolve(
             unix_lines(text.removeprefix("\ufeff")), unix_lines(claims.removeprefix("\ufeff"))
         )
-        self.text, displays = resolved.text, read_displays(resolved.text)
-        self.claims = parse_claims(resolved.claims, displays)
+        self.text = resolved.text
+        displays, self.claims = read_claims(resolved.text, resolved.claims)
         self.library = Library(displays, self.claims, GRAMMAR)
         apply_layout(self.library)
         self.symbols = Symbols(self.library.scope)
         self._formulas = cache(lambda key: list(self._read(key)))
-        shown = {link.label: link for link in reversed(report.links)}
+        shown = {link.label: link for link in reversed(report.steps)}
         self.findings: dict[str, Link] = {}
         for key, link in self.library.links.items():
             name, slash, number = link.label.rpartition("/")

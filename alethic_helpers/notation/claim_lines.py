@@ -14,14 +14,21 @@ Rename = Callable[[str], str | None]
 _DECLARATION = re.compile(r"(?:symbol|function|sequence|operator|vector|matrix|constant)s?\s")
 # The declarations that belong to a theory, and the words that may stand in them.
 _SETUPS = "index tensor metric coordinates state basis hermitian uniform vary arbitrary decaying system region special units"
+_SETUPS += " points point line circle plane"
 _QUALITIES = """diag diagonal general field symmetric antisymmetric riemann levi civita pauli dirac weyl operator connection
 real complex positive orthonormal normalised fixed ends spherical cylindrical volume surface curve legendre hermite
-laguerre bessel harmonic elliptic modulus parameter kronecker heaviside natural gaussian"""
+laguerre bessel harmonic elliptic modulus parameter kronecker heaviside natural gaussian
+free triangle acute obtuse right isosceles equilateral quadrilateral convex cyclic parallelogram rhombus rectangle square
+trapezoid tetrahedron prism cube parallelepiped midpoint foot intersection other than reflection inside outside plane segment
+extension along circumcentre incentre centroid orthocentre through parallel perpendicular bisector external tangent centre
+radius diameter incircle regular pyramid space polygon angle center circumcenter incenter orthocenter"""
 SETUP = re.compile(rf"({'|'.join(_SETUPS.split())})\s+(?=[^\s:,])")
 SETUP_WORDS = frozenset(f"{_SETUPS} {_QUALITIES}".split())
 _RANGE = re.compile(r"\s+in\s+(@?[\w.]+)(?:\s*[-–]\s*(@?[\w.]+))?(?=\s*(?::|$))")
 _NAME = re.compile(r"[^,，、\s]+")
-_PREMISES = re.compile(r"((?:^|(?<!\\)[;；])\s*(?:from|solves)[:,]?\s)([^;；]*)")
+_PREMISES = re.compile(
+    r"((?:^|(?<!\\)[;；])\s*(?:from|solves|cases|contradiction|induction|epsilon|monotone)[:,]?\s)([^;；]*)"
+)
 
 
 def statements(claims: str) -> list[str]:
@@ -39,7 +46,7 @@ def is_plot(line: str) -> bool:
 
 
 def is_step(line: str) -> bool:
-    is_other = is_declaration(line) or is_plot(line) or re.match(r"#|let\s|(?i:conclusion)\s*:", line)
+    is_other = is_declaration(line) or is_plot(line) or re.match(r"#|let\s|claim\s|(?i:conclusion)\s*:", line)
     return ":" in line and not is_other
 
 

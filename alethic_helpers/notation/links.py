@@ -15,6 +15,7 @@ from alethic_helpers.notation.segments import (
     BARRIERS,
     CONDITION,
     EXPLANATION,
+    FACTS,
     IMPLIES,
     ORDERS,
     RELATIONS,
@@ -40,6 +41,7 @@ _PLAIN_BREAKS = frozenset((",", "\\quad", "&"))
 _LAYOUT = frozenset(("&", "\\quad", "\\\\", "{", "}"))
 _JOINS = frozenset(("+", "-", "\\times", "\\cdot"))
 _PARITY = re.compile(r"\\text\{[^}]*\b(?:even|odd)\b")
+_FIGURE = re.compile(r"(?:\\triangle|\\Delta|\\text\{[^}]*\})*(?:[A-Z](?:_\w|')*){2,}(?:\\not)?")
 _EQUALITY_CASE = re.compile(r".*(?:\bequality\b|等号|取等)", re.I)
 
 
@@ -68,11 +70,14 @@ class RawLink:
     tag: str | None = None
     line: int = 0
     label: str = ""  # how a claims file points at it
+    is_inline: bool = False
+    operands: tuple[RawLink, ...] = ()  # of a connective, such as "if and only if"
 
     @property
     def formula(self) -> str:
         modulus = f" \\pmod{{{to_latex(self.modulus)}}}" if self.modulus else ""
-        return f"{to_latex(self.left)} {self.relation} {to_latex(self.right)}{modulus}".strip()
+        written = f"{to_latex(self.left)} {self.relation} {to_latex(self.right)}{modulus}".strip()
+        return written.replace("\\not \\", "\\not\\")
 
     @property
     def fingerprint(self) -> str:
@@ -92,6 +97,9 @@ class Display:
     tags: list[str] = field(default_factory=list)
     goes_on: bool = False  # it begins in the middle of a formula, as with `+ 2x`
     breaks_off: bool = False  # it ends in the middle of one
+    start: int = 0  # its place in the document
+    line: int = 0
+    is_inline: bool = False  # a formula in a sentence, which the claims point at by its line
 
 
 def spelling(tokens: Sequence[Token]) -> tuple[str, ...]:
@@ -135,7 +143,7 @@ def read_displays(document: str) -> list[Display]:
     displays: list[Display] = []
     count = 0
     is_after_inline = False
-    for formula in _bounded_formulas(document):
+    for formula in bounded_formulas(document):
         if not formula.is_display:
             is_after_inline = True
             continue
@@ -149,7 +157,7 @@ def read_displays(document: str) -> list[Display]:
     return displays
 
 
-def _bounded_formulas(document: str) -> Iterator[Formula]:
+def bounded_formulas(document: str) -> Iterator[Formula]:
     """No derivation comes near these limits, and past them even listing the links would take minutes."""
     displays = total = 0
     for count, formula in enumerate(iter_formulas(with_decimal_points(document))):
@@ -176,7 +184,8 @@ def _display(formula: Formula, number: int, carried: RawLink | None) -> Display:
     ):
         raise _too_many()
     display = split_display(tokens, carried)
-    display.number = number
+    _add_later_links(display, tokens)
+    display.number, display.start, display.line = number, formula.start, formula.line
     marks = [token for token in tokens if token not in _LAYOUT and not token.startswith("\\tag{")] or [
         Token("")
     ]
@@ -202,11 +211,40 @@ def _display(formula: Formula, number: int, carried: RawLink | None) -> Display:
     return display
 
 
+def _add_later_links(display: Display, tokens: Sequence[Token]) -> None:
+    """Released claims files count a display's links without these, so they are numbered last."""
+    bras = [token.start for token in tokens if token == "\\langle"]
+    kets = [token.start for token in tokens if token == "\\rangle"]
+
+    def is_after_lone_bra(link: RawLink) -> bool:
+        before, depth = [one for one in tokens if one.start < link.relation.start], 0
+        for token in before:
+            depth = max(0, depth + (token == "\\langle") - (token == "\\rangle"))
+        return depth > 0 and kets[-1] > link.relation.start
+
+    if bras and kets:
+        display.links.sort(key=is_after_lone_bra)
+    if FACTS.isdisjoint(tokens):
+        return
+    for link in split_display(tokens, with_facts=True).links:
+        is_divisor = link.relation in ("\\mid", "\\nmid") and not link.unreadable and not kets
+        is_aside = any(one.relation in RELATIONS and one.role != "antecedent" for one in display.links)
+        is_figure = link.relation in FACTS and all(
+            _FIGURE.fullmatch("".join(one)) for one in (link.left, link.right)
+        )
+        if (is_figure or (is_divisor and not is_aside)) and link.role != "condition":
+            display.links.append(link)
+            written = to_latex([*link.left, link.relation, *link.right])
+            display.conditions = [one for one in display.conditions if written not in one]
+
+
 def plain_tag(tag: str) -> str:
     return re.sub(r"\\text\w*|[{}$\s]", "", tag).removeprefix("(").removesuffix(")")
 
 
-def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Display:
+def split_display(
+    tokens: Sequence[Token], carried: RawLink | None = None, with_facts: bool = False
+) -> Display:
     """`carried` is the last link of the display before, for one that starts with its relation sign."""
     display = Display(0)
     previous: list[RawLink] = []
@@ -230,7 +268,7 @@ def split_display(tokens: Sequence[Token], carried: RawLink | None = None) -> Di
             display.conditions += [lead] if in_condition and lead else []
             continue
         body, modulus = _without_modulus(segment.tokens)
-        links = _chain(body, chain)
+        links = _chain(body, chain, RELATIONS | FACTS if with_facts else RELATIONS)
         for link in (links if body else previous) if modulus else ():
             link.modulus = modulus
             link.beside_congruence = link.relation == "=" and any(
@@ -420,12 +458,12 @@ def _without_modulus(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
     return tokens, []
 
 
-def _chain(tokens: list[Token], chain: int) -> list[RawLink]:
-    sides, signs = split_at(tokens, RELATIONS | BARRIERS)
+def _chain(tokens: list[Token], chain: int, relations: frozenset[str]) -> list[RawLink]:
+    sides, signs = split_at(tokens, relations | BARRIERS)
     links: list[RawLink] = []
     for at, sign in enumerate(signs):
-        if sign in RELATIONS:
+        if sign in relations:
             links.append(RawLink(sides[at], sign, sides[at + 1], chain, first_in_chain=not links))
-            if {"\\mid", "\\nmid"} & set(signs):
+            if {"\\mid", "\\nmid"} & set(signs) and ("\\mid" not in relations or "\\rangle" in tokens):
                 links[-1].unreadable = "a vertical bar whose meaning is not clear"
     return links

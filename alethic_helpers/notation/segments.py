@@ -16,6 +16,8 @@ RELATIONS = ORDERS | {"=", ":=", "=:"} | commands("equiv approx simeq to")
 BARRIERS = commands(
     "propto sim cong in notin subset subseteq supset mapsto lesssim gtrsim perp parallel mid nmid"
 )
+# Those of them that do make a link in a sentence; and in a display, between figures or whole numbers.
+FACTS = commands("sim cong in notin subset subseteq perp parallel nparallel mid nmid")
 IMPLIES = commands("Rightarrow Leftarrow iff")
 _BREAKS = (
     IMPLIES
@@ -51,7 +53,7 @@ def top_level(tokens: Sequence[Token]) -> list[bool]:
     flags, depth, angles = [], 0, 0
     closers_left = tokens.count("\\rangle")
     for at, token in enumerate(tokens):
-        if token == "\\langle" and closers_left > angles:
+        if token == "\\langle" and closers_left > angles and not _is_lone_bra(tokens, at):
             angles += 1
         flags.append(depth == 0 and angles == 0 and not (at and tokens[at - 1] in ("^", "_")))
         if token == "\\rangle":
@@ -68,6 +70,19 @@ def top_level(tokens: Sequence[Token]) -> list[bool]:
             for at in label:
                 flags[at] &= tokens[at] != ","
     return flags
+
+
+def _is_lone_bra(tokens: Sequence[Token], at: int) -> bool:
+    """As the end of |a><a|, which no later ket closes."""
+    has_bar, depth = False, 0
+    for token in tokens[at + 1 : at + 400]:
+        depth += depth_change(token)
+        if has_bar and (depth < 0 or (not depth and token in RELATIONS)):
+            return True
+        if token == "\\rangle":
+            break
+        has_bar |= token == "|"
+    return False
 
 
 def split_at(tokens: Sequence[Token], marks: frozenset[str]) -> tuple[list[list[Token]], list[Token]]:

@@ -19,6 +19,9 @@ _MAX_LINE = 4000
 _DECLARATION = re.compile(r"(symbol|function|sequence|operator|vector|matrix|constant)s?\s+(.*)")
 _NAMING = re.compile(r"(for all|constant|for some|order)\s+(.+)")
 _FIELDS = {"for all": "general", "constant": "constants", "for some": "chosen", "order": "small"}
+CLAIM = re.compile(r"claim\s+([^\s:/,]+)\s+at\s+L(\d{1,7})\s*:(.*)")
+METHODS = ("cases", "contradiction", "induction", "epsilon", "monotone")
+_LINES = re.compile(r"L(\d{1,7})(?:[-–]L?(\d{1,7}))?")
 _RANGE = re.compile(r"\s+in\s+(@?[\w.]+)(?:\s*[-–]\s*(@?[\w.]+))?\s*(?=:|$)")
 
 
@@ -38,6 +41,12 @@ class Ground:
     chosen: tuple[str, ...] = ()  # of `for some C`
     small: tuple[str, ...] = ()  # of `order \\epsilon`
     whole_display: bool = False
+    is_default: bool = False  # it is for a range of lines, so that any other line overrides it
+    is_open: bool = False  # `follows`: from all that is known at its place
+    until: int = 0  # the last line for which a supposition stands
+    method: str = ""  # one of METHODS
+    instead: tuple[str, ...] = ()  # of `with n = p`
+    swapped: tuple[str, ...] = ()  # of `symmetric in a, b`
 
 
 @dataclass
@@ -65,15 +74,20 @@ class _Parser:
         self.displays = displays
         self.links = keyed_links(displays)
         self.claims = Claims()
-        self.keys: dict[str, list[str]] = {f"@{display.number}": [] for display in displays}
+        self.shown = [display for display in displays if not display.is_inline]
+        self.keys: dict[str, list[str]] = {f"@{number}": [] for number in range(1, len(self.shown) + 1)}
         self.tagged: dict[str, list[int]] = {}
+        self.inline: dict[str, list[str]] = {}  # by `L7`, or by a claim's name
         for display in displays:
             for tag in display.tags:
                 self.tagged.setdefault(tag, []).append(display.number)
                 self.keys[tag] = []
+        counted = {display.number: f"@{number}" for number, display in enumerate(self.shown, 1)}
         for key, link in self.links.items():
-            for name in filter(None, (f"@{link.display}", link.tag)):
+            for name in () if link.is_inline else filter(None, (counted[link.display], link.tag)):
                 self.keys[name].append(key)
+            if link.is_inline:
+                self.inline.setdefault(link.label.rpartition("/")[0], []).append(key)
 
     def parse(self, text: str) -> Claims:
         lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
@@ -104,6 +118,13 @@ class _Parser:
             self.claims.setups.append(Setup(number, match[1], head, body, displays))
         elif not colon:
             raise BadLine("expected a declaration, or `equation : reason`")
+        elif head.startswith("claim "):
+            if not (match := CLAIM.fullmatch(line)) or match[1] in self.keys or _LINES.fullmatch(match[1]):
+                raise BadLine("write `claim NAME at L7 : formula`, with a name that is not yet taken")
+            if match[1] not in self.inline:
+                raise BadLine(
+                    "it needs a line of the document, and a formula with a relation and no free words"
+                )
         elif head.startswith("let "):
             name, displays = self.without_range(head[4:].strip())
             if f"let {name}" in self.claims.lets or name in self.keys:
@@ -123,12 +144,16 @@ class _Parser:
         match = _RANGE.search(text)
         if not match:
             return text, None
-        first, last = self.display_number(match[1]), self.display_number(match[2] or match[1])
+        first, last = self.display_number(match[1]), self.display_number(match[2] or match[1], is_last=True)
         return text[: match.start()] + text[match.end() :], range(first, last + 1)
 
-    def display_number(self, name: str) -> int:
+    def display_number(self, name: str, is_last: bool = False) -> int:
         if re.fullmatch(r"@\d{1,9}", name):
-            return int(name[1:])
+            number = int(name[1:])
+            beyond = number and number + len(self.displays) - len(self.shown)
+            return self.shown[number - 1].number if 0 < number <= len(self.shown) else beyond
+        if name not in self.tagged and _LINES.fullmatch(name):
+            return sum(one.line < int(name[1:]) + is_last for one in self.displays) + (not is_last)
         if name not in self.tagged:
             raise BadLine(f"no display has the tag {name}")
         return self.tagged[name][0]
@@ -160,9 +185,15 @@ class _Parser:
             return [f"let {text}"]
         name, slash, position = text.partition("/")
         name = plain_tag(name)
+        if (
+            name not in self.keys
+            and not self.is_range_of_tags(text)
+            and (name in self.inline or _LINES.fullmatch(name))
+        ):
+            return self.in_sentences(name, position)
         if name not in self.keys:
-            ends = re.split("[-–]", text)
-            if len(ends) == 2 and all(self.keys.get(end) for end in ends):
+            if self.is_range_of_tags(text):
+                ends = re.split("[-–]", text)
                 first, last = int(self.keys[ends[0]][0]), int(self.keys[ends[1]][-1])
                 return [str(index) for index in range(first, last + 1)]
             hint = f"; write @{name} for display number {name}" if name.isdigit() else ""
@@ -183,11 +214,45 @@ class _Parser:
             raise BadLine(f"{name} has {len(keys)} link(s), so there is no {text}")
         return found
 
+    def is_range_of_tags(self, text: str) -> bool:
+        ends = re.split("[-–]", text)
+        return len(ends) == 2 and all(self.keys.get(end) for end in ends)
+
+    def in_sentences(self, name: str, position: str) -> list[str]:
+        """`L7`, `L7/2`, `L7-L12` or a claim's name. Lines take in the displays that stand on them."""
+        keys, lines = self.inline.get(name, []), _LINES.fullmatch(name)
+        first, last = (int(lines[1]), int(lines[2] or lines[1])) if lines else (0, 0)
+        if lines and (lines[2] or not keys):
+            keys = [
+                key
+                for key, link in self.links.items()
+                if first <= (link.line if link.is_inline else self.displays[link.display - 1].line) <= last
+                and (not link.is_inline or _LINES.match(link.label))
+            ]
+        found = [key for key in keys if not position or self.links[key].label.endswith(f"/{position}")]
+        if found and not (position and lines and lines[2]):
+            return found
+        rivals = [self.links[key] for key in keys] or self.links.values()
+        nearest = min(reversed(list(rivals)), key=lambda link: abs(link.line - first), default=None)
+        hint = f"; the nearest is {nearest.label}, {nearest.formula[:60]}" if nearest else ""
+        raise BadLine(f"there is no {name}{'/' * bool(position)}{position}{hint}")
+
+    def line_of(self, name: str) -> int:
+        if name not in self.keys and (lines := _LINES.fullmatch(name)):
+            return int(lines[2] or lines[1])
+        link = self.links.get(self.reference(name)[-1])
+        if not link:
+            raise BadLine("a supposition ends at a line or a display, as in `suppose until L12`")
+        return link.line
+
     def step(self, number: int, target: str, body: str) -> None:
         keys = self.reference(target)
         whole = "/" not in target
         try:
-            step = self.clauses(Ground(number, whole_display=whole), body)
+            is_default = bool((lines := _LINES.fullmatch(target)) and lines[2]) and not self.is_range_of_tags(
+                target
+            )
+            step = self.clauses(Ground(number, whole_display=whole, is_default=is_default), body)
         except BadLine:
             self.assign(keys, Ground(number, "broken", whole_display=whole))
             raise
@@ -198,14 +263,19 @@ class _Parser:
             if key not in self.links:
                 raise BadLine("a let is a premise, and takes no reason")
             old = self.claims.steps.get(key)
-            if old and step.whole_display and not old.whole_display:
+            ranks = [one.whole_display + one.is_default for one in (step, old or step)]
+            if ranks[0] > ranks[1]:
                 continue
-            if old and old.whole_display == step.whole_display:
+            if old and ranks[0] == ranks[1] and not step.is_default:
                 self.claims.steps[key] = replace(step, rule="broken")
                 raise BadLine(f"line {old.line} already gives a reason for {self.links[key].label}")
             link = self.links[key]
             # In `0 < x < 1` both bounds are the premise; in `a = b = c` the second link has to follow.
-            is_bound = link.role == "condition"
+            is_bound = (
+                link.role == "condition"
+                or step.until
+                or (link.is_inline and step.rule in ("given", "suppose"))
+            )
             if (
                 step.whole_display
                 and not link.first_in_chain
@@ -235,8 +305,14 @@ class _Parser:
         for at, part in enumerate(parts):
             word, rest = [*part.split(None, 1), ""][:2]
             word = word.rstrip(":,")
-            if at == 0 and word in (*ASSUMING, "skip", "identity"):
+            if at == 0 and word == "suppose" and (end := re.match(r"until\s+(L\d+|@?\d\S*)", rest)):
+                step = replace(step, rule=word, reason=rest, until=self.line_of(end[1].rstrip(",:")))
+            elif at == 0 and word in (*ASSUMING, "skip", "identity"):
                 step = replace(step, rule=word, reason=rest)
+            elif at == 0 and word == "follows":
+                step = replace(step, is_open=True, reason=rest)
+            elif at == 0 and word in METHODS:
+                step = replace(step, method=word, premises=tuple(self.references(rest.removeprefix("from "))))
             elif word == "where" and (
                 step.rule not in ("given", "suppose", "skip") or re.search(r"[<>=\\]|\b(?:even|odd)$", rest)
             ):
@@ -255,6 +331,12 @@ class _Parser:
                 step = replace(step, reason=f"{step.reason}; {part}")
             elif word == "from":
                 step = replace(step, premises=(*step.premises, *self.references(rest)))
+            elif word == "with" and "=" in rest:
+                step = replace(step, instead=(*step.instead, rest.replace("$", "")))
+            elif (
+                part.startswith("symmetric in ") and self.is_list_of_names(part[13:]) and part.count(",") == 1
+            ):
+                step = replace(step, swapped=tuple(name.strip(" $") for name in part[13:].split(",")))
             elif word == "solves":
                 step = replace(step, solves=(*step.solves, *self.references(rest)))
             elif word in ("series", "limit") and not step.approach:
@@ -265,6 +347,6 @@ class _Parser:
             else:
                 raise BadLine(
                     f"`{word}` is not a reason here; use given, define, identity, from, solves, series, limit, "
-                    "where, for all, for some, order, constant, suppose or skip"
+                    f"where, for all, for some, order, constant, suppose, skip, follows, with, {', '.join(METHODS)}"
                 )
         return step

@@ -31,7 +31,8 @@ def plan(links: Mapping[str, RawLink], claims: Claims) -> tuple[list[str], dict[
             break
         except CycleError as error:
             for key in set(error.args[1]):
-                settled[key] = Finding(Unchecked(reason("circular")), fault=reason("a_circle"))
+                circle = " → ".join(links[one].label for one in error.args[1][::-1][:12])
+                settled[key] = Finding(Unchecked(reason("circular", circle=circle)), fault=reason("a_circle"))
                 del named[key]
     # Assumptions come first, since a display may use a definition that it gives further on.
     order = dict.fromkeys(key for key in links if key not in settled and key not in named)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from alethic_helpers.checker.findings import Finding, Unchecked, Verdict, holds, relying_on
-from alethic_helpers.checker.judge.deciding import decide
+from alethic_helpers.checker.judge.deciding import decide, has_point
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.statements.building import Builder, Request
@@ -15,6 +15,7 @@ from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.statements.premises import Cited, Premises
 from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.statements.scopes import Scopes
 from alethic_helpers.notation.links import RawLink
 
 
@@ -23,6 +24,7 @@ class Answer:
     request: Request
     question: Question | None  # None if it could not be built
     verdict: Verdict
+    discharged: tuple[str, ...] = ()  # the links that it uses under suppositions that it does not stand under
 
     @property
     def is_plausible(self) -> bool:
@@ -40,12 +42,37 @@ class Asker:
         self.dependence = Dependence(library, found)
         self.builder = Builder(self.dependence, found)
         self.premises = Premises(library, found)
+        self.scopes = Scopes(library, found)
         self._verdicts: list[tuple[Question, Verdict]] = []
 
     def forget(self) -> None:
         self._verdicts.clear()
 
     def ask(self, request: Request) -> Answer:
+        answer = self._ask(request)
+        is_empty = isinstance(answer.verdict, Unchecked) and answer.verdict.reason.code == "no_point"
+        if (
+            is_empty
+            and self.may_be_empty(request)
+            and (other := self._ask(replace(request, may_be_empty=True))).holds
+        ):
+            return other
+        return answer
+
+    def may_be_empty(self, request: Request) -> bool:
+        """Only a supposition that is later discharged may be what leaves no point."""
+        sure = tuple(
+            one for one in request.cited if not self.scopes.stands_under(one.keys) & self.scopes.discharged
+        )
+        return sure != request.cited and self.has_point(replace(request, cited=sure))
+
+    def has_point(self, request: Request) -> bool:
+        try:
+            return has_point(self.builder.build(request))
+        except (Unsure, Rejected):
+            return False
+
+    def _ask(self, request: Request) -> Answer:
         try:
             question = self.builder.build(request)
         except Unsure as error:
@@ -62,6 +89,15 @@ class Asker:
         ) or relying_on(decide(question), *question.theorems)
         self._verdicts.append((question, verdict))
         return Answer(request, question, verdict)
+
+    def instead(self, key: str) -> tuple[tuple[str, Term], ...]:
+        """What its `with n = p` puts for each name."""
+        found, fault = self.conditions(
+            self.library.claims.steps[key].instead, self.library.links[key].display
+        )
+        if fault or any(one.op != "eq" or one.args[0].op != "var" for one in found):
+            raise Unsure("unreadable_with")
+        return tuple((one.args[0].name, one.args[1]) for one in found)
 
     def usable(self, keys: Iterable[str], goal: RawLink) -> tuple[tuple[Cited, ...], Reason | None]:
         """The premises that can be read, and what is wrong with the first that cannot."""

@@ -15,7 +15,7 @@ from alethic_helpers.checker.statements.building import Request
 from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.premises import Cited
 from alethic_helpers.checker.syntax.units import in_si
-from alethic_helpers.checker.trees import as_equations, find
+from alethic_helpers.checker.trees import as_equations, find, names, negated
 
 _NO_POINT = ("no_point", "undefined_everywhere", "degenerate")
 
@@ -42,12 +42,13 @@ def consequence(key: str, asker: Asker) -> Answer:
             cited,
             where,
             approach_of(library, key) or _regime(key, cited, asker),
-            chosen=_new_constants(key, asker),
+            chosen=new_constants(key, asker),
             small=tuple(sorted(asker.dependence.labels(step.small, link.display))),
+            instead=asker.instead(key),
         )
 
     named, is_arithmetic = list(step.premises), not library.read(link).names
-    widest = request([*named, *premises.earlier_links(key)], True)
+    widest = request([*named, *premises.earlier_links(key), *asker.scopes.active(key)], True)
     ladder = [request(named, False), request(named, True)]
     ladder += [replace(one, conditions=where + beside) for one in (ladder[1], widest)]
     if ladder[1].cited and find(BINDERS, library.read(link).claim):
@@ -61,12 +62,12 @@ def consequence(key: str, asker: Asker) -> Answer:
     ):  # it may only work out the side before it
         alone = asker.ask(replace(ladder[0], cited=(), is_hurried=True))
         if alone.holds and alone.question and not alone.question.needed and not link.role:
-            return _checked(alone, alone.request, asker)
+            return checked(alone, alone.request, asker)
     answers: list[Answer] = []
     for rung in dict.fromkeys(ladder):
         answers.append(answer := asker.ask(rung))
         if answer.holds:
-            return _checked(answer, ladder[1], asker)
+            return checked(answer, ladder[1], asker)
         if isinstance(answer.verdict, Refuted) and is_arithmetic:
             break  # no premise can mend wrong arithmetic
     last = answers[-1]
@@ -79,6 +80,7 @@ def consequence(key: str, asker: Asker) -> Answer:
         and refuted is not last
         and not is_plain
         and not _adds_nothing(last.request, refuted.request, asker)
+        and not _denies_its_premises(key, refuted, asker)
     ):
         refuted = None
     if fault and not (refuted and is_arithmetic):
@@ -86,11 +88,25 @@ def consequence(key: str, asker: Asker) -> Answer:
     return excused(key, refuted, asker) if refuted else last
 
 
-def _new_constants(key: str, asker: Asker) -> tuple[str, ...]:
+def _denies_its_premises(key: str, refuted: Answer, asker: Asker) -> bool:
+    """Under a supposition that no point meets, an equation is still wrong if the equations that it names rule it out."""
+    question = refuted.question
+    return bool(
+        question
+        and asker.scopes.active(key)
+        and asker.library.claims.steps[key].premises
+        and question.statement.goal.op == "eq"
+        and names(question.statement.goal)
+        and holds(decide(question.with_goal(negated(question.statement.goal))))
+    )
+
+
+def new_constants(key: str, asker: Asker) -> tuple[str, ...]:
     """A constant may be chosen only where it first appears."""
     library = asker.library
     labels = asker.dependence.labels(library.claims.steps[key].chosen, library.links[key].display)
-    earlier = library.names_in(library.links[str(at)] for at in range(int(key))) if labels else set()
+    before = (one for one in map(str, range(int(key) * bool(labels))) if not asker.scopes.closed(one, key))
+    earlier = library.names_in(library.links[one] for one in before)
     if labels & earlier and not library.claims.steps[key].whole_display:
         raise Unsure("not_new", name=min(labels & earlier))
     return tuple(sorted(labels - earlier))
@@ -107,7 +123,7 @@ def _regime(key: str, cited: tuple[Cited, ...], asker: Asker) -> Approach | None
     )
 
 
-def _checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
+def checked(answer: Answer, with_definitions: Request, asker: Asker) -> Answer:
     """It holds as a statement. It must also mean something, given what its symbols are defined as."""
     question, request = answer.question, answer.request
     assert question
@@ -153,7 +169,7 @@ def _another_way(key: str, answers: list[Answer], asker: Asker) -> Answer | None
     if first.request.cited:
         alone = asker.ask(replace(first.request, cited=()))
         if alone.holds and alone.question and not (has_no_point and alone.question.needed):
-            return _checked(alone, alone.request, asker)
+            return checked(alone, alone.request, asker)
         if (
             isinstance(alone.verdict, Refuted)
             and not asker.library.read(first.request.goal).names
@@ -168,7 +184,7 @@ def _another_way(key: str, answers: list[Answer], asker: Asker) -> Answer | None
             replace(first.request, cited=asker.usable([*earlier, *defining], first.request.goal)[0])
         )
         if wider.holds:
-            return _checked(wider, wider.request, asker)
+            return checked(wider, wider.request, asker)
         if isinstance(wider.verdict, Refuted) and not asker.usable(earlier, first.request.goal)[1]:
             return excused(key, wider, asker)
     return None
@@ -177,14 +193,14 @@ def _another_way(key: str, answers: list[Answer], asker: Asker) -> Answer | None
 def _adds_nothing(larger: Request, smaller: Request, asker: Asker) -> bool:
     """Whether each further premise follows from the others, only gives a name to something, or is about other things."""
     library, known = asker.library, {key for one in smaller.cited for key in one.keys}
-    names = library.names_in([smaller.goal, *(one.link for one in smaller.cited)])
+    present = library.names_in([smaller.goal, *(one.link for one in smaller.cited)])
     extra = [one for one in larger.cited if not known.issuperset(one.keys)]
     for cited in extra:
         finding, reading = asker.found.get(cited.keys[0]), library.read(cited.link)
         is_implied = finding and finding.holds and known.issuperset(finding.premises)
-        is_new = reading.claim.op in ("eq", "and") and reading.names - names - library.names_in(
+        is_new = reading.claim.op in ("eq", "and") and reading.names - present - library.names_in(
             o.link for o in extra if o is not cited
         )
-        if not (is_implied or is_new or names.isdisjoint(library.names_in([cited.link]))):
+        if not (is_implied or is_new or present.isdisjoint(library.names_in([cited.link]))):
             return False
     return larger.conditions == smaller.conditions

@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from alethic_helpers.checker.findings import Proved, Refuted, Unchecked, Verdict, holds
-from alethic_helpers.checker.kernel.terms import TRUE, ZERO, Rejected, Term
+from alethic_helpers.checker.findings import Proved, Refuted, Tested, Unchecked, Verdict, holds
+from alethic_helpers.checker.kernel.terms import ONE, TRUE, ZERO, Rejected, Term
 from alethic_helpers.checker.latex import latex, shown
+from alethic_helpers.checker.numeric import solver
 from alethic_helpers.checker.numeric.model import Model, model_of
 from alethic_helpers.checker.numeric.points import Point
 from alethic_helpers.checker.numeric.sampling import Space
@@ -41,6 +42,8 @@ def decide(question: Question, theories: Sequence[Theory] = THEORIES) -> Verdict
 
 def _settle(question: Question) -> Verdict:
     statement = question.statement
+    if question.may_be_empty and (shown := _without_a_point(question)):
+        return shown
     if question.is_hurried and (failure := _at_a_glance(question)):
         return failure
     if find(EVALUATED, statement.goal, *statement.premises):  # computing them is slower than a search
@@ -67,6 +70,14 @@ def _settle(question: Question) -> Verdict:
     if isinstance(verdict, Refuted) or (verdict and not point and not trial.seen):
         return verdict
     return _proof(question) or verdict or trial.run()
+
+
+def _without_a_point(question: Question) -> Verdict | None:
+    if proof := _proof(question):
+        return proof
+    model = model_of(question.statement, TACTICS)
+    is_plain = not (model.samples or model.has_narrow_range or domain(model.goal, True))
+    return Tested(reason("by_solver")) if is_plain and solver.ask(model, model.goal).is_impossible else None
 
 
 def _at_a_glance(question: Question) -> Unchecked | None:
@@ -118,9 +129,27 @@ def _fails(point: Point, goal: Term) -> bool:
         return False
 
 
+def has_point(question: Question) -> bool:
+    """Like `is_possible`, for a question of any theory: a plainly false goal is then seen to fail."""
+    plain = replace(
+        question,
+        chosen=(),
+        small=(),
+        approach=None,
+        is_hurried=False,
+        may_be_empty=False,
+        needed=(),
+        real_only=(),
+    )
+    verdict = decide(plain.with_goal(Term("eq", ZERO, ONE)))
+    return isinstance(verdict, Refuted) or (isinstance(verdict, Unchecked) and verdict.is_doubted)
+
+
 def is_possible(question: Question) -> bool:
     """Whether some point meets its premises and conditions."""
     statement = replace(question.statement, goal=TRUE)
+    if question.scope.active(("points", "point")) or find(("said", "gcd", "lcm"), *question.terms):
+        return has_point(question)
     for may_hide_integrals in (False, True):
         with suppress(Unsure), precision(128):
             model = model_of(statement, TACTICS, may_hide_integrals)

@@ -47,7 +47,7 @@ class _Case:
         return self.asker.ask(replace(self.request, **changes)).is_plausible  # type: ignore[arg-type]
 
 
-def excused(key: str, answer: Answer, asker: Asker) -> Answer:
+def excused(key: str, answer: Answer, asker: Asker, looks_back: bool = True) -> Answer:
     if not isinstance(answer.verdict, Refuted) or not answer.question:
         return answer
     if answer.question.doubt:
@@ -55,7 +55,9 @@ def excused(key: str, answer: Answer, asker: Asker) -> Answer:
     case = _Case(
         key, replace(answer.request, is_hurried=True), answer.question, answer.verdict.witness, asker
     )
-    why = next(filter(None, (excuse(case) for excuse in _EXCUSES)), None)
+    why = next(
+        filter(None, (excuse(case) for excuse in _EXCUSES if looks_back or excuse is not _omission)), None
+    )
     return replace(answer, verdict=Unchecked(why, True)) if why else answer
 
 
@@ -237,7 +239,13 @@ def _new_name(case: _Case) -> Reason | None:
         case.question.scope,
     )
     goal = case.asker.library.read(case.request.goal).written[0]
-    if not step.premises or step.solves or goal.op not in ("eq", "approx"):
+    if not names(goal).isdisjoint(scope.kept.get("measures", ())):
+        return None  # the construction speaks of it
+    if (
+        not (step.premises or (step.is_open and statement.premises))
+        or step.solves
+        or goal.op not in ("eq", "approx")
+    ):
         return None
     fresh, head = names(goal) - names(*statement.premises), goal.args[0]
     if is_name(head) and head.name in fresh and not scope.value(head.name):

@@ -21,8 +21,10 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
     names = {
         other: library.names_in(library.links_of(other, display)) for other in _candidates(key, used, asker)
     }
+    figure = set(library.scope.kept.get("measures", ()))  # its lengths and angles all bear on each other
     near = sorted(
-        (other for other in names if names[other] & present), key=lambda other: len(names[other] - present)
+        (other for other in names if names[other] & present or (names[other] & figure and present & figure)),
+        key=lambda other: len(names[other] - present),
     )
 
     def holds_with(group: list[str]) -> bool:
@@ -44,8 +46,9 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
         one for one in names if one in linked or any(names[one] & (names[o] - present) for o in linked)
     ]
     trusted = [one for one in reached if one not in asker.found or not asker.found[one].holds]
+    basic = [one for one in near if asker.scopes.is_basic(one)] if present & figure else []
     groups = [[other] for other in near[:_SINGLES]] + [
-        group[:_TOGETHER] for group in (inside, linked, trusted, reached) if group[1:]
+        group[:_TOGETHER] for group in (inside, linked, trusted, reached, basic) if group[1:]
     ]
     for group in map(list, dict.fromkeys(map(tuple, groups))):
         if holds_with(group):
@@ -68,6 +71,7 @@ def _candidates(key: str, used: list[str], asker: Asker) -> list[str]:
         is_idle = finding and (
             finding.status == "refuted"
             or finding.fault
+            or not asker.scopes.is_known(other, key)
             or (finding.holds and set(finding.premises) <= set(used) and not finding.solves)
         )
         # A solution is put in for its unknown, so another equation for that would only clash with it.

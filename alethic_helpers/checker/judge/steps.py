@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +21,8 @@ from alethic_helpers.checker.findings import (
 )
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.consequences import consequence
+from alethic_helpers.checker.judge.discharging import discharge
+from alethic_helpers.checker.judge.following import following
 from alethic_helpers.checker.judge.solutions import solution
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Unsure, reason
@@ -54,7 +56,7 @@ class Judge:
             if step.rule in ASSUMING:
                 return self.unconfirmed(key, Assumed(step.rule, step.reason))
             self.library.read(link)
-            answer = solution(key, self.asker) if step.solves else consequence(key, self.asker)
+            answer = self._rule(key)(key, self.asker)
         except Unsure as error:
             return self.unconfirmed(key, Unchecked(error.reason))
         if (
@@ -69,6 +71,26 @@ class Judge:
         if unbalanced:
             return self.unconfirmed(key, Unchecked(unbalanced, True), answer)
         return self._confirmed(key, answer) if answer.holds else self.unconfirmed(key, answer.verdict, answer)
+
+    def _rule(self, key: str) -> Callable[[str, Asker], Answer]:
+        step, scopes = self.library.claims.steps[key], self.asker.scopes
+        if step.method or not all(scopes.is_known(other, key) for other in step.premises):
+            return discharge
+        return solution if step.solves else following if step.is_open else consequence
+
+    def _supposed(self, key: str, keys: Iterable[str], is_confirmed: bool) -> tuple[str, ...]:
+        """What is not confirmed may need any supposition in force."""
+        scopes, step = self.asker.scopes, self.library.claims.steps[key]
+        own = (
+            {key}
+            if step.until
+            else set()
+            if is_confirmed or step.rule in ASSUMING
+            else set(scopes.active(key))
+        )
+        named = scopes.stands_under(keys)
+        is_discharged = step.method or (is_confirmed and self._rule(key) is discharge)
+        return tuple(sorted(own | (named & set(scopes.active(key)) if is_discharged else named), key=int))
 
     @cached_property
     def _smaller(self) -> Asker:
@@ -112,7 +134,7 @@ class Judge:
         places = self.library.read(self.library.links[key]).notes.general
         return Finding(
             answer.verdict,
-            keys,
+            tuple(dict.fromkeys((*keys, *answer.discharged))),
             tuple(
                 one
                 for one in question.carried
@@ -123,6 +145,7 @@ class Judge:
             answer.verdict.statement if isinstance(answer.verdict, Proved) else question.statement,
             request.approach if not find("lim", question.statement.goal) else None,
             bool(step.solves) or any(self.found[other].solves for other in keys if other in self.found),
+            self._supposed(key, (*keys, *answer.discharged), True),
         )
 
     def _is_peer(self, other: str, key: str) -> bool:
@@ -143,8 +166,15 @@ class Judge:
         question, regime = answer.question if answer else None, self._regime(key, answer)
         if not answer and step.rule != "skip" and library.readable(link):
             with suppress(Unsure, Rejected):
-                question = asker.builder.build(Request(link, asker.usable(named, link)[0], own))
-        inherited = [one for other in named if other in self.found for one in self.found[other].conditions]
+                question = asker.builder.build(
+                    Request(
+                        link,
+                        asker.usable((one for one in named if asker.scopes.is_known(one, key)), link)[0],
+                        own,
+                    )
+                )
+        known = [other for other in named if other in self.found and asker.scopes.is_known(other, key)]
+        inherited = [one for other in known for one in self.found[other].conditions]
         return Finding(
             verdict,
             named,
@@ -157,6 +187,7 @@ class Judge:
             and (
                 bool(step.solves) or any(self.found[other].solves for other in named if other in self.found)
             ),
+            self._supposed(key, named, False),
         )
 
     def _regime(self, key: str, answer: Answer | None) -> Approach | None:

@@ -148,9 +148,9 @@ class Context:
             return True
         if relation.op in ("and", "or"):
             return (all if relation.op == "and" else any)(self.holds(part) for part in relation.args)
-        if relation.op == "defined":
+        if relation.op in ("defined", "integer"):
             self.normal(relation.args[0])
-            return True
+            return relation.op == "defined" or self.is_integer(relation.args[0])
         if relation.op not in sg.OF_RELATION:
             return False
         term, wanted = gap(relation), sg.OF_RELATION[relation.op]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from .terms import HALF, ONE, PI, TRUE, ZERO, Rejected, Term, number, opened
+from .terms import FALSE, HALF, ONE, PI, TRUE, ZERO, Rejected, Term, number, opened
 
 
 def _less(a: Term, b: Term) -> Term:
@@ -45,6 +45,31 @@ def _inverse(op: str, u: Term, low: Term, high: Term) -> tuple[Term, Term]:
     return _both(_at_most(low, u), _at_most(u, high)), Term("eq", Term(f"a{op}", Term(op, u)), u)
 
 
+def _division(congruence: Term, quotient: Term, rest: Term = ZERO) -> Term:
+    """a - b = m * quotient + rest."""
+    if congruence.op not in ("mod", "nmod"):
+        raise Rejected("it is not a congruence")
+    return Term("eq", congruence.args[0] - congruence.args[1], congruence.args[2] * quotient + rest)
+
+
+def _cofactor(congruence: Term, quotient: Term, rest: Term) -> tuple[Term, Term]:
+    division, modulus = _division(congruence, quotient, rest), congruence.args[2]
+    sizes = (
+        (_less(ZERO, rest), _less(rest, modulus)) if congruence.op == "nmod" else (Term("eq", rest, ZERO),)
+    )
+    return _both(Term("integer", quotient), division, Term("ne", ZERO, modulus), *sizes), congruence
+
+
+def _quotient(a: Term, b: Term, m: Term) -> tuple[Term, Term]:
+    return Term("mod", a, b, m), _division(Term("mod", a, b, m), Term("floor", (a - b) / m))
+
+
+def _residues(u: Term, m: Term) -> tuple[Term, Term]:
+    if m.op != "num" or not 0 < int(m.name) <= 200:
+        raise Rejected("the modulus is not a small whole number")
+    return Term("integer", u), Term("or", *(Term("mod", u, number(at), m) for at in range(int(m.name))))
+
+
 _QUARTER_TURN = HALF * PI
 
 LAWS: dict[str, Callable[..., tuple[Term, Term]]] = {
@@ -67,4 +92,8 @@ LAWS: dict[str, Callable[..., tuple[Term, Term]]] = {
     "atan of tan": lambda u: _inverse("tan", u, -_QUARTER_TURN, _QUARTER_TURN),
     "pi": lambda: (TRUE, _both(_less(number(Fraction(333, 106)), PI), _less(PI, number(Fraction(355, 113))))),
     "last term": _last_term,
+    "cofactor": _cofactor,
+    "quotient": _quotient,
+    "residues": _residues,
+    "not both": lambda a, b, m: (_both(Term("mod", a, b, m), Term("nmod", a, b, m)), FALSE),
 }

@@ -66,7 +66,7 @@ def advance(context: Context, step: Step) -> Context:
     condition, fact = LAWS[step.rule](*step.terms)
     context.require(condition)
     for relation in fact.args if fact.op in ("and", "or") else (fact,):
-        context.scalar(gap(relation))
+        context.scalar(Term("add", *relation.args))
     return context.knowing(fact)
 
 

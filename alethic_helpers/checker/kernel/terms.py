@@ -12,6 +12,8 @@ Numbers are complex, and roots, powers and logarithms take their principal value
     diff, int, sum, prod, lim, fun   binders: the body, then the point or the two ends; `lim` has its side last
 
     eq, ne, lt, le  `a < b` says that b - a is a positive real. A relation holds only where it is defined
+    mod, nmod       a, b, m: m is not zero, and (a - b)/m is an integer; or is none
+    integer         its argument is plainly an integer
     and, or         `or` of nothing is false
     defined         its argument has a value
     all             list of variables, `and` of guards, relation: it holds wherever the guards do. It binds by
@@ -31,11 +33,11 @@ MAX_DEPTH = 150
 MAX_VARIABLES = 300
 BINDERS = frozenset(("diff", "int", "sum", "prod", "lim", "fun"))
 _NUMERAL = re.compile(r"[0-9]{1,3000}(\.[0-9]{0,300})?(e[-+]?[0-9]{1,3})?")
-_UNARY = "neg group sqrt exp ln abs conj re im sign fact defined fun sin cos tan cot sec csc"
+_UNARY = "neg group sqrt exp ln abs conj re im sign fact defined integer fun sin cos tan cot sec csc"
 _UNARY += " sinh cosh tanh coth sech csch asin acos atan asinh acosh atanh acoth"
 _ARITY = dict.fromkeys(("num", "var", "bound", "pi", "e", "i", "inf"), 0) | dict.fromkeys(_UNARY.split(), 1)
 _ARITY |= dict.fromkeys(("div", "pow", "root", "max", "min", "provided", "diff", "eq", "ne", "lt", "le"), 2)
-_ARITY |= dict.fromkeys(("int", "sum", "prod", "lim", "all"), 3)
+_ARITY |= dict.fromkeys(("int", "sum", "prod", "lim", "all", "mod", "nmod"), 3)
 
 
 class Rejected(Exception):

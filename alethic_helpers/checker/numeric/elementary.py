@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import gcd, lcm
+
 from flint import acb, arb, fmpq, fmpz
 
 from alethic_helpers.checker.numeric.values import (
@@ -122,6 +124,8 @@ def _stepped(op: str, value: Value, analytic: bool, is_range: bool) -> Value:
 def apply(op: str, values: list[Value], analytic: bool, is_range: bool) -> Value:
     """`is_range` says that the argument stands for a whole range, so that a jump inside it is no fault."""
     value = values[0]
+    if op in ("gcd", "lcm"):
+        return fmpq((gcd if op == "gcd" else lcm)(*map(whole, values)))
     if op in _ENTIRE:
         if op in ("cot", "csc", "coth", "csch") and is_zero(value):
             raise Undefined

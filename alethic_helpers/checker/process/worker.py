@@ -14,15 +14,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from alethic_helpers.checker.claims.lines import parse_claims
 from alethic_helpers.checker.claims.order import blocked
+from alethic_helpers.checker.claims.sentences import read_claims
 from alethic_helpers.checker.clock import within
 from alethic_helpers.checker.findings import Finding, Unchecked
 from alethic_helpers.checker.kernel.terms import Term
 from alethic_helpers.checker.libraries import LibraryError, load
 from alethic_helpers.checker.reasons import reason
 from alethic_helpers.checker.report import ANNOUNCED, Problem
-from alethic_helpers.notation.links import read_displays
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,7 @@ def run(job: Job) -> Iterator[Message]:
     from alethic_helpers.checker.statements.library import Library
     from alethic_helpers.checker.theories.registry import GRAMMAR
 
-    displays = read_displays(job.document)
-    library = Library(displays, parse_claims(job.claims, displays), GRAMMAR)
+    library = Library(*read_claims(job.document, job.claims), GRAMMAR)
     apply_layout(library)
     for key in (*library.claims.lets, *library.links):
         yield key

@@ -41,6 +41,8 @@ class Request:
     aliases: tuple[tuple[str, str], ...] = ()  # in the goal, each first label stands for the second
     chosen: tuple[str, ...] = ()
     small: tuple[str, ...] = ()
+    instead: tuple[tuple[str, Term], ...] = ()
+    may_be_empty: bool = False
     # These are only for asking whether a refutation could be a misreading. Nothing is proved under them.
     is_hurried: bool = False
     turned: Turned = frozenset()
@@ -137,6 +139,9 @@ class Builder:
             else frozenset(),
             chosen=request.chosen,
             small=request.small,
+            instead=request.instead,
+            may_be_empty=request.may_be_empty,
+            display=request.goal.display,
         )
 
     def _varying(self, request: Request, links: list[RawLink]) -> tuple[Varying, set[str]]:

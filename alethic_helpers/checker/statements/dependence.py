@@ -162,6 +162,14 @@ class Dependence:
             or (step.approach and variable in self.labels([step.approach[1]], link.display))
         ):
             return False
+        if (
+            step
+            and step.chosen
+            and finding
+            and finding.holds
+            and "constant_of_integration" not in getattr(finding.verdict, "theorems", ())
+        ):
+            return False  # another value of the variable may need another choice
         if finding and step and step.rule in ("from", "identity"):
             if not all(
                 self._passes_on(other, variable) for other in finding.premises if other not in step.solves

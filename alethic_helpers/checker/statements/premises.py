@@ -140,7 +140,13 @@ class Premises:
         found = list(keys)
         for key in found:
             if key in self.found and self.found[key].holds and len(found) < limit:
-                found += [parent for parent in self.found[key].premises if parent not in found]
+                under = set(self.found[key].supposed)  # what it has discharged is no premise of later steps
+                found += [
+                    parent
+                    for parent in self.found[key].premises
+                    if parent not in found
+                    and (parent not in self.found or under.issuperset(self.found[parent].supposed))
+                ]
         return found
 
     def is_usable(self, key: str) -> bool:

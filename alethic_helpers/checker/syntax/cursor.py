@@ -12,6 +12,7 @@ from alethic_helpers.checker.kernel.terms import Term, variable
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.syntax.scope import Scope
 from alethic_helpers.checker.syntax.shapes import scalar
+from alethic_helpers.notation.links import RawLink
 from alethic_helpers.notation.spellings import LETTERS
 from alethic_helpers.notation.tokens import Token, depth_change, to_latex
 
@@ -27,6 +28,7 @@ Suffix = Callable[["Cursor", Term], Term | None]  # likewise, for what follows a
 Sides = tuple[list[Token], list[Token]]
 Declarer = Callable[[Scope], None]  # reads its own lines of the claims
 Expander = Callable[[Sides, str, "Setting"], list[Sides]]  # rewrites a link's sides, perhaps as several
+Fact = Callable[[RawLink, "Cursor"], Term | None]  # reads a link whose sign is no equation or inequality
 Absorber = Callable[[str, Scope, int], bool]  # whether a condition has been dealt with by the expander
 
 
@@ -39,6 +41,7 @@ class Grammar:
     declarers: tuple[Declarer, ...] = ()
     expanders: tuple[Expander, ...] = ()
     absorbers: tuple[Absorber, ...] = ()
+    facts: tuple[Fact, ...] = ()
 
 
 @dataclass

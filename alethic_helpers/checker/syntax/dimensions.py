@@ -118,7 +118,7 @@ class _Analysis:
             label, is_dummy, _ = term.name.partition("#")
             declared = self.named(label) if self.trusts_dummies or not is_dummy else None
             return self.dummies.get(term.name, declared)
-        if op in _UNKNOWN:
+        if op in _UNKNOWN or op == "said":
             return None
         if op in ("add", "max", "min"):
             return self.same([self.of(arg) for arg in args])

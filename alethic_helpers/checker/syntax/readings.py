@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from alethic_helpers.checker.claims.declarations import COMMA
 from alethic_helpers.checker.kernel.terms import ZERO, Rejected, Term, variable
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.syntax.cursor import Notes, Setting, Sides
 from alethic_helpers.checker.syntax.reader import Reader
 from alethic_helpers.checker.syntax.shapes import is_matrix, shaped_like
 from alethic_helpers.checker.syntax.slopes import slope
-from alethic_helpers.checker.trees import conjuncts, find, joined, names, relations, replaced
+from alethic_helpers.checker.trees import conjuncts, find, joined, names, negated, relations, replaced
+from alethic_helpers.notation.inline import AND, OR
 from alethic_helpers.notation.links import RawLink
+from alethic_helpers.notation.phrases import KINDS
+from alethic_helpers.notation.segments import ORDERS, RELATIONS, split_at
 from alethic_helpers.notation.tokens import Token
 
 _SIGNS = {
@@ -27,6 +31,7 @@ _SIGNS = {
     "\\ll": "ll",
 }
 _TURNED = {">": "lt", "\\ge": "le", "\\gg": "ll"}
+_DENIALS = {"\\notin": "\\in", "\\nmid": "\\mid", "\\nparallel": "\\parallel"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Reading:
 def read_link(link: RawLink, setting: Setting) -> Reading:
     if link.unreadable:
         raise Unsure("unclear_extent", why=link.unreadable)
-    if not link.left or not link.right:
+    if not link.left or not (link.right or link.relation in KINDS):
         raise Unsure("empty_side")
     if link.is_after_inline:
         setting.notes.doubt = reason("left_side_unclear")
@@ -56,6 +61,13 @@ def read_link(link: RawLink, setting: Setting) -> Reading:
 
 
 def _claim(link: RawLink, setting: Setting) -> Term:
+    if link.operands:
+        return _connected(link.relation, *(_claim(one, setting) for one in link.operands))
+    if link.relation not in RELATIONS:
+        return _fact(link, setting)
+    listed = split_at(link.left, COMMA)[0]
+    if link.is_inline and listed[1:] and link.relation in ORDERS:  # a, b > 0
+        return Term("and", *(_claim(replace(link, left=one), setting) for one in listed))
     upper, lower = (
         [_with_sign(side, setting, sign) for side in (link.left, link.right)] for sign in (True, False)
     )
@@ -82,6 +94,25 @@ def _claim(link: RawLink, setting: Setting) -> Term:
     if not is_both and first.op in ("lt", "le"):
         raise Unsure("independent_signs")
     return Term("and" if is_both else "or", first, second)
+
+
+def _connected(sign: str, first: Term, second: Term) -> Term:
+    if sign in (AND, OR):
+        return Term("and" if sign == AND else "or", first, second)
+    return Term("iff" if sign == "\\iff" else "implies", first, second)
+
+
+def _fact(link: RawLink, setting: Setting) -> Term:
+    is_denied = link.left[-1] == "\\not" or link.relation in _DENIALS
+    plain = replace(
+        link,
+        left=link.left[:-1] if link.left[-1] == "\\not" else link.left,
+        relation=Token(_DENIALS.get(link.relation, link.relation)),
+    )
+    for read in setting.grammar.facts:
+        if found := read(plain, Reader([], setting)):
+            return negated(found) if is_denied else found
+    raise Unsure("unreadable_fact", sign=link.relation)
 
 
 def _with_sign(tokens: Sequence[Token], setting: Setting, is_upper: bool) -> list[Token]:
@@ -117,6 +148,8 @@ def _relation(link: RawLink, sides: list[list[Token]], setting: Setting) -> Term
 def _one_relation(link: RawLink, sides: Sides, setting: Setting) -> Term:
     reader = Reader([], setting)
     is_negated = bool(link.modulus) and link.relation == "\\equiv" and sides[0][-1:] == ["\\not"]
+    if link.relation == "\\equiv" and sides[0][-1:] == ["\\not"] and not link.modulus:
+        raise Unsure("unreadable_token", token="\\not")
     left, right = reader.read(sides[0][:-1] if is_negated else sides[0]), reader.read(sides[1])
     op = "ne" if is_negated else _SIGNS.get(link.relation) or _TURNED.get(link.relation, "eq")
     if link.modulus and (not link.beside_congruence or reader.is_second_reading(reason("congruence_sign"))):

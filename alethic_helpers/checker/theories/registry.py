@@ -10,9 +10,12 @@ from alethic_helpers.checker.theories import (
     curvilinear,
     definitions,
     functions,
+    geometry,
     indices,
     inequalities,
+    integers,
     linear,
+    logic,
     matching,
     operators,
     quantities,
@@ -23,6 +26,9 @@ from alethic_helpers.checker.theories import (
 )
 
 THEORIES = (
+    logic.THEORY,
+    geometry.THEORY,
+    integers.THEORY,
     thermodynamics.THEORY,
     matching.THEORY,
     states.THEORY,
@@ -50,4 +56,5 @@ GRAMMAR = Grammar(
     tuple(theory.declare for theory in THEORIES if theory.declare),
     tuple(theory.expand for theory in THEORIES if theory.expand),
     tuple(theory.absorbs for theory in THEORIES if theory.absorbs),
+    tuple(theory.fact for theory in THEORIES if theory.fact),
 )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from alethic_helpers.checker.findings import Verdict
 from alethic_helpers.checker.search.prover import Tactic
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.syntax.cursor import Absorber, Declarer, Expander, Notation, Suffix
+from alethic_helpers.checker.syntax.cursor import Absorber, Declarer, Expander, Fact, Notation, Suffix
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Theory:
     declare: Declarer | None = None
     expand: Expander | None = None
     absorbs: Absorber | None = None
+    fact: Fact | None = None
     notation: Sequence[tuple[str, Notation]] = ()  # by its first token, or by "" for any
     suffixes: Sequence[Suffix] = ()
     tactics: Sequence[Tactic] = ()  # each proposes steps to the kernel for one relation

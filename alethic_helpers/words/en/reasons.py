@@ -4,7 +4,7 @@ _CLAIMS = {
     "uncovered": "no line of the claims covers it; add one, such as `{label} : from ...`",
     "broken_line": "its line of the claims, line {line}, cannot be used",
     "skip": "skip {words}",
-    "circular": "it rests on itself; take one reference out of the circle",
+    "circular": "it rests on itself ({circle}); take one reference out of the circle",
     "a_circle": "a circular step",
     "a_refuted_link": "{label}, which is refuted",
     "rests_on": "it rests on {fault}",
@@ -208,7 +208,53 @@ _UNDECIDED = {
     "checker_failed": "the checker failed on it ({error})",
 }
 
+_PROOFS = {
+    "unreadable_fact": "it cannot read what `{sign}` says here; points need a construction, and divisors must be integers",
+    "unreadable_with": "write `with n = p`, with a value of the same kind as the name",
+    "needs_with": "it cannot find a value for {name}; offer one, as in `; with {name} = 2m`",
+    "chosen_inside": "{name} was chosen under a supposition, and means nothing outside it",
+    "no_supposition": "it names no step of a supposition that has ended; open one with `suppose until L12`",
+    "not_symmetric": "the hypotheses are not shown to stay the same when {names} are swapped",
+    "missing_case": "a case is missing: none covers {point}",
+    "cases_unclear": "the cases are not shown to be complete",
+    "case_falls_short": "the case {label} does not reach {goal}; name its last step",
+    "missing_direction": "one direction is missing: nothing leads from {given} to {wanted}",
+    "no_contradiction": "the steps that it names under {label} do not contradict each other; name the two that clash",
+    "not_the_denial": "the supposition {label} says more than that the claim is false",
+    "out_of_scope": "{label} holds only under the supposition {supposed}, which ended at line {line}",
+    "no_start": "the induction has no first value; declare one, as in `symbol {name} : integer, {name} >= 1`",
+    "no_step": "the inductive step does not carry the claim from each {name} to the next, from {first} on",
+    "no_base": "the induction lacks its base, {name} = {first}",
+    "not_epsilon": "`epsilon` needs a finite limit, and the estimate that was shown near its point",
+    "no_delta": "no positive bound on {name}, chosen from epsilon alone, is shown to give the estimate",
+    "not_monotone": "`monotone` compares two values of one declared function, as in f(x) > f(0)",
+    "sign_of_slope": "the sign of the derivative of {name} is not shown all the way between the two points",
+    "not_by_trials": "no small numbers break it, but trials say too little of primes and divisors; split it into smaller steps",
+    "which_angle": "the angle at {name} could be several; write it with three letters",
+    "needs_axes": "components need axes; build the points with `at (x, y, z)`",
+    "points_coincide": "it fails in a figure in which two points coincide",
+    "figure_incomplete": "it fails in the figure, but a line of the construction was left out; mend that first",
+    "degenerate_figure": "it means nothing in this figure: two of its points or lines coincide, or it divides by zero",
+    "few_figures": "too few figures were found that meet its hypotheses",
+    "cases": "proof by cases",
+    "contradiction": "proof by contradiction",
+    "lowest_terms": "that a fraction has lowest terms",
+    "lemma": "a lemma, taken at other values",
+    "induction": "the principle of induction",
+    "limit_definition": "the definition of a limit",
+    "mean_value": "the mean value theorem",
+    "existence": "a value that is shown to exist",
+    "bezout": "Bézout's identity and Euclid's lemma",
+    "whole_numbers": "the basic properties of whole numbers",
+}
+
 _CONFIRMED = {
+    "as_supposed": "it is among its premises",
+    "by_argument": "each part of the argument holds",
+    "by_residues": "holds for all remainders modulo {modulus}",
+    "by_cofactors": "follows from the cofactors of its premises",
+    "by_listing": "holds for each of its finitely many values",
+    "in_figures": "holds in {count} positions of the figure",
     "at_points": "holds at {count} points, the ends of its ranges and other special ones among them",
     "by_computing": "holds at high precision",
     "by_solver": "a solver (Z3) finds that it has no counterexample",
@@ -227,4 +273,6 @@ _CONFIRMED = {
     "sample": "the sample function with the weights {weights}",
 }
 
-WORDS = {f"reason.{code}": text for code, text in (_CLAIMS | _NOTATION | _UNDECIDED | _CONFIRMED).items()}
+WORDS = {
+    f"reason.{code}": text for code, text in (_CLAIMS | _NOTATION | _UNDECIDED | _PROOFS | _CONFIRMED).items()
+}

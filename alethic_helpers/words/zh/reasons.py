@@ -4,7 +4,7 @@ _CLAIMS = {
     "uncovered": "claims 文件中没有对应的行；请补上，如 `{label} : from ...`",
     "broken_line": "claims 文件第 {line} 行无法使用",
     "skip": "跳过：{words}",
-    "circular": "它以自身为依据；请从循环引用中去掉一环",
+    "circular": "它以自身为依据（{circle}）；请从循环引用中去掉一环",
     "a_circle": "循环论证的步骤",
     "a_refuted_link": "已被否定的 {label}",
     "rests_on": "它依赖于{fault}",
@@ -207,7 +207,53 @@ _UNDECIDED = {
     "checker_failed": "核验程序在此出错（{error}）",
 }
 
+_PROOFS = {
+    "unreadable_fact": "读不懂这里的 `{sign}`；点需要先作图声明，整除的两边须是整数",
+    "unreadable_with": "请写成 `with n = p`，所给的值须与该符号同类",
+    "needs_with": "找不到 {name} 的取值；请给出一个，如 `; with {name} = 2m`",
+    "chosen_inside": "{name} 是在某个假设之下选取的，出了该假设就没有意义",
+    "no_supposition": "它引用的步骤都不属于已结束的假设；请用 `suppose until L12` 引入假设",
+    "not_symmetric": "未能证实交换 {names} 后条件不变",
+    "missing_case": "分类不全：没有一种情形包含 {point}",
+    "cases_unclear": "未能证实分类完整",
+    "case_falls_short": "情形 {label} 没有推到 {goal}；请引用它的最后一步",
+    "missing_direction": "缺少一个方向：没有从 {given} 推到 {wanted}",
+    "no_contradiction": "在假设 {label} 之下所引的步骤并不矛盾；请引用相互冲突的两步",
+    "not_the_denial": "假设 {label} 比“结论不成立”更强",
+    "out_of_scope": "{label} 只在假设 {supposed} 之下成立，而该假设到第 {line} 行已结束",
+    "no_start": "归纳没有起点；请声明，如 `symbol {name} : integer, {name} >= 1`",
+    "no_step": "归纳步骤未能从 {first} 起把结论由每个 {name} 推到下一个",
+    "no_base": "归纳缺少奠基：{name} = {first}",
+    "not_epsilon": "`epsilon` 需要一个有限的极限，以及在该点附近证得的估计",
+    "no_delta": "未能证实存在只由 ε 决定的正数界，使 {name} 在其内时估计成立",
+    "not_monotone": "`monotone` 比较同一个已声明函数的两个值，如 f(x) > f(0)",
+    "sign_of_slope": "未能证实 {name} 的导数在两点之间处处同号",
+    "not_by_trials": "小的整数都不是反例，但对素数和公因数而言，试算不足为凭；请拆成更小的步骤",
+    "which_angle": "{name} 处的角不止一个；请用三个字母表示",
+    "needs_axes": "分量需要坐标系；请用 `at (x, y, z)` 给出各点",
+    "points_coincide": "在两点重合的图形中它不成立",
+    "figure_incomplete": "它在图形中不成立，但作图中有一行未被采用；请先改正那一行",
+    "degenerate_figure": "它在该图形中没有意义：其中两点或两线重合，或除数为零",
+    "few_figures": "满足条件的图形找到得太少",
+    "cases": "分类讨论",
+    "contradiction": "反证法",
+    "lowest_terms": "分数可化为最简形式",
+    "lemma": "引理（代入其他值）",
+    "induction": "数学归纳法",
+    "limit_definition": "极限的定义",
+    "mean_value": "中值定理",
+    "existence": "已证存在的取值",
+    "bezout": "裴蜀定理与欧几里得引理",
+    "whole_numbers": "整数的基本性质",
+}
+
 _CONFIRMED = {
+    "as_supposed": "它就在前提之中",
+    "by_argument": "论证的各部分都成立",
+    "by_residues": "对模 {modulus} 的所有余数都成立",
+    "by_cofactors": "由各前提中的商推出",
+    "by_listing": "对有限个取值逐一成立",
+    "in_figures": "在图形的 {count} 种位置下都成立",
     "at_points": "在 {count} 个点上成立，其中包括区间端点等特殊点",
     "by_computing": "高精度计算下成立",
     "by_solver": "求解器（Z3）判定没有反例",
@@ -226,4 +272,6 @@ _CONFIRMED = {
     "sample": "权重为 {weights} 的样本函数",
 }
 
-WORDS = {f"reason.{code}": text for code, text in (_CLAIMS | _NOTATION | _UNDECIDED | _CONFIRMED).items()}
+WORDS = {
+    f"reason.{code}": text for code, text in (_CLAIMS | _NOTATION | _UNDECIDED | _PROOFS | _CONFIRMED).items()
+}

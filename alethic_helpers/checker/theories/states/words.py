@@ -43,7 +43,7 @@ from alethic_helpers.checker.theories.operators.rewriting import Rules, Word
 from alethic_helpers.checker.theories.states.matrices import examples, in_parts
 from alethic_helpers.checker.theories.states.notation import adjoint
 from alethic_helpers.checker.theories.theory import Bench
-from alethic_helpers.checker.trees import KINKS, conjuncts, find, joined, names, rational, rebuilt
+from alethic_helpers.checker.trees import KINKS, conjuncts, find, joined, names, negated, rational, rebuilt
 
 _ENDS = ("ket", "bra")
 _MAX_INSTANCES = 40
@@ -61,10 +61,6 @@ def _length(term: Term, question: Question) -> int:
     if term.op == "pow":
         return inner[0] * int(min(rational(term.args[1]) or 1, 6))
     return 1 if term.op == "var" else sum(inner) if term.op == "mul" else max(inner, default=0)
-
-
-def _opposite(guard: Term) -> Term:
-    return Term({"lt": "le", "le": "lt", "ne": "eq", "eq": "ne"}.get(guard.op, "ne"), *guard.args[1::-1])
 
 
 class _Unrecorded(Prover):
@@ -181,7 +177,7 @@ class _Reduction:
             ):
                 continue
             guards = [one for one in substitute(law.args[1], values).args if not self.shows(one)]
-            if all(one.free and not self.shows(_opposite(one)) for one in guards):
+            if all(one.free and not self.shows(negated(one)) for one in guards):
                 self.conditions += guards
                 yield _tidied(substitute(relation, values))
 
@@ -396,7 +392,7 @@ def _edges(question: Question, guards: list[Term], bench: Bench) -> list[Questio
             one if one.op == "all" and name in one.args[0].free else substitute(one, {name: value})
             for one in old.premises
         )
-        if not any(one.op in ("lt", "le", "ne") and shows(_opposite(one)) for one in conditions):
+        if not any(one.op in ("lt", "le", "ne") and shows(negated(one)) for one in conditions):
             cases.append(question.restated(goal, premises, (one for one in conditions if one.free)))
     return cases
 

@@ -1,0 +1,150 @@
+"""A limit from its definition, and an inequality from the sign of a derivative."""
+
+from __future__ import annotations
+
+from alethic_helpers.checker.judge.arguments import Argument, Case
+from alethic_helpers.checker.judge.asking import Answer
+from alethic_helpers.checker.kernel.terms import INFINITY, ONE, ZERO, Term, opened, substitute, variable
+from alethic_helpers.checker.latex import shown
+from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.trees import find, names
+
+
+def by_epsilon(argument: Argument) -> Answer:
+    goal = argument.goal
+    limit, value = goal.args if goal.op == "eq" else (goal, goal)
+    if limit.op != "lim" or find("inf", value) or len(argument.cases) != 1:
+        raise Unsure("not_epsilon")
+    case, x = argument.cases[0], variable(limit.name)
+    error = Term("abs", opened(limit, x) - value)
+    introduced = _introduced(argument, case)
+    fixed = {name for _, own in introduced for name in own} | {x.name} | goal.free
+    for name in sorted(frozenset().union(*(one.free for one in case.results)) - fixed):
+        small = variable(name)
+        context = argument.without({name, x.name} | {one for _, own in introduced for one in own})
+        needs = argument.needs(case, {name, x.name} | {one for _, own in introduced for one in own})
+        # The bound is chosen before x is, and from nothing but a positive epsilon.
+        known = [Term("lt", ZERO, small), *(term for term, _ in introduced if x.name not in term.free)]
+        early = frozenset().union(
+            *(one.free for one in known), goal.free, *(one.free for one in context.statement.premises)
+        )
+        for bound in (
+            side
+            for one in case.supposed
+            if x.name in one.free
+            for side in one.args[:2]
+            if x.name not in side.free
+        ):
+            near, is_positive = _neighbourhood(limit, x, bound)
+            if (
+                bound.free <= early
+                and argument.scope.sort(name) == "real"
+                and argument.shows(is_positive, known, context)
+                and argument.shows(Term("and", *needs), [*known, *near], context)
+                and argument.shows(Term("le", error, small), [*known, *needs, *case.results], context)
+            ):
+                return argument.concluded("limit_definition")
+    raise Unsure("no_delta", name=shown(x.name))
+
+
+def _introduced(argument: Argument, case: Case) -> list[tuple[Term, set[str]]]:
+    """Each definition and each confirmed choice that the case goes back to, with the names that it gives a value."""
+    library, scopes, found = argument.library, argument.asker.scopes, []
+    for key in dict.fromkeys(
+        [*scopes.sources(case.keys), *(key for one in argument.request.cited for key in one.keys)]
+    ):
+        step = library.claims.steps.get(key)
+        own = set(library.definitions.get(key, ())) | argument.asker.dependence.labels(
+            step.chosen if step else (), argument.link.display
+        )
+        is_free = not any(
+            argument.goal.args[0].name in one.free for one in argument.terms(scopes.stands_under([key]))
+        )
+        if (
+            own
+            and is_free
+            and own.isdisjoint(names(argument.goal))
+            and argument.asker.premises.is_usable(key)
+        ):
+            found += [(term, own) for term in argument.terms([key])]
+    return found
+
+
+def _neighbourhood(limit: Term, x: Term, bound: Term) -> tuple[list[Term], Term]:
+    """What says that x is close to the point, and what the bound must be for that to mean something."""
+    _, point, side = limit.args
+    if point in (INFINITY, -INFINITY):
+        return [
+            Term("lt", *((bound, x) if point is INFINITY else (x, bound))),
+            Term("lt", ONE, x if point is INFINITY else -x),
+        ], Term("and")
+    distance = Term("abs", x - point) if side is ZERO else x - point if side is ONE else point - x
+    return [Term("lt", ZERO, distance), Term("lt", distance, bound)], Term("lt", ZERO, bound)
+
+
+def by_monotony(argument: Argument) -> Answer:
+    goal = argument.goal
+    calls = list(goal.args) if goal.op in ("lt", "le") else []
+    if (
+        len({(one.op, one.name, one.orders) for one in calls}) != 1
+        or calls[0].op != "call"
+        or len(calls[0].args) != 1
+    ):
+        raise Unsure("not_monotone")
+    cases = [
+        *argument.cases,
+        *(argument.case(frozenset(), [key]) for key in argument.named if key in argument.library.links),
+    ]
+    place = variable(argument.scope.adopt("\\xi    "))
+    slope = Term("call", place, name=calls[0].name, orders=(calls[0].orders[0] + 1,))
+    lower, higher = (one.args[0] for one in calls)
+    for start, end, sign in ((lower, higher, (ZERO, slope)), (higher, lower, (slope, ZERO))):
+        if not argument.shows(Term(goal.op, start, end), ()):
+            continue
+        inside = [Term("lt", start, place), Term("lt", place, end)]
+        facts = [one for case in cases for one in _at(argument, case, place, slope.name, inside)]
+        closed = [Term("le", *one.args) for one in inside]
+        if (
+            facts
+            and argument.shows(Term(goal.op, *sign), [*inside, *facts])
+            and _is_continuous(argument, slope.name, place, closed)
+        ):
+            return argument.concluded("mean_value")
+    raise Unsure("sign_of_slope", name=shown(slope.name))
+
+
+def _at(argument: Argument, case: Case, place: Term, name: str, inside: list[Term]) -> list[Term]:
+    """What the case says of the function's derivative, at a place between the two."""
+    own = {
+        call.args[0].name
+        for call in find("call", *case.results)
+        if call.name == name and call.args[0].op == "var"
+    }
+    values = dict.fromkeys(own, place)
+    results = [one for one in case.results if one.free <= own | argument.goal.free or one.free & own]
+    is_met = (
+        len(own) == 1
+        and argument.scope.sort(min(own)) == "real"
+        and argument.shows(substitute(Term("and", *argument.needs(case, own)), values), inside)
+    )
+    tied = (
+        one
+        for one in argument.question.statement.premises
+        if one.op == "eq" and one.args[0].op == "var" and one.args[1].free & own
+    )
+    return (
+        [substitute(one, values) for one in results]
+        if is_met and names(*(one.args[0] for one in tied)).isdisjoint(names(*results))
+        else []
+    )
+
+
+def _is_continuous(argument: Argument, name: str, place: Term, closed: list[Term]) -> bool:
+    """Its formula must hold all the way, and have no jump."""
+    for law in (one for one in argument.question.statement.premises if one.op == "all"):
+        head = law.args[2].args[0]
+        if law.args[2].op == "eq" and head.op == "call" and head.name == name and not any(head.orders):
+            guards = substitute(law.args[1], dict.fromkeys(law.args[0].free, place))
+            if find(("cases", "floor", "ceil", "sign"), law) or not argument.shows(guards, closed):
+                return False
+    return True

@@ -1,0 +1,200 @@
+"""Steps that use what was shown under a supposition after that has ended: cases, contradiction and lemmas."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from alethic_helpers.checker.findings import Refuted, Unchecked, holds
+from alethic_helpers.checker.judge.analysis import by_epsilon, by_monotony
+from alethic_helpers.checker.judge.arguments import Argument, Case
+from alethic_helpers.checker.judge.asking import Answer, Asker
+from alethic_helpers.checker.judge.following import from_basis
+from alethic_helpers.checker.judge.induction import by_induction
+from alethic_helpers.checker.kernel.terms import Term, substitute, variable
+from alethic_helpers.checker.latex import latex, shown
+from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.theories.logic.existence import for_some
+from alethic_helpers.checker.theories.lowering import formal
+from alethic_helpers.checker.trees import conjuncts, joined, names, negated
+
+
+def discharge(key: str, asker: Asker) -> Answer:
+    step = asker.library.claims.steps[key]
+    try:
+        argument = Argument(key, asker)
+        is_conditional = argument.goal.op in ("implies", "iff")
+        return _RULES[step.method or ("cases" if is_conditional else "lemma")](argument)
+    except Unsure as error:
+        # A gap in the argument says nothing of the claim, which may be false as well.
+        named = [one for one in step.premises if not asker.scopes.closed(one, key)]
+        plain = from_basis(key, asker, named)
+        is_settled = isinstance(plain.verdict, Refuted) or (
+            plain.holds and error.reason.code == "out_of_scope"
+        )
+        return plain if is_settled else replace(plain, verdict=Unchecked(error.reason))
+
+
+def _label(case: Case, argument: Argument) -> str:
+    return argument.library.label(min(case.suppositions, key=int))
+
+
+def _covered(case: Case, argument: Argument, *others: Term) -> Term:
+    """Where the case applies, for some values of the names that it brings in."""
+    new = argument.new_names(case, *others)
+    limits = [one for one in argument.declared(*case.supposed) if one.free & set(new)]
+    whole = joined("and", dict.fromkeys([*case.supposed, *limits]))
+    return (for_some(whole, new, argument.scope) if new else None) or whole
+
+
+def _require_own_names(argument: Argument) -> None:
+    for case in argument.cases:
+        if escaped := argument.chosen_in(case) & names(argument.goal, *argument.question.statement.premises):
+            raise Unsure("chosen_inside", name=shown(min(escaped)))
+    if not argument.cases:
+        raise Unsure("no_supposition")
+
+
+def _mirrored(argument: Argument) -> list[Case]:
+    """Without loss of generality: each case holds with two names swapped, if the hypotheses do."""
+    if not argument.step.swapped:
+        return []
+    labels, old = (
+        sorted(argument.asker.dependence.labels(argument.step.swapped, argument.link.display)),
+        argument.question.statement,
+    )
+    swap = dict(zip(labels, map(variable, labels[::-1]), strict=True))
+    known = [
+        one
+        for one in (*old.premises, *old.conditions, *argument.declared(*swap.values()))
+        if one.free & swap.keys()
+    ]
+    if len({argument.scope.sort(one) for one in labels}) != 1 or not argument.shows(
+        Term("and", *(substitute(one, swap) for one in known)), ()
+    ):
+        raise Unsure("not_symmetric", names=", ".join(map(shown, labels)))
+    return [
+        replace(
+            one,
+            supposed=tuple(substitute(term, swap) for term in one.supposed),
+            results=tuple(substitute(term, swap) for term in one.results),
+        )
+        for one in argument.cases
+    ]
+
+
+def _by_cases(argument: Argument) -> Answer:
+    _require_own_names(argument)
+    goal, cases = argument.goal, [*argument.cases, *_mirrored(argument)]
+    if goal.op not in ("implies", "iff"):
+        _cover(argument, cases, [], goal)
+    else:
+        first, second = goal.args
+        used = _imply(argument, cases, first, second)
+        if goal.op == "iff":
+            _imply(argument, [one for one in cases if one not in used], second, first)
+    return argument.certified(argument.concluded("cases"), cases)
+
+
+def _settles(argument: Argument, case: Case, known: list[Term], goal: Term) -> bool:
+    facts = [*known, *case.supposed, *case.results]
+    return argument.shows(goal, facts) or argument.is_absurd(facts)
+
+
+def _cover(argument: Argument, cases: list[Case], known: list[Term], goal: Term) -> None:
+    verdict = argument.asked(joined("or", (_covered(one, argument) for one in cases)), known)
+    if isinstance(verdict, Refuted):
+        point = ", ".join(f"{name} = {value}" for name, value in verdict.witness.point)
+        raise Unsure("missing_case", point=point)
+    if not holds(verdict):
+        raise Unsure("cases_unclear")
+    for case in cases:
+        if not _settles(argument, case, known, goal):
+            raise Unsure("case_falls_short", label=_label(case, argument), goal=latex(goal))
+
+
+def _imply(argument: Argument, cases: list[Case], given: Term, wanted: Term) -> list[Case]:
+    """Returns the cases that it took. One that supposes just what is given, or just the opposite of what is wanted, comes first."""
+    known, denial = conjuncts(given), conjuncts(negated(wanted))
+    for case in sorted(cases, key=lambda one: not {*known, *denial} & set(one.supposed)):
+        covered = _covered(case, argument)
+        if argument.shows(covered, known) and _settles(argument, case, known, wanted):
+            return [case]
+        if argument.shows(covered, denial) and argument.is_absurd([*known, *case.supposed, *case.results]):
+            return [case]
+    fitting = [
+        one
+        for one in cases
+        if not argument.is_absurd([*known, *one.supposed]) and _settles(argument, one, known, wanted)
+    ]
+    if not fitting:
+        raise Unsure("missing_direction", given=latex(given), wanted=latex(wanted))
+    _cover(argument, fitting, known, wanted)
+    return fitting
+
+
+def _by_contradiction(argument: Argument) -> Answer:
+    _require_own_names(argument)
+    goal = argument.goal
+    denial = (
+        [*conjuncts(goal.args[0]), *conjuncts(negated(goal.args[1]))]
+        if goal.op == "implies"
+        else conjuncts(negated(goal))
+    )
+    # The two facts that clash may stand at different depths of one supposition.
+    cases = argument.cases
+    if all(one.suppositions <= max((one.suppositions for one in cases), key=len) for one in cases):
+        cases = [
+            argument.case(
+                frozenset().union(*(one.suppositions for one in cases)),
+                [key for one in cases for key in one.keys],
+            )
+        ]
+    for case in cases:
+        if not argument.is_absurd([*case.supposed, *argument.terms(argument.named), *case.results]):
+            raise Unsure("no_contradiction", label=_label(case, argument))
+    covered = joined("or", (_covered(one, argument) for one in cases))
+    if not argument.shows(covered, denial):
+        raise Unsure("not_the_denial", label=_label(cases[0], argument))
+    lowest_terms = ["lowest_terms"] * any(one.name == "rational" for one in conjuncts(covered))
+    return argument.certified(argument.concluded("contradiction", *lowest_terms), cases)
+
+
+def _by_lemma(argument: Argument) -> Answer:
+    """What was shown under a supposition holds wherever that does, also for other values of its variables."""
+    _require_own_names(argument)
+    values, results = dict(argument.request.instead), list[Term]()
+    if not all(
+        argument.scope.sort(name) != "integer" or formal(argument.question).is_integer(value)
+        for name, value in values.items()
+    ) or not all(map(argument.scope.is_real, values.values())):
+        raise Unsure("unreadable_with")
+    for case in argument.cases:
+        needs = argument.needs(case, set(values)) if values else case.supposed
+        defined = (
+            one
+            for one in argument.question.statement.premises
+            if one.op != "all" and one not in needs and one.free & values.keys()
+        )
+        is_tied = any((one.free - values.keys()) & names(*case.results) for one in defined)
+        if is_tied or not argument.shows(substitute(Term("and", *needs), values), ()):
+            line = argument.library.claims.steps[min(case.suppositions, key=int)].until
+            raise Unsure(
+                "out_of_scope",
+                label=argument.library.label(case.keys[0]),
+                supposed=_label(case, argument),
+                line=line,
+            )
+        results += [substitute(one, values) for one in case.results]
+    if not argument.shows(argument.goal, results):
+        raise Unsure("case_falls_short", label=_label(argument.cases[0], argument), goal=latex(argument.goal))
+    return argument.concluded("lemma")
+
+
+_RULES = {
+    "cases": _by_cases,
+    "contradiction": _by_contradiction,
+    "lemma": _by_lemma,
+    "induction": by_induction,
+    "epsilon": by_epsilon,
+    "monotone": by_monotony,
+}

@@ -1,0 +1,76 @@
+"""`follows`: a step that names no premise, and may use all that is known at its place."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from alethic_helpers.checker.findings import Refuted, Unchecked
+from alethic_helpers.checker.judge.asking import Answer, Asker
+from alethic_helpers.checker.judge.consequences import checked, new_constants
+from alethic_helpers.checker.judge.excuses import excused
+from alethic_helpers.checker.reasons import Reason, Unsure
+from alethic_helpers.checker.statements.approaches import approach_of
+from alethic_helpers.checker.statements.building import Request
+from alethic_helpers.checker.statements.layout import side_conditions
+
+_RECENT, _MOST = 4, 10
+
+
+def request_for(key: str, keys: list[str], asker: Asker) -> tuple[Request, Reason | None]:
+    """From those links and the definitions of their names; and what is wrong with the first that cannot be read."""
+    library = asker.library
+    link, step = library.links[key], library.claims.steps[key]
+    where, fault = asker.conditions(
+        (*step.where, *side_conditions(library, link), *asker.premises.hypotheses(key)), link.display
+    )
+    if fault:
+        raise Unsure(fault)
+    defining = asker.premises.definitions(key, [link, *(one.link for one in asker.usable(keys, link)[0])])
+    cited, fault = asker.usable([*keys, *defining], link)
+    goal, chosen = library.with_alternatives(link), new_constants(key, asker)
+    return Request(
+        goal, cited, where, approach_of(library, key), chosen=chosen, instead=asker.instead(key)
+    ), fault
+
+
+def from_basis(key: str, asker: Asker, further: list[str] | None = None) -> Answer:
+    """From the hypotheses and suppositions in force. They imply each sound step, so a witness for them is one for all."""
+    library, scopes, link = asker.library, asker.scopes, asker.library.links[key]
+    defined = library.names_in(one.link for one in request_for(key, further or [], asker)[0].cited)
+    keys = scopes.near(scopes.basis(key), defined | library.read(link).names, link.display)
+    request, fault = request_for(key, [*keys, *(further or [])], asker)
+    answer = asker.ask(request)
+    if answer.holds:
+        return checked(answer, request, asker)
+    if fault and (library.read(link).names or not isinstance(answer.verdict, Refuted)):
+        return replace(answer, verdict=Unchecked(fault))
+    return excused(key, answer, asker, looks_back=False)
+
+
+def following(key: str, asker: Asker) -> Answer:
+    """The fewest premises are tried first, so that the chain shows what the step needs."""
+    library, scopes, link = asker.library, asker.scopes, asker.library.links[key]
+    own = library.read(link).names
+    related = set(scopes.near(earlier := scopes.earlier(key), set(own), link.display))
+    steps = [
+        one
+        for one in earlier
+        if one in related
+        and library.readable(library.links[one])
+        and library.claims.steps[one].rule != "define"
+    ]
+    sound = [one for one in steps if asker.premises.is_usable(one)]
+    for keys in ([], sound[:1], sound[:_RECENT]):
+        request = request_for(key, keys, asker)[0]
+        if (answer := asker.ask(replace(request, is_hurried=True))).holds:
+            return checked(answer, request, asker)
+    plain = from_basis(key, asker)
+    is_refuted = isinstance(plain.verdict, Refuted)
+    # A step that the machine could not check may be a theorem that it does not know.
+    for keys in () if plain.holds else [steps[:_MOST]] if is_refuted else (sound[:_MOST], steps[:_MOST]):
+        if is_refuted and not any(library.claims.steps[one].rule == "skip" for one in keys):
+            break
+        request = request_for(key, [*keys, *scopes.active(key)], asker)[0]
+        if (answer := asker.ask(request)).holds:
+            return checked(answer, request, asker)
+    return plain

@@ -1,0 +1,106 @@
+"""Induction: the claim holds for its first values, and goes from a few neighbouring values to the next."""
+
+from __future__ import annotations
+
+from itertools import product
+from math import ceil, floor
+
+from alethic_helpers.checker.judge.arguments import Argument, Case
+from alethic_helpers.checker.judge.asking import Answer
+from alethic_helpers.checker.kernel.terms import Term, number, substitute, variable
+from alethic_helpers.checker.latex import shown
+from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.search.instances import tidy
+from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.theories.logic.existence import for_some
+from alethic_helpers.checker.trees import names, rational, rebuilt
+
+# How many earlier values the step supposes, and how far beyond its variable the new value lies.
+_SHAPES = ((1, 1), (1, 0), (2, 1), (2, 2), (2, 0), (3, 1), (3, 3), (3, 0))
+
+
+def by_induction(argument: Argument) -> Answer:
+    def whole(free: frozenset[str]) -> list[str]:
+        return sorted(name for name in free if argument.scope.sort(name) == "integer")
+
+    why = Unsure("no_supposition")
+    for case in argument.cases[::-1]:
+        own = whole(frozenset().union(*(one.free for one in case.supposed)))
+        for name, index in product(whole(argument.goal.free), own):
+            try:
+                if index == name or index not in argument.goal.free:
+                    return _on(argument, case, name, index)
+            except Unsure as error:
+                why = (
+                    error
+                    if why.reason.code != "no_base"
+                    and (why.reason.code == "no_supposition" or error.reason.code != "no_step")
+                    else why
+                )
+    raise why
+
+
+def _first(argument: Argument, name: str) -> int:
+    old = argument.question.statement
+    bounds = [
+        floor(value) + 1 if one.op == "lt" else ceil(value)
+        for one in (*old.conditions, *old.premises)
+        if one.op in ("lt", "le")
+        and one.args[1] is variable(name)
+        and (value := rational(one.args[0])) is not None
+    ]
+    if not bounds:
+        raise Unsure("no_start", name=shown(name))
+    return max(bounds)
+
+
+def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
+    first, k = _first(argument, name), variable(index)
+    context, needs = argument.without({name, index}), argument.needs(case, {name, index})
+    # A name that is defined by the index takes a new value with it, so the claim must not have it.
+    definitions = [
+        one
+        for one in _definitions(argument)
+        if index in one.free
+        and names(one.args[0]).isdisjoint(names(argument.goal, *context.statement.premises))
+    ]
+    if argument.chosen_in(case) & names(argument.goal):
+        raise Unsure("chosen_inside", name=shown(min(argument.chosen_in(case))))
+
+    def claim(value: Term) -> Term:
+        put = substitute(argument.goal, {name: tidy(value)})
+        return rebuilt(put, lambda part: part.with_args(*map(tidy, part.args)) if part.op == "call" else part)
+
+    for depth, lead in _SHAPES:
+        start = Term("le", number(first + depth - lead), k)
+        supposed = [start, *definitions, *(claim(k + number(lead - back)) for back in range(1, depth + 1))]
+        if argument.shows(
+            claim(k + number(lead)), [start, *definitions, *needs, *case.results], context
+        ) and _meets(argument, needs, supposed, context):
+            _require_base(
+                argument, case, [claim(number(first + at)) for at in range(depth)], context, name, first
+            )
+            return argument.concluded("induction")
+    raise Unsure("no_step", name=shown(name), first=first)
+
+
+def _definitions(argument: Argument) -> list[Term]:
+    keys = (key for one in argument.request.cited for key in one.keys if key in argument.library.definitions)
+    return [one for one in argument.terms(keys) if one.op == "eq" and one.args[0].op == "var"]
+
+
+def _meets(argument: Argument, needs: list[Term], supposed: list[Term], context: Question) -> bool:
+    """The hypothesis may bring in a name, as "4^k - 1 = 3m" does."""
+    new = sorted(frozenset().union(*(one.free for one in needs)) - names(*supposed, *context.terms))
+    whole = Term("and", *needs)
+    return argument.shows((for_some(whole, new, argument.scope) if new else None) or whole, supposed, context)
+
+
+def _require_base(
+    argument: Argument, step: Case, claims: list[Term], context: Question, name: str, first: int
+) -> None:
+    if not argument.named and all(one is step for one in argument.cases):
+        raise Unsure("no_base", name=shown(name), first=first)
+    for at, claim in enumerate(claims):
+        if not argument.shows(claim, (), context):
+            raise Unsure("no_base", name=shown(name), first=first + at)

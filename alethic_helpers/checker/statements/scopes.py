@@ -1,0 +1,102 @@
+"""What is known at a place in a proof: its hypotheses, the suppositions in force, and the earlier steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from alethic_helpers.checker.findings import Finding
+from alethic_helpers.checker.statements.library import Library
+
+_LOOK_BACK = 400
+
+
+class Scopes:
+    def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
+        self.library, self.found, self.steps = library, found, library.claims.steps
+        self.suppositions = [key for key in library.links if key in self.steps and self.steps[key].until]
+
+    def active(self, key: str) -> list[str]:
+        """The suppositions in force at a link. One is in force at itself."""
+        if key not in self.library.links:
+            return []
+        line = self.library.links[key].line
+        return [
+            one
+            for one in self.suppositions
+            if one == key or (int(one) < int(key) and line <= self.steps[one].until)
+        ]
+
+    def stands_under(self, keys: Iterable[str]) -> set[str]:
+        return {one for key in keys if key in self.found for one in self.found[key].supposed}
+
+    def closed(self, other: str, key: str) -> frozenset[str]:
+        """The suppositions of another link that are not in force at this one."""
+        return frozenset({*self.active(other), *self.stands_under([other])} - set(self.active(key)))
+
+    def is_known(self, other: str, key: str) -> bool:
+        return self.stands_under([other]) <= set(self.active(key))
+
+    @cached_property
+    def discharged(self) -> set[str]:
+        arguments = (key for key, step in self.steps.items() if step.method or step.premises)
+        return {
+            one
+            for key in arguments
+            for other in self.steps[key].premises
+            for one in self.active(other)
+            if one not in self.active(key)
+        }
+
+    def earlier(self, key: str) -> list[str]:
+        """Those that still hold here, nearest first."""
+        before = map(str, range(int(key) - 1, -1, -1))
+        return [
+            one
+            for one in before
+            if one in self.found
+            and one in self.steps
+            and (int(key) - int(one) < _LOOK_BACK or self.is_basic(one))
+            and self.is_known(one, key)
+            and self.found[one].status != "refuted"
+            and not self.found[one].fault
+            and not (self.steps[one].chosen and self.closed(one, key))
+        ]
+
+    def is_basic(self, key: str) -> bool:
+        """It says more than the others imply: it is assumed, or it chooses a value."""
+        step = self.steps.get(key)
+        return not step or step.rule in ("given", "suppose") or bool(step.chosen or step.solves)
+
+    def basis(self, key: str) -> list[str]:
+        display, claims = self.library.links[key].display, self.library.claims
+        lets = [one for one in claims.lets if display in claims.let_displays.get(one, [display])]
+        return [*lets, *filter(self.is_basic, reversed(self.earlier(key)))]
+
+    def sources(self, keys: Iterable[str]) -> list[str]:
+        """The assumptions, definitions and choices that the links go back to."""
+        seen, found = dict.fromkeys(keys), []
+        waiting = list(seen)
+        for key in waiting:
+            finding = self.found.get(key)
+            if self.is_basic(key) or self.steps[key].rule == "define":
+                found.append(key)
+            for other in finding.premises if finding else ():
+                if other not in seen and self.is_known(other, key):  # or this step has discharged it
+                    seen[other] = None
+                    waiting.append(other)
+        return found
+
+    def near(self, keys: Iterable[str], names: set[str], display: int) -> list[str]:
+        """Those that share a name with these names, or with each other. All of one figure belong together."""
+        library, figure = self.library, self.library.scope.kept.get("measures", {})
+
+        def marked(own: set[str]) -> set[str]:
+            return {"#figure" if name in figure else name for name in own}
+
+        own = {key: marked(library.names_in(library.links_of(key, display))) for key in keys}
+        reached, count = marked(names), 0
+        while count < len(reached):
+            count = len(reached)
+            reached = reached.union(*(one for one in own.values() if one & reached))
+        return [key for key, one in own.items() if one & reached or not one]
