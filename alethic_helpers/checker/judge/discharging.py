@@ -113,7 +113,7 @@ def _cover(argument: Argument, cases: list[Case], known: list[Term], goal: Term)
 
 
 def _imply(argument: Argument, cases: list[Case], given: Term, wanted: Term) -> list[Case]:
-    """Returns the cases that it took. One that supposes just what is given, or just the opposite of what is wanted, comes first."""
+    """Returns the cases that it took. One that supposes what is given, or denies what is wanted, comes first."""
     known, denial = conjuncts(given), conjuncts(negated(wanted))
     for case in sorted(cases, key=lambda one: not {*known, *denial} & set(one.supposed)):
         covered = _covered(case, argument)
