@@ -68,7 +68,7 @@ def _page_of_file(source: str) -> Page:
         return Page(body=body, language=language)
 
     from alethic_helpers.checker.document import check_document
-    from alethic_helpers.driver.pages import marks
+    from alethic_helpers.driver.pages import marks, sentence_marks
     from alethic_helpers.reports import chain, trusted
     from alethic_helpers.reports.evidence import Locator
     from alethic_helpers.reports.file_check import check_source
@@ -84,5 +84,6 @@ def _page_of_file(source: str) -> Page:
         conclusion=report.rests_on.ends,
         trusted=trusted.items(report, locator),
         evidence=marks(report.links, language),
+        in_sentences=sentence_marks(report, body, language),
         source=Source(body, claims, report),
     )

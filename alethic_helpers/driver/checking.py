@@ -20,7 +20,7 @@ from alethic_helpers.notation.claim_lines import SETUP, statements
 from alethic_helpers.notation.markdown import find_displays, find_formulas
 from alethic_helpers.notation.source_lines import Places
 from alethic_helpers.replies.drafts import one_line
-from alethic_helpers.reports import trusted
+from alethic_helpers.reports import counterexamples, trusted
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.sessions.briefs import fill
 from alethic_helpers.sessions.session import Session
@@ -37,8 +37,8 @@ def check_draft(session: Session, text: str, claims: str | None, watch: dict[str
         refuted=refuted[:REPORTED],
         conditions=conditions_digest(claims or ""),
         assumed=trusted.for_reviewers(report, locate, text),
-        unchecked=locate.names([link for link in report.links if link.status == "unchecked"]),
-        doubted=locate.names([link for link in report.links if link.is_doubted]),
+        unchecked=locate.names([link for link in report.steps if link.status == "unchecked"]),
+        doubted=locate.names([link for link in report.steps if link.is_doubted]),
     )
     if refuted and not isinstance(session.journal.started.config, CheckConfig):
         problems = [f"{problem.line}: {problem.message}" for problem in report.problems if problem.line]
@@ -47,17 +47,21 @@ def check_draft(session: Session, text: str, claims: str | None, watch: dict[str
 
     if not watch:
         return JobResult(checked=checked)
-    if failure and not report.links:  # nothing is known of this draft, so any of them may be back
+    if failure and not (
+        report.links or report.inline
+    ):  # nothing is known of this draft, so any of them may be back
         return JobResult(checked=checked, returned=dict.fromkeys(watch, ""))
     # A formula that has moved into a sentence has not gone away.
     inline = "\n".join(f"$${formula.latex}$$" for formula in find_formulas(text) if not formula.is_display)
-    settled = {link.fingerprint for link in report.links if link.status in ("proved", "tested")}
+    settled = {link.fingerprint for link in report.steps if link.status in ("proved", "tested")}
     places = {
-        link.fingerprint: "" for link in _check(inline, None)[0].links if link.fingerprint not in settled
+        link.fingerprint: ""
+        for link in (*_check(inline, None)[0].links, *report.inline)
+        if link.fingerprint not in settled
     }
     places |= {
         link.fingerprint: locate.name(link)
-        for link in report.links
+        for link in report.steps
         if link.status in ("assumed", "unchecked")
         # Naming a displayed premise mends the claims. A new `where b = 0` may only dodge the counterexample.
         or (link.status != "refuted" and watch.get(link.fingerprint) != checked.conditions)
@@ -75,14 +79,22 @@ def check_counterexample(session: Session, review: str) -> JobResult:
     report, failure = _check(text, claims or None)
     locate = locator(session, text, report)
     refuted = [locate.refutation(link) for link in report.refuted[:REPORTED]]
-    return JobResult(checked=Checked(evidence=_evidence(session, report, failure), refuted=refuted))
+    evidence = _evidence(session, report, failure)
+    if stated := counterexamples.claims_of(review):
+        outcome = counterexamples.outcome(
+            _check(counterexamples.DOCUMENT, stated)[0], session.journal.started.language
+        )
+        evidence.statement, evidence.witness = outcome.words, outcome.witness
+        evidence.claims = session.freeze(stated)
+        refuted += [outcome.fault] if outcome.fault else []
+    return JobResult(checked=Checked(evidence=evidence, refuted=refuted))
 
 
 def stored_report(session: Session, draft: Draft) -> CheckReport:
     if not draft.evidence or not draft.evidence.links:
         return CheckReport(())
     report = TypeAdapter(CheckReport).validate_json(session.frozen(draft.evidence.links))
-    return report if any(link.rule for link in report.links) else _with_fields(report)
+    return report if any(link.rule for link in report.steps) else _with_fields(report)
 
 
 def _with_fields(report: CheckReport) -> CheckReport:
@@ -117,7 +129,7 @@ def _check(text: str, claims: str | None, seconds: float | None = None) -> tuple
 def conditions_digest(claims: str) -> str:
     granted = [line for line in statements(claims) if SETUP.match(line)] + re.findall(
         r"(?m)^\s*(?:symbol|function|sequence|operator|vector|matrix|constant|let)\b.*"
-        r"|;\s*(?:where|for all|for some|order|constant)\b.*",
+        r"|;\s*(?:where|for all|for some|order|constant)\b.*|^\s*L\d.*:\s*(?:given|suppose)\b|^\s*claim\s.*",
         claims,
     )
     return hashlib.sha256(repr(sorted("".join(line.split()) for line in granted)).encode()).hexdigest()[:16]

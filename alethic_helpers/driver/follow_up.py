@@ -11,7 +11,9 @@ from alethic_helpers.models import earlier as files
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.earlier import Earlier
 from alethic_helpers.notation.conclusion_line import conclusion_span
+from alethic_helpers.notation.inline import read_inline
 from alethic_helpers.notation.links import read_displays
+from alethic_helpers.notation.segments import RELATIONS
 from alethic_helpers.reports import results, trusted
 from alethic_helpers.reports.evidence import Locator
 from alethic_helpers.sessions import store
@@ -40,7 +42,9 @@ def taken_over(name: str) -> tuple[Earlier, dict[str, str]]:
     locator = Locator(report.links, None, started.language)
     unchecked = trusted.unchecked_for_reviewers(report, locator)
     assumed = [trusted.for_reviewers(report, locator, text), unchecked, before.assumed if before else ""]
-    sides = {link.label: link for display in read_displays(text) for link in display.links}
+    sides = {
+        link.label: link for display in (*read_displays(text), *read_inline(text)) for link in display.links
+    }
     formulas = [sides[label] for label in report.rests_on.ends if label in sides]
     earlier = Earlier(
         session_id=started.session_id,
@@ -49,7 +53,11 @@ def taken_over(name: str) -> tuple[Earlier, dict[str, str]]:
         chain=ended.chain or "unstated",
         trusted=ended.rests_on,
         assumed="\n".join(filter(None, assumed)),
-        premises="\n".join(f"let earlier{at} : {link.formula}" for at, link in enumerate(formulas, 1)),
+        premises="\n".join(
+            f"let earlier{at} : {link.formula}"
+            for at, link in enumerate(formulas, 1)
+            if link.relation in RELATIONS
+        ),
     )
     span = conclusion_span(text)
     stated = [

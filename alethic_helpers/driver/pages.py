@@ -8,19 +8,34 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from alethic_helpers.checker.report import Link
+from alethic_helpers.checker.report import CheckReport, Link
 from alethic_helpers.driver.delivered import delivered
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import CheckConfig, DeriveConfig
 from alethic_helpers.models.event import Ended, Started
+from alethic_helpers.models.standing import Standing
+from alethic_helpers.notation.inline import formula_numbers
 from alethic_helpers.notation.source_lines import without_markers
 from alethic_helpers.replies.drafts import one_line
 from alethic_helpers.replies.reviews import findings_of
 from alethic_helpers.replies.verdicts import critique_of
 from alethic_helpers.reports import check_result, derive_result, evidence, proof_result, results
-from alethic_helpers.reports.export.page import Basis, Candidate, Draft, Iteration, Mark, Page, Review, Source
+from alethic_helpers.reports.constructions import counterexample_figures
+from alethic_helpers.reports.export.page import (
+    Basis,
+    Candidate,
+    Draft,
+    Figure,
+    Iteration,
+    Mark,
+    Page,
+    Review,
+    SentenceMark,
+    Source,
+)
 from alethic_helpers.sessions.session import PAGE, Session
+from alethic_helpers.textfiles import unix_lines
 from alethic_helpers.words import phrase
 
 
@@ -51,6 +66,8 @@ def page_of(session: Session) -> Page:
         conclusion=shown.report.rests_on.ends,
         trusted=shown.trusted,
         evidence=marks(shown.report.links, started.language),
+        in_sentences=sentence_marks(shown.report, "" if standing.formatted else shown.body, started.language),
+        figures=_counterexample(session, standing),
         notes=[*map(without_markers, _notes(started, ended))],
         run=_run(ended),
         source=Source(session.frozen(best.text), session.frozen(best.claims), shown.report)
@@ -85,10 +102,30 @@ def marks(links: Sequence[Link], language: Language) -> dict[int, list[Mark]]:
     result: dict[int, list[Mark]] = {}
     for link in links:
         if link.display:
-            reason = evidence.reason_of(link, language)
-            mark = Mark(link.status, reason, link.label, link.premises, link.conditions, link.statement)
-            result.setdefault(link.display, []).append(mark)
+            result.setdefault(link.display, []).append(_mark(link, language))
     return result
+
+
+def _mark(link: Link, language: Language) -> Mark:
+    reason = evidence.reason_of(link, language)
+    return Mark(link.status, reason, link.label, link.premises, link.conditions, link.statement)
+
+
+def sentence_marks(report: CheckReport, text: str, language: Language) -> list[SentenceMark]:
+    links = [link for link in report.inline if link.rule]
+    places = formula_numbers(unix_lines(text)) if links else {}
+    return [
+        SentenceMark(_mark(link, language), link.formula, link.line, places.get(link.label)) for link in links
+    ]
+
+
+def _counterexample(session: Session, standing: Standing) -> list[Figure]:
+    found = standing.counterexample if standing.ending == "false_premise" else None
+    if not found or not found.claims or not found.witness:
+        return []
+    return counterexample_figures(
+        session.frozen(found.claims), found.witness, session.journal.started.language
+    )
 
 
 def _basis(session: Session) -> Basis | None:

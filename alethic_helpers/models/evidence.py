@@ -30,6 +30,11 @@ class Evidence(Model):
         Refutation
     ] = []  # refuted in an earlier draft, and here again, unchecked or on new conditions
 
+    # Of a counterexample that comes with the statement in formulas:
+    statement: str = ""  # a sentence on whether it meets the hypotheses and breaks the conclusion
+    claims: Digest | None = None
+    witness: list[tuple[str, str]] = []  # the names and values at which it does
+
     @property
     def confirmed(self) -> int:
         return self.counts.get("proved", 0) + self.counts.get("tested", 0)

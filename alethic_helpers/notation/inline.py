@@ -92,6 +92,7 @@ def connected(sign: Token, links: Sequence[RawLink]) -> RawLink:
 def read_statement(text: str) -> Display:
     """A fact as a claims file words it: relations and phrases, joined by `and`, `or`, `implies` or `iff`."""
     text = text.replace("$", "").replace("!=", "\\ne ")
+    text = re.sub(r"((?:^|,| and | or )\s*[\w']+),? and (?=[\w']+ are )", r"\1, ", text)
     for pattern, sign in (
         (r"\\iff|\\Leftrightarrow| iff ", Token("\\iff")),
         (r"\\Rightarrow|\\implies| implies ", Token("\\Rightarrow")),
@@ -109,3 +110,9 @@ def read_statement(text: str) -> Display:
         sentence = f"{phrases.MARK} {said[2]} {said[3]}{phrases.MARK * bool(said[4])}"
         return Display(0, [link for _, link in phrases.stated_in(sentence, [said[1], said[4]])])
     return _split(tokenize(re.sub(r"(?<![\\{])\bplane\b", r"\\text{plane}", text)))
+
+
+def formula_numbers(document: str) -> dict[str, int]:
+    """By a link's label, how many of the document's formulas come before the one that it stands in."""
+    numbers = {formula.start: at for at, formula in enumerate(bounded_formulas(document))}
+    return {link.label: numbers[one.start] for one in read_inline(document) for link in one.links}

@@ -42,6 +42,10 @@ _LAYOUT = frozenset(("&", "\\quad", "\\\\", "{", "}"))
 _JOINS = frozenset(("+", "-", "\\times", "\\cdot"))
 _PARITY = re.compile(r"\\text\{[^}]*\b(?:even|odd)\b")
 _FIGURE = re.compile(r"(?:\\triangle|\\Delta|\\text\{[^}]*\})*(?:[A-Z](?:_\w|')*){2,}(?:\\not)?")
+RATIO = Token("\\mathbin{:}")
+_PROPORTION = re.compile(
+    r"(?!.*(?:\\text|\\quad|,.))(?:[^=:]+:[^=]+=[^=:]+:.+|[^=:]+:(?:[A-Z][A-Z_']|\\angle)[^=]*=.+)"
+)
 _EQUALITY_CASE = re.compile(r".*(?:\bequality\b|等号|取等)", re.I)
 
 
@@ -238,6 +242,15 @@ def _add_later_links(display: Display, tokens: Sequence[Token]) -> None:
             display.conditions = [one for one in display.conditions if written not in one]
 
 
+def _with_ratios(tokens: Sequence[Token]) -> Sequence[Token]:
+    """A colon ends a formula, unless it stands between lengths, angles or areas, or on both sides of an equation."""
+    if ":" not in tokens or not _PROPORTION.fullmatch(
+        "".join(one for one in tokens if not one.startswith("\\tag{"))
+    ):
+        return tokens
+    return [RATIO if token == ":" else token for token in tokens]
+
+
 def plain_tag(tag: str) -> str:
     return re.sub(r"\\text\w*|[{}$\s]", "", tag).removeprefix("(").removesuffix(")")
 
@@ -246,6 +259,7 @@ def split_display(
     tokens: Sequence[Token], carried: RawLink | None = None, with_facts: bool = False
 ) -> Display:
     """`carried` is the last link of the display before, for one that starts with its relation sign."""
+    tokens = _with_ratios(tokens)
     display = Display(0)
     previous: list[RawLink] = []
     waiting: list[Token] = []  # the `a,` of `a, b > 0`

@@ -18,7 +18,7 @@ def headline_of(ended: Ended, language: Language) -> str:
 
 def headline(report: CheckReport, locator: Locator) -> str:
     language, chain = locator.language, report.conclusion.chain
-    refuted = locator.name(report.refuted[0]) if report.refuted else ""
+    refuted = locator.shown(report.refuted[0]) if report.refuted else ""
     confirmed = report.counts["proved"] + report.counts["tested"]
     if chain == "broken":
         return phrase("chain.broken", language, breaks=_breaks(report, locator))
@@ -39,17 +39,20 @@ def headline(report: CheckReport, locator: Locator) -> str:
 def distinct(report: CheckReport) -> list[Link]:
     """Formatting may show a link twice."""
     first: dict[str, Link] = {}
-    for link in report.links:
+    for link in report.steps:
         first.setdefault(link.label, link)
     return list(first.values())
 
 
 def _grounds(report: CheckReport, links: list[Link], needed: set[str], language: Language) -> str:
     granted = report.granted
-    count = sum(link.status == "assumed" and link.rule != "define" for link in links)
+    count = sum(link.status == "assumed" and link.rule not in ("define", "discharged") for link in links)
     count += sum(let.name in needed for let in granted.lets)
     has_more = (
-        granted.values or granted.conditions or any(link.rule == "define" or link.added for link in links)
+        granted.values
+        or granted.conditions
+        or granted.setups
+        or any(link.rule == "define" or link.added for link in links)
     )
     if not count:
         return phrase("chain.from_conditions" if has_more else "chain.from_nothing", language)
@@ -67,12 +70,19 @@ def _breaks(report: CheckReport, locator: Locator) -> str:
             spoilt.add(link.label)
     links = [link for link in links if link.status == "refuted" or link.label not in spoilt]
     links.sort(key=lambda link: link.status != "refuted")
-    said = [phrase(f"chain.break_{link.status}", language, place=locator.name(link)) for link in links]
+    said = [
+        phrase(
+            f"chain.break_{'supposed' if link.rule == 'suppose' else link.status}",
+            language,
+            place=locator.shown(link),
+        )
+        for link in links
+    ]
     if ANNOUNCED in conclusion.breaks:
         key = "chain.break_announced" if conclusion.fault else "chain.break_line"
         said.insert(0, phrase(key, language, formula=flat(conclusion.fault)))
     if EARLIER in conclusion.breaks:
         said.insert(0, phrase("chain.break_earlier", language))
-    for label in set(conclusion.breaks) - {ANNOUNCED, EARLIER, *(link.label for link in report.links)}:
+    for label in set(conclusion.breaks) - {ANNOUNCED, EARLIER, *(link.label for link in report.steps)}:
         said.append(phrase("chain.break_unread" if "/" in label else "chain.break_let", language))
     return phrase("separator", language).join(shortened(list(dict.fromkeys(said)), BREAKS_NAMED, language))

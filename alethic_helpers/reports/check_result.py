@@ -177,7 +177,7 @@ def confirmed_only(
             return dataclasses.replace(link, detail=words("dependent", language), reasons=())
         return link
 
-    links = tuple(map(as_shown, report.links))
+    links = tuple(map(as_shown, (*report.links, *report.inline)))
     # All that was not checked matters to its author, whether or not the conclusion needs it.
     support = Support(ends=report.rests_on.ends, uses_solves=report.rests_on.uses_solves)
     granted = report.granted
@@ -188,4 +188,7 @@ def confirmed_only(
         )
         lets = tuple(dataclasses.replace(let, formula=HELD_BACK) for let in granted.lets)
         granted = Granted(lets, _held_back(granted.values), _held_back(granted.conditions))
-    return CheckReport(links, rests_on=support, conclusion=report.conclusion, granted=granted)
+    count = len(report.links)
+    return CheckReport(
+        links[:count], rests_on=support, conclusion=report.conclusion, granted=granted, inline=links[count:]
+    )

@@ -21,22 +21,35 @@ def check_json(report: CheckReport) -> dict[str, Any]:
 
 def check_text(report: CheckReport) -> str:
     lines = []
-    if report.links:
-        width = max(4, *(len(link.label) for link in report.links))
+    # Without a claims file, the list is there to show each link's label.
+    steps = (
+        report.steps
+        if any(link.rule for link in report.steps)
+        else sorted((*report.links, *report.inline), key=lambda link: link.line)
+    )
+    if steps:
+        width = max(4, *(len(link.label) for link in steps))
         lines.append(f"{'LINE':>5}  {'LINK':<{width}}  {'STATUS':<9}  FORMULA")
-        for link in report.links:
+        for link in steps:
             status = link.status.upper() if link.status == "refuted" else link.status
             lines.append(f"{link.line:>5}  {link.label:<{width}}  {status:<9}  {_shortened(link)}")
             lines += [f"{'':<{width + 22}}{remark}" for remark in _remarks(link)]
         counts = ", ".join(f"{count} {status}" for status, count in report.counts.items())
         lines += [
             "",
-            f"{len(report.links)} link{'s' * (len(report.links) != 1)}: {counts}.",
+            f"{len(report.steps)} link{'s' * (len(report.steps) != 1)}: {counts}.",
+            *_unmentioned(report),
             *_chain(report.conclusion),
             *_support(report),
         ]
     lines += [f"Claims, line {p.line}: {p.message}." if p.line else p.message for p in report.problems]
     return "\n".join(lines)
+
+
+def _unmentioned(report: CheckReport) -> list[str]:
+    """Only for claims that do point at sentences."""
+    left = [f"  {link.label}  {_shortened(link)}" for link in report.inline if not link.rule]
+    return ["The claims do not mention:", *left] if 0 < len(left) < len(report.inline) else []
 
 
 def _remarks(link: Link) -> list[str]:
@@ -74,12 +87,12 @@ def _support(report: CheckReport) -> list[str]:
     items += [
         f"  {reason(code)}"
         for code in dict.fromkeys(
-            code for link in report.links if link.label in needed for code in link.theorems
+            code for link in report.steps if link.label in needed for code in link.theorems
         )
     ]
     items += [
         f"  {link.label}, only where {', '.join(link.added)}"
-        for link in report.links
+        for link in report.steps
         if link.added and link.label in needed
     ]
     items += ["  a solution that is not shown to be the only one"] * support.uses_solves

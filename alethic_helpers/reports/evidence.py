@@ -27,7 +27,9 @@ class Locator:
         self.sizes = Counter((link.display, link.tag) for link in links)
 
     def name(self, link: Link) -> str:
-        if not link.display:
+        if link.is_inline and not self.places:
+            return phrase("place_line", self.language, number=link.line)
+        if not link.display and not link.is_inline:
             return phrase("chain.in_text", self.language)
         place = re.sub(
             r"\b(lines?|pages?) (\d[\d –-]*)$",
@@ -38,11 +40,15 @@ class Locator:
             return phrase("equation_at" if place else "equation", self.language, tag=link.tag, place=place)
         return place or phrase("display", self.language, number=link.display)
 
+    def shown(self, link: Link) -> str:
+        """For a reader, who sees no line numbers."""
+        return f"${flat(link.formula)}$" if link.is_inline else self.name(link)
+
     def names(self, links: Sequence[Link]) -> str:
         """Each display once, or the formulas themselves where only part of it is meant."""
         groups: dict[tuple[int, str | None], list[Link]] = {}
         for link in links:
-            groups.setdefault((link.display, link.tag), []).append(link)
+            groups.setdefault((-link.line if link.is_inline else link.display, link.tag), []).append(link)
         lines = []
         for key, group in groups.items():
             formulas = ", ".join(f"${flat(link.formula)}$" for link in group)
@@ -108,9 +114,13 @@ def notes(standing: Standing, wanted: int, language: Language) -> list[str]:
             lines.append(phrase("reviews_unpaid", language, had=len(given), wanted=wanted + 1))
     if standing.ending == "false_premise" and (checked := standing.counterexample):
         count = checked.confirmed
-        lines.append(
-            phrase("counterexample_checked" if count else "counterexample_unchecked", language, count=count)
-        )
+        if count or not checked.statement:
+            lines.append(
+                phrase(
+                    "counterexample_checked" if count else "counterexample_unchecked", language, count=count
+                )
+            )
+        lines.append(checked.statement or phrase("counterexample_unstated", language))
     if standing.added:
         lines.append(phrase("added_steps", language, count=standing.added))
     if standing.disputed:
@@ -143,7 +153,7 @@ def _counterexample(found: Counterexample | None, language: Language) -> str:
     parts = [
         phrase("put_into", language, equation=found.of) if found.of else "",
         phrase("at_point", language, point=point) if point else "",
-        phrase("sides", language, left=found.left, right=found.right),
+        phrase("not_so" if found.kind == "fact" else "sides", language, left=found.left, right=found.right),
     ]
     return one_line("".join(parts), 1000)
 

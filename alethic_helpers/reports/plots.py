@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from alethic_helpers.formulas.sheet import Formula, Sheet
 
 # A batch ends its sessions in threads, and FLINT's precision and Matplotlib's style are one for the process.
-_one_at_a_time = threading.Lock()
+one_at_a_time = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PlotDrawing:
             from alethic_helpers.parts import adding, catalogue
 
             raise adding.lacking(catalogue.PARTS["plot"]) from None
-        with _one_at_a_time:
+        with one_at_a_time:
             return draw(self.plot, self.labels, kind)
 
 
@@ -54,7 +54,7 @@ def plots_in(source: Source, language: Language) -> Plots:
     if not asked:
         return Plots()
     try:
-        with _one_at_a_time:
+        with one_at_a_time:
             return _plots(source, language, asked)
     except Exception as error:
         if os.environ.get("ALETHIC_DEBUG"):

@@ -7,7 +7,7 @@ from pathlib import Path
 from alethic_helpers.models.base import Language
 from alethic_helpers.models.config import ProofConfig
 from alethic_helpers.models.event import Ended
-from alethic_helpers.reports import chain, evidence, trusted
+from alethic_helpers.reports import chain, counterexamples, evidence, trusted
 from alethic_helpers.reports.progress import round_result
 from alethic_helpers.reports.words import quoted, shown, table
 from alethic_helpers.words import phrase
@@ -80,7 +80,10 @@ def findings(ended: Ended, language: Language) -> dict[str, str]:
     fallback = review.hint or _words("see_review", language)
     parts = {"open": review.open or fallback, "stands": review.stands}
     if ended.standing.ending == "false_premise":
-        parts = {"counterexample": review.counterexample or fallback, "repaired": review.repaired}
+        parts = {
+            "counterexample": counterexamples.without_block(review.counterexample) or fallback,
+            "repaired": review.repaired,
+        }
     return {_words(key, language): text for key, text in parts.items() if text}
 
 

@@ -57,6 +57,7 @@ def for_reviewers(report: CheckReport, locator: Locator, draft: str) -> str:
     shown = replace(
         report,
         links=tuple(replace(link, added=tuple(map(public, link.added))) for link in report.links),
+        inline=tuple(replace(link, added=tuple(map(public, link.added))) for link in report.inline),
         granted=replace(
             granted,
             lets=tuple(replace(let, formula=public(let.formula)) for let in granted.lets),
@@ -91,6 +92,13 @@ def _assumed(report: CheckReport, locator: Locator, with_reasons: bool) -> list[
         Trusted(phrase("trusted.let", language, formula=flat(let.formula)), let.name, is_let=True)
         for let in granted.lets
     ]
+    # Such a formula is the claims' reading of a sentence, and may be the very conclusion.
+    worded = (
+        link
+        for link in links
+        if link.is_inline and link.status != "assumed" and not re.match(r"L\d+/", link.label)
+    )
+    listed += [_step("worded", link, locator, False) for link in worded]
     for key, formulas in (("values", granted.values), ("declared", granted.conditions)):
         if formulas:
             listed.append(Trusted(phrase(f"trusted.{key}", language, formulas=_joined(formulas, language))))
@@ -107,10 +115,10 @@ def _assumed(report: CheckReport, locator: Locator, with_reasons: bool) -> list[
     ]
     conditions = {
         phrase(
-            "trusted.where", language, place=locator.name(link), formulas=_joined(link.added, language)
+            "trusted.where", language, place=locator.shown(link), formulas=_joined(link.added, language)
         ): link
         for link in links
-        if link.added
+        if link.added and link.rule != "discharged"
     }
     listed += [Trusted(text, link.label) for text, link in conditions.items()]
     return listed + [Trusted(phrase("trusted.solves", language))] * report.rests_on.uses_solves
@@ -118,7 +126,8 @@ def _assumed(report: CheckReport, locator: Locator, with_reasons: bool) -> list[
 
 def _step(kind: str, link: Link, locator: Locator, with_reason: bool) -> Trusted:
     language = locator.language
-    text = phrase(f"trusted.{kind}", language, place=locator.name(link), formula=flat(link.formula))
+    place = phrase("chain.in_text", language) if link.is_inline and not locator.places else locator.name(link)
+    text = phrase(f"trusted.{kind}", language, place=place, formula=flat(link.formula))
     if with_reason and (reason := reason_of(link, language)):
         text += phrase("trusted.reason", language, reason=one_line(reason))
     return Trusted(text, link.label)

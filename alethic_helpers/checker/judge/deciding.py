@@ -24,7 +24,7 @@ from alethic_helpers.checker.theories.theory import Bench, Theory
 from alethic_helpers.checker.trees import EVALUATED, KINKS, domain, find, names, relations
 from alethic_helpers.errors import AlethicError
 
-_SEARCH_WORK = 150_000
+_SEARCH_WORK, _HURRIED_WORK = 150_000, 20_000
 
 
 def decide(question: Question, theories: Sequence[Theory] = THEORIES) -> Verdict:
@@ -92,6 +92,15 @@ def _at_a_glance(question: Question) -> Unchecked | None:
                 if point and model.loose_end
                 else reason("one_method" if point else "no_point")
             )
+    # One point says little of an inequality, and the search for a proof of a false one is slow.
+    is_order = find(("lt", "le", "abs", "max", "min"), model.goal)
+    if (
+        is_order
+        and not space.is_costly
+        and not find("call", model.goal)
+        and solver.ask(model, model.goal).is_faithful
+    ):
+        return Unchecked(reason("one_method"))
     return None
 
 
@@ -112,7 +121,8 @@ def _unless_singular(question: Question) -> Verdict | None:
 
 
 def _proof(question: Question) -> Proved | None:
-    steps = search(question.statement, TACTICS, OPENINGS, _SEARCH_WORK)
+    is_brief = question.is_hurried and find(("lt", "le", "abs"), question.statement.goal)
+    steps = search(question.statement, TACTICS, OPENINGS, _HURRIED_WORK if is_brief else _SEARCH_WORK)
     with suppress(
         Rejected, AlethicError
     ):  # the second, if the certificate would be nested too deeply to read

@@ -26,7 +26,11 @@ def discharge(key: str, asker: Asker) -> Answer:
         return _RULES[step.method or ("cases" if is_conditional else "lemma")](argument)
     except Unsure as error:
         # A gap in the argument says nothing of the claim, which may be false as well.
-        named = [one for one in step.premises if not asker.scopes.closed(one, key)]
+        named = [
+            one
+            for one in step.premises
+            if not asker.scopes.closed(one, key) and not (one in asker.found and asker.found[one].holds)
+        ]
         plain = from_basis(key, asker, named)
         is_settled = isinstance(plain.verdict, Refuted) or (
             plain.holds and error.reason.code == "out_of_scope"

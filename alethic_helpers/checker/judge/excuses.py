@@ -140,6 +140,12 @@ def _unreadable_definition(case: _Case) -> Reason | None:
 
 def _taken_more_widely(case: _Case) -> Reason | None:
     lifted = sorted(case.question.lifted)
+    if (
+        case.request.goal.is_inline
+        and not lifted
+        and not any(map(case.question.scope.value, case.question.statement.variables))
+    ):
+        return None
     for steady in dict.fromkeys([*combinations(lifted[:4], 1), tuple(lifted)]):
         if steady and any(
             case.holds_with(steady=frozenset(steady), is_generous=flag) for flag in (False, True)
@@ -169,6 +175,8 @@ def _principal_angle(case: _Case) -> Reason | None:
 def _for_all_values(case: _Case) -> Reason | None:
     """As in matching coefficients. A factor that is cancelled although it may be zero is no such case."""
     statement, values = case.question.statement, dict(case.witness.point)
+    if case.request.goal.is_inline and statement.goal.op != "eq":
+        return None
     library = case.asker.library
     named = library.claims.steps[case.key].premises
     stated = library.names_in(
@@ -239,8 +247,25 @@ def _new_name(case: _Case) -> Reason | None:
         case.question.scope,
     )
     goal = case.asker.library.read(case.request.goal).written[0]
-    if not names(goal).isdisjoint(scope.kept.get("measures", ())):
-        return None  # the construction speaks of it
+    library, link = case.asker.library, case.request.goal
+    if (
+        step.method
+        or step.chosen
+        or link.operands
+        or not names(goal).isdisjoint(scope.kept.get("measures", ()))
+    ):
+        return None  # the argument or the construction speaks of it
+    if (
+        step.is_open
+        and goal.op == "eq"
+        and (head := goal.args[0]).op == "var"
+        and head.name not in goal.args[1].free
+    ):
+        earlier = library.names_in(library.links[str(at)] for at in range(int(case.key)))
+        if head.name not in earlier | names(
+            *statement.premises
+        ):  # a range of lines may have taken in "let t = ..."
+            return reason("not_mentioned", name=head.name)
     if (
         not (step.premises or (step.is_open and statement.premises))
         or step.solves

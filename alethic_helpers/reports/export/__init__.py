@@ -8,6 +8,7 @@ MathML, so the formats agree on what a formula says.
 from __future__ import annotations
 
 import importlib
+import re
 from pathlib import Path
 
 from alethic_helpers.errors import AlethicError
@@ -83,6 +84,10 @@ def _document(page: Page, target: Path, clean: bool) -> tuple[dict[Path, str | b
             word("left_out", page.language, line=line, why=why) for line, why in plots.left_out.items()
         ]
         page = dataclasses.replace(page, figures=[*page.figures, *plots.figures], left_out=list(warnings))
+    if page.source and re.search(r"(?m)^\W*points?\s", page.source.claims):
+        from alethic_helpers.reports.constructions import figures_in
+
+        page = dataclasses.replace(page, figures=[*figures_in(page.source, page.language), *page.figures])
     if ending == ".ipynb":
         from alethic_helpers.reports.code import Code
 

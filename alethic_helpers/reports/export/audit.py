@@ -40,6 +40,13 @@ class Audit:
             )
             for mark in marks:
                 self.steps.setdefault(mark.label, _Step(place, mark.status, mark.premises))
+        lines = {
+            line: number
+            for number, line in enumerate(dict.fromkeys(one.line for one in page.in_sentences), 1)
+        }
+        for one in page.in_sentences:
+            place = Place(f"sentence-{lines[one.line]}", f"[{lines[one.line]}]")
+            self.steps[one.mark.label] = _Step(place, one.mark.status, one.mark.premises)
         self.steps.pop("", None)
         for number, item in enumerate((item for item in page.trusted if item.is_let), 1):
             place = Place(f"premise-{number}", word("let", self.language, number=number))
@@ -62,19 +69,19 @@ class Audit:
             ]
         return [box("headline", [paragraph(*line)])]
 
-    def premises(self, equation: Equation, marks: Sequence[Mark]) -> list[Node]:
+    def premises(self, anchor: str, marks: Sequence[Mark]) -> list[Node]:
         """Those in other displays."""
         named = (self.steps[label].place for mark in marks for label in mark.premises if label in self.steps)
         line: list[Node] = []
-        for place in dict.fromkeys(place for place in named if place.anchor != equation.anchor):
+        for place in dict.fromkeys(place for place in named if place.anchor != anchor):
             line += [
                 text(word("comma" if line else "from", self.language)),
                 self._link(place.anchor, place.name),
             ]
         return line
 
-    def statements(self, equation: Equation) -> list[Node]:
-        marks, blocks = self.evidence.get(equation, ()) if self.is_web else (), []
+    def statements(self, marks: Sequence[Mark]) -> list[Node]:
+        marks, blocks = marks if self.is_web else (), []
         for number, mark in enumerate(marks, 1):
             statement = () if mark.status == "assumed" else mark.statement  # nothing was judged of a law
             lines = [self._statement_line(line) for line in statement]

@@ -21,6 +21,7 @@ class Drawn:
     width: float  # in centimetres
     description: str  # for a reader who cannot see it
     code: str
+    is_inline: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,9 @@ def placed(
     """One that cannot be drawn is left out, with a warning and a note."""
     places = _places(blocks)
     after = [
-        places.get(displays[figure.after - 1], len(blocks))
+        _start_of_proof(blocks)
+        if figure.leads
+        else places.get(displays[figure.after - 1], len(blocks))
         if 0 < figure.after <= len(displays)
         else len(blocks)
         for figure in figures
@@ -76,12 +79,22 @@ def placed(
         number += 1
         caption = reader.line(figure.caption, "a caption")
         name = node("Strong", [text(word("figure", language, number=number))])
-        drawn = Drawn(content, number, figure.width, plain(caption), figure.code)
+        drawn = Drawn(content, number, figure.width, plain(caption), figure.code, figure.is_inline)
         result += [*blocks[done:place], node("Drawing", [drawn, [name, {"t": "Space"}, *caption]])]
         done = place
     failures = list(dict.fromkeys(failures))
     reader.warnings += failures
     return result + blocks[done:] + [box("caption", [paragraph(text(printable(why)))]) for why in failures]
+
+
+def _start_of_proof(blocks: list[Node]) -> int:
+    """Or else the place after the first paragraph."""
+    starts = (
+        at
+        for at, block in enumerate(blocks)
+        if at and re.match(r"(?i)\W*(?:proof|solution|证明|解)", plain(block))
+    )
+    return next(starts, next((at + 1 for at, block in enumerate(blocks) if block["t"] != "Header"), 0))
 
 
 def _places(blocks: list[Node]) -> dict[Equation, int]:

@@ -29,7 +29,11 @@ def status_line(page: Page) -> str:
         said.append(word(key, language) + word("colon", language) + word(f"{key}.says", language))
     if page.chain in ("proved", "tested"):
         said.append(word(f"handout.{page.chain}", language))
-        if any(mark.status == "refuted" for marks in page.evidence.values() for mark in marks):
+        marks = [
+            *(mark for marks in page.evidence.values() for mark in marks),
+            *(one.mark for one in page.in_sentences),
+        ]
+        if any(mark.status == "refuted" for mark in marks):
             said.append(word("handout.refuted", language))
     else:
         said.append(page.headline or word("handout.unchecked", language))

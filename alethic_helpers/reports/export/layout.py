@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from alethic_helpers.reports.export import sentences
 from alethic_helpers.reports.export.audit import Audit
 from alethic_helpers.reports.export.environments import group_environments
 from alethic_helpers.reports.export.equations import Equation
@@ -91,7 +92,8 @@ def lay_out(page: Page, fallback_name: str, *, is_web: bool = False, images: Ima
     evidence = _evidence_of(page, reader.displays(body), reader.warnings)
     audit = Audit(page, evidence, reader, is_web)
     content = rewrite(content, {"Display": lambda old: [_display(old[0], audit)]})
-    marks = [mark for marks in evidence.values() for mark in marks]
+    content = sentences.marked(content, audit, reader.formulas(body))
+    marks = [mark for marks in evidence.values() for mark in marks] + [one.mark for one in page.in_sentences]
 
     remarks = _basis(page, reader, is_web) + [block for note in notes for block in _minor(texts[note])]
     if page.status_line:
@@ -109,7 +111,7 @@ def lay_out(page: Page, fallback_name: str, *, is_web: bool = False, images: Ima
         content = placed(content, page.figures, reader.displays(body), images, reader, language)
     blocks += content
     blocks += [box("caption", [paragraph(*reader.line(why, "a note"))]) for why in page.left_out]
-    blocks += audit.trusted()
+    blocks += sentences.listed(audit) + audit.trusted()
     if issues:
         items = [_minor(texts[issue]) for issue in issues]
         blocks += [_heading("issues", language), node("BulletList", items)]
@@ -130,7 +132,7 @@ def lay_out(page: Page, fallback_name: str, *, is_web: bool = False, images: Ima
         status=word(status_key(page), language) if page.status else "",
         language=language,
         blocks=rewrite(blocks, {"Div": lambda div: list(div[1])}),
-        has_margin=bool(marks),
+        has_margin=bool(evidence),
         equations=reader.equations,
         warnings=reader.warnings,
         cells=page.cells,
@@ -196,7 +198,7 @@ def _display(equation: Equation, audit: Audit) -> Node:
         elif len(links) > 1:
             head.append(text(f"\u00a0×{len(links)}"))
         detail = audit.reader.line(words, "a mark")
-        lines = [audit.premises(equation, [marks[link - 1] for link in links])]
+        lines = [audit.premises(equation.anchor, [marks[link - 1] for link in links])]
         if detail and (status == "refuted" or len(words) > _MARGIN_CHARACTERS):
             below.append(box("finding", [paragraph(*head, text(word("colon", language)), *detail)]))
         else:
@@ -206,7 +208,7 @@ def _display(equation: Equation, audit: Audit) -> Node:
         beside.append(box("mark", [paragraph(*head)]))
     if equation.in_table:
         beside, below = [], beside + below
-    return node("Display", [equation, beside, below + audit.statements(equation)])
+    return node("Display", [equation, beside, below + audit.statements(marks)])
 
 
 def _ranges(links: list[int], language: Language) -> str:

@@ -34,6 +34,16 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class SentenceMark:
+    """The finding on a link that stands in a sentence."""
+
+    mark: Mark
+    formula: str  # LaTeX
+    line: int
+    number: int | None = None  # of its formula among all of the body, from 0; None if no formula shows it
+
+
+@dataclass(frozen=True)
 class Review:
     """`who` is plain text and `text` is Markdown. A `verdict` that a role can give is put into words."""
 
@@ -73,6 +83,8 @@ class Figure:
     after: int = 0  # the display of the body that it follows, counted from 1; 0 puts it at the end
     width: float = 14  # in centimetres
     code: str = ""  # Python that draws it, for a notebook
+    leads: bool = False  # it stands where the proof begins, whatever `after` says
+    is_inline: bool = False  # its SVG goes into a web page as markup, so it must hold no text but our own
 
 
 @dataclass(frozen=True)
@@ -130,6 +142,7 @@ class Page:
     # Display of the body, counted from 1 as `find_displays` counts -> one mark a link, in reading order.
     # Once any display has marks, a display with none is shown as unchecked.
     evidence: Mapping[int, Sequence[Mark]] = field(default_factory=dict)
+    in_sentences: Sequence[SentenceMark] = ()
     notes: Sequence[str] = ()  # shown under the status
     reviews: Sequence[Review] = ()
     issues: Sequence[str] = ()

@@ -63,6 +63,9 @@ class Reader:
     def displays(self, index: int) -> list[Equation]:
         return [self.equations[own] for own in self._owned[index] if self.equations[own].is_display]
 
+    def formulas(self, index: int) -> list[Equation]:
+        return [self.equations[own] for own in self._owned[index]]
+
     def line(self, words: str, name: str) -> list[Node]:
         """Plain text, in which only formulas are read."""
         first = len(self.equations)

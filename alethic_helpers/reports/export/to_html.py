@@ -92,11 +92,14 @@ def _around(opening: str, blocks: list[Node], closing: str) -> list[Node]:
 
 
 def _drawing(drawn: Drawn, caption: list[Node]) -> list[Node]:
-    """As an image, in which nothing can run and which the page's styles do not reach."""
+    """A library's drawing goes in as an image, in which nothing can run and which the page's styles do not reach."""
     address = f"data:image/svg+xml;base64,{base64.b64encode(drawn.content).decode()}"
     image = (
         f'<img src="{address}" alt="{escape(drawn.description)}" style="width: {drawn.width * 2.7:g}rem"/>'
     )
+    if drawn.is_inline:
+        style = f'role="img" aria-label="{escape(drawn.description)}" style="width: {drawn.width * 2.7:g}rem"'
+        image = drawn.content.decode().replace("<svg ", f'<svg class="sketch" {style} ', 1)
     return _around(
         f'<figure class="drawing">{image}<figcaption>', [node("Plain", caption)], "</figcaption></figure>"
     )

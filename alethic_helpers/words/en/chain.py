@@ -35,10 +35,11 @@ WORDS = {
     "trusted.given": "Law or datum, {place}: ${formula}$",
     "trusted.suppose": "Supposition, {place}: ${formula}$",
     "trusted.define": "Definition, {place}: ${formula}$",
+    "trusted.worded": "A sentence is read as ${formula}$",
     "trusted.let": "Premise that no display states: ${formula}$",
     "trusted.values": "Values declared for the symbols: {formulas}",
     "trusted.declared": "Conditions declared for the symbols: {formulas}",
-    "trusted.setups": "Notation and conventions declared: {lines}",
+    "trusted.setups": "Notation, conventions and constructions declared: {lines}",
     "trusted.theorem": "The check relies on {name}.",
     "trusted.where": "Condition on {place}, and on what follows from it: {formulas}",
     "trusted.solves": "A solution was checked by putting it in. That it is the only one was not checked.",
@@ -50,4 +51,5 @@ WORDS = {
     "chain.inherits": " It also trusts all that the earlier result trusted.",
     "trusted.earlier": "The earlier result, {session} ({chain})",
     "trusted.inherited": "From the earlier result, by its numbers: {item}",
+    "chain.break_supposed": "the conclusion still stands under the supposition {place}",
 }

@@ -62,4 +62,12 @@ WORDS = {
     "not_displayed_then": "it was not displayed when the steps were checked",
     "no_confidence": "none (refuted by machine)",
     "refuted_at": "The machine refuted {refutation}",
+    "not_so": "it is not so",
+    "counterexample_unstated": "The machine could not confirm that it meets the statement's hypotheses "
+    "and breaks its conclusion.",
+    "counterexample_confirmed": "The machine confirmed the counterexample: it meets {hypotheses}, and breaks the "
+    "conclusion {conclusion} ({witness}). The reviewer put the statement into these formulas.",
+    "counterexample_declared": "what is declared",
+    "counterexample_conclusion": "the conclusion",
+    "counterexample_holds": "it holds at the values that were offered",
 }

@@ -94,4 +94,7 @@ WORDS = {
     "page.handout.refuted": "It refuted a step that the conclusion does not need.",
     "page.handout.unchecked": "No machine has checked its steps.",
     "page.handout.unreviewed": "No reviewer has judged it.",
+    "page.sentences": "Steps in the sentences",
+    "page.figure.construction": "The construction, in one of its possible positions.",
+    "page.figure.counterexample": "A counterexample: ${formula}$ fails here.",
 }

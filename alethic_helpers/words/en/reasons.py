@@ -253,6 +253,8 @@ _CONFIRMED = {
     "by_argument": "each part of the argument holds",
     "by_residues": "holds for all remainders modulo {modulus}",
     "by_cofactors": "follows from the cofactors of its premises",
+    "by_factors": "it has a proper factor",
+    "by_field": "sums, products and quotients of rational numbers are rational",
     "by_listing": "holds for each of its finitely many values",
     "in_figures": "holds in {count} positions of the figure",
     "at_points": "holds at {count} points, the ends of its ranges and other special ones among them",

@@ -32,10 +32,11 @@ WORDS = {
     "trusted.given": "定律或已知条件，{place}：${formula}$",
     "trusted.suppose": "假设，{place}：${formula}$",
     "trusted.define": "定义，{place}：${formula}$",
+    "trusted.worded": "正文中的一句话被理解为 ${formula}$",
     "trusted.let": "未独立成行的前提：${formula}$",
     "trusted.values": "为符号声明的数值：{formulas}",
     "trusted.declared": "为符号声明的条件：{formulas}",
-    "trusted.setups": "声明的记号与约定：{lines}",
+    "trusted.setups": "声明的记号、约定与作图：{lines}",
     "trusted.theorem": "核验依据：{name}。",
     "trusted.where": "{place} 及其推论所需的条件：{formulas}",
     "trusted.solves": "有的解是代入验证的，其唯一性未经核验。",
@@ -47,4 +48,5 @@ WORDS = {
     "chain.inherits": "先前结果所承认的前提，本文也一并承认。",
     "trusted.earlier": "先前的结果 {session}（{chain}）",
     "trusted.inherited": "来自先前的结果（编号照旧）：{item}",
+    "chain.break_supposed": "结论仍依赖于假设 {place}",
 }

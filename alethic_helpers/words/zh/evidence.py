@@ -59,4 +59,11 @@ WORDS = {
     "not_displayed_then": "核验时它还不是独立成行的公式",
     "no_confidence": "无（已被机器否定）",
     "refuted_at": "机器否定了{refutation}",
+    "not_so": "此式不成立",
+    "counterexample_unstated": "机器未能证实它满足命题的条件而不满足结论。",
+    "counterexample_confirmed": "机器已证实该反例：它满足{hypotheses}，"
+    "而结论 {conclusion} 不成立（{witness}）。命题由审查者写成上述公式。",
+    "counterexample_declared": "所声明的条件",
+    "counterexample_conclusion": "结论",
+    "counterexample_holds": "在所给的取值下它是成立的",
 }

@@ -92,4 +92,7 @@ WORDS = {
     "page.handout.refuted": "另有一步被机器否定，但结论没有用到它。",
     "page.handout.unchecked": "其中的步骤未经机器核验。",
     "page.handout.unreviewed": "本文未经审查。",
+    "page.sentences": "正文中的各步",
+    "page.figure.construction": "按题意作出的图形（可能的位置之一）。",
+    "page.figure.counterexample": "反例：此图中 ${formula}$ 不成立。",
 }

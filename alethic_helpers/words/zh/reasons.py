@@ -252,6 +252,8 @@ _CONFIRMED = {
     "by_argument": "论证的各部分都成立",
     "by_residues": "对模 {modulus} 的所有余数都成立",
     "by_cofactors": "由各前提中的商推出",
+    "by_factors": "它有真因数",
+    "by_field": "有理数的和、积、商仍是有理数",
     "by_listing": "对有限个取值逐一成立",
     "in_figures": "在图形的 {count} 种位置下都成立",
     "at_points": "在 {count} 个点上成立，其中包括区间端点等特殊点",

@@ -269,8 +269,7 @@ class Pool:
             **{name: round(_drawn("symbol", self.chance, 1), 2) for name in self.symbols},
         }
         found = Configuration(self.figure, chosen, equations) if self.symbols else start
-        if all(map(found.truth, own)):
-            # Such an equation holds all around, as that two angles add up does, and needs no solving later.
+        if all(map(found.truth, equations)):
             return found if found.truth(self.all_facts) else None
         newton = _Newton(self.figure, equations, False)
         solution = newton.solved(chosen)

@@ -58,6 +58,7 @@ class Construction:
     checks: list[Term] = field(default_factory=list)  # equations that must come out, as that two lines meet
     polygons: list[tuple[str, ...]] = field(default_factory=list)
     strokes: list[tuple[str, ...]] = field(default_factory=list)  # points to join, in a drawing
+    feet: list[tuple[str, ...]] = field(default_factory=list)  # a point, its foot, and two points of the line
     corners: list[str] = field(default_factory=list)  # of the solids
     measures: dict[str, Measure] = field(default_factory=dict)
     free_points: int = 0

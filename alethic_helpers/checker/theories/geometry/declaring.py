@@ -196,7 +196,9 @@ class _Reader(Builder):
             locus, is_foot = self.locus(found[2]), found[0] == "foot"
             loci.foot(self, name, self.point(found[1]), locus, ONE if is_foot else TWO)
             self.join(name, found[1])
-            self.join(name, *locus.names if is_foot and isinstance(locus, Line) else ())
+            if is_foot and isinstance(locus, Line):
+                self.join(name, *locus.names)
+                self.figure.feet.append((found[1], name, *locus.names))
         elif found := _match("intersection of <any> and <any>(?: other than <P>)?", text):
             loci.meeting(self, name, self.locus(found[0]), self.locus(found[1]), found[2])
         elif found := _match("(centroid|circumcentre|incentre|orthocentre) of <Ps>", text):

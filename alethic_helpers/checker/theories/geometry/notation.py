@@ -27,7 +27,7 @@ from alethic_helpers.checker.theories.geometry.vectors import (
     plus,
     square,
 )
-from alethic_helpers.notation.links import RawLink
+from alethic_helpers.notation.links import RATIO, RawLink
 from alethic_helpers.notation.phrases import KINDS
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token, to_latex, tokenize
@@ -177,7 +177,7 @@ def expand(sides: Sides, relation: str, setting: Setting) -> list[Sides]:
         and not any(len(one) == 3 and names <= set(one) for one in figure.polygons)
     ):
         return [([*sides[0], *(Token(str(one)) for one in sides[1])], tokenize("0"))]
-    left, right = (split_at(side, frozenset(":"))[0] for side in sides)
+    left, right = (split_at(side, frozenset([RATIO]))[0] for side in sides)
     if len(left) == len(right) == 1 or (len(left) != len(right) and len(left) + len(right) > 3):
         return [sides]
 

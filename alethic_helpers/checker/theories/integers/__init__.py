@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 from alethic_helpers.checker.findings import Proved, Refuted, Tested, Unchecked, Verdict, holds, relying_on
@@ -12,14 +13,15 @@ from alethic_helpers.checker.kernel.terms import ONE, ZERO, Rejected, Term, vari
 from alethic_helpers.checker.latex import latex
 from alethic_helpers.checker.numeric.values import precision
 from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.search.quotients import Field
 from alethic_helpers.checker.statements.question import Question
-from alethic_helpers.checker.theories.integers import notation, proofs
+from alethic_helpers.checker.theories.integers import notation, proofs, rationals
 from alethic_helpers.checker.theories.integers.cofactors import Cofactors
 from alethic_helpers.checker.theories.integers.points import Lattice
 from alethic_helpers.checker.theories.integers.residues import Residues, moduli
 from alethic_helpers.checker.theories.lowering import unfolded, without_witness
 from alethic_helpers.checker.theories.theory import Bench, Theory
-from alethic_helpers.checker.trees import conjuncts, find, relations, replaced
+from alethic_helpers.checker.trees import conjuncts, find, relations, replaced, same
 from alethic_helpers.errors import AlethicError
 
 _OWN = ("gcd", "lcm", "said")
@@ -33,10 +35,17 @@ def _examine(question: Question, bench: Bench) -> Verdict:
         return bench.ask(question)
     if not find((*_OWN, "mod", "nmod"), *question.terms):
         is_denial = is_whole and old.variables and all(one.op == "ne" for one in relations(old.goal))
-        verdict = bench.ask(question)
+        has_point = is_denial and next(Lattice(question).points(200), None)
+        verdict = (_by_rules(question, bench) if has_point else None) or bench.ask(question)
         return (
             _of_wholes(question, bench, verdict) if is_denial and isinstance(verdict, Unchecked) else verdict
         )
+    is_of_fractions = (
+        any(one.name == "rational" and one.free for one in find("said", *question.terms))
+        or old.goal.name == "rational"
+    )
+    if is_of_fractions and (found := rationals.examine(question, bench)):
+        return found
     return _of_wholes(question, bench) if is_whole else _among_others(question, bench)
 
 
@@ -44,6 +53,31 @@ def _certified(question: Question, search: Callable[[], list[Step] | None]) -> P
     with suppress(Rejected, AlethicError):
         return None if (steps := search()) is None else Proved(question.statement, tuple(steps))
     return None
+
+
+def _is_composite(question: Question, bench: Bench) -> bool:
+    """It has a factor, as a polynomial, that lies strictly between 1 and itself."""
+    *sizes, denial = conjuncts(question.statement.goal)
+    if denial.op != "not" or denial.args[0].name != "prime" or not (value := denial.args[0].args[0]).free:
+        return False
+    field = Field(sorted(value.free))
+    content, factors = (whole := field.polynomial(value)).factor()
+    options = [
+        field.term(one)
+        for one in (field.one * abs(content), *(sign * one for one, _ in factors for sign in (1, -1)))
+    ]
+    return all(one.q == 1 for one in whole.coeffs()) and any(
+        holds(
+            _as_unknowns(
+                replace(question, is_hurried=True).with_goal(
+                    Term("and", *sizes, Term("lt", ONE, one), Term("lt", one, value))
+                ),
+                bench,
+            )
+        )
+        for one in options
+        if one is not ONE
+    )
 
 
 def _by_rules(question: Question, bench: Bench) -> Verdict | None:
@@ -60,6 +94,11 @@ def _by_rules(question: Question, bench: Bench) -> Verdict | None:
                 lambda: proofs.ByResidues(goal, cases.names, modulus, leaves).steps() if is_small else None,
             )
             return proof or Tested(reason("by_residues", modulus=modulus))
+    if any(one.op == goal.op == "mod" and all(map(same, one.args, goal.args)) for one in facts):
+        return Tested(reason("as_supposed"))
+    with suppress(Rejected):
+        if _is_composite(question, bench):
+            return Tested(reason("by_factors"))
     with suppress(Rejected):
         if all(Cofactors(question, facts, bench).settle(one) for one in conjuncts(goal)):
             return relying_on(Tested(reason("by_cofactors")), *["bezout"] * bool(find(_OWN, *question.terms)))

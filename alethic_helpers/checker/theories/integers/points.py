@@ -24,6 +24,7 @@ from alethic_helpers.checker.trees import conjuncts, find, rational, relations
 
 _WORK = 250_000
 _MAX_BITS = 600
+_PATIENCE = 3000  # tries for a first point
 
 
 class Point:
@@ -72,7 +73,8 @@ class Point:
         point = tuple((shown(name), str(self.evaluator.value(variable(name)))) for name in names)
         values = [numbers.shown(self.evaluator.value(side), 40) for side in failing.args]
         if failing.op in ("mod", "nmod"):
-            values = [f"{one} (mod {values[2]})" for one in values[:2]]
+            *sides, modulus = (numbers.fraction(self.evaluator.value(side)) for side in failing.args)
+            values = [f"{one % abs(modulus)} (mod {values[2]})" for one in sides]
         if failing.op == "said":
             return Counterexample("fact", point, latex(failing), "")
         return Counterexample("values", point, values[0], values[1])
@@ -120,8 +122,9 @@ class Lattice:
             )
 
     def points(self, most: int = 20_000) -> Iterator[Point]:
-        for ranks in islice(self._ranks(), most):
-            if self.budget.left < 0:
+        is_barren = not self.is_finite
+        for at, ranks in enumerate(islice(self._ranks(), most)):
+            if self.budget.left < 0 or (is_barren and at > _PATIENCE):
                 self.is_sure = False
                 return
             chosen = {name: self._value(name, rank) for name, rank in zip(self.free, ranks, strict=True)}
@@ -134,6 +137,7 @@ class Lattice:
             truth = point.truth(Term("and", *self.facts))
             self.is_sure &= truth is not None
             if truth:
+                is_barren = False
                 yield point
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from alethic_helpers.checker.claims.declarations import COMMA
-from alethic_helpers.checker.findings import Verdict, relying_on
+from alethic_helpers.checker.findings import Verdict, holds, relying_on
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Term, substitute
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.question import Question
@@ -88,7 +89,9 @@ def _existence(question: Question, bench: Bench) -> Verdict:
     goal = goal if goal.args else Term("eq", ZERO, ZERO)
     conditions = (one for one in old.conditions if one not in limits)
     verdict = bench.ask(replace(question, chosen=(), real_only=()).restated(goal, conditions=conditions))
-    # That the offered value fails does not show that none will do.
+    if values and not holds(verdict):  # that the offered value fails does not show that none will do
+        with suppress(Unsure):
+            return _existence(replace(question, instead=()), bench)
     return relying_on(without_witness(verdict) if values else verdict, "existence")
 
 
