@@ -130,7 +130,8 @@ def _public(witness: Counterexample, written: str) -> Counterexample:
 
     def is_public(name: str) -> bool:
         words = re.findall(
-            r"[^\W\d_]{2,}|[^\x00-\x7f]", re.sub(r"\binf\b|undefined|\\(?:cdot|frac|sqrt)", "", name)
+            r"[^\W\d_]{2,}|[^\x00-\x7f]",
+            re.sub(r"\binf\b|\bmod\b|°|undefined|\\(?:cdot|frac|sqrt)", "", name),
         )
         return all(word in written for word in words)
 

@@ -72,6 +72,11 @@ class Audit:
     def premises(self, anchor: str, marks: Sequence[Mark]) -> list[Node]:
         """Those in other displays."""
         named = (self.steps[label].place for mark in marks for label in mark.premises if label in self.steps)
+        if not self.is_web:  # on paper, sentences have no numbers
+            named = (
+                Place("", word("in_text", self.language)) if one.anchor.startswith("sentence") else one
+                for one in list(named)
+            )
         line: list[Node] = []
         for place in dict.fromkeys(place for place in named if place.anchor != anchor):
             line += [
