@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -136,6 +137,7 @@ class _Plotter:
         if not formula or clash(Term("eq", head, value), self.library.scope):
             raise LeftOut("bad_value", name=name, value=text)
         if is_bare(value):
+            text = figure(float(text)) if re.fullmatch(r"-?0\.0000\d+", text) else text
             return Setting(formula.head, formula.value, with_unit(text, formula.head.unit))
         return Setting(formula.head, formula.in_declared_units, text)
 

@@ -13,7 +13,7 @@ _REACHES = (14, 19)  # of a label's middle from its point
 _CORNER = 8
 
 
-def _scaled(sketch: Sketch) -> tuple[Sketch, complex]:
+def scaled(sketch: Sketch) -> tuple[Sketch, complex]:
     low, high = sketch.box
     scale = 1 / (max((high - low).real / _WIDTH, (high - low).imag / _HEIGHT) or 1)
     size = complex(_WIDTH + 2 * _MARGIN, (high - low).imag * scale + 2 * _MARGIN)
@@ -85,7 +85,7 @@ def _label(name: str, place: complex) -> str:
 
 
 def svg_of(sketch: Sketch) -> str:
-    sketch, size = _scaled(sketch)
+    sketch, size = scaled(sketch)
     dots = (f'<circle cx="{one.real:.1f}" cy="{one.imag:.1f}" r="2.2"/>' for one in sketch.points.values())
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size.real:.0f} {size.imag:.0f}">'

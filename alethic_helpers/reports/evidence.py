@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from alethic_helpers.checker.report import Counterexample, Link
 from alethic_helpers.models.base import Language
@@ -70,7 +71,11 @@ def reason_of(link: Link, language: Language) -> str:
         return _counterexample(link.counterexample, language)
     if link.status == "assumed" or link.rule == "skip":
         return phrase("definition", language) if link.rule == "define" else link.words
-    return phrase("separator", language).join(one.words(language) for one in link.reasons) or link.detail
+    typeset = (
+        replace(one, facts=(("condition", f"${one.facts[0][1]}$"),)) if one.code == "where" else one
+        for one in link.reasons
+    )
+    return phrase("separator", language).join(one.words(language) for one in typeset) or link.detail
 
 
 def facts(standing: Standing, wanted: int, language: Language) -> list[str]:

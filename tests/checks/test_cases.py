@@ -19,7 +19,7 @@ ROWS = [
 @pytest.mark.parametrize("row", ROWS)
 def test_no_false_step_passes_and_no_true_one_is_refuted(row):
     report = check_document(row["document"], row["claims"])
-    links = [link for link in report.links if link.tag == row["tag"]]
+    links = [link for link in report.steps if row["tag"] in (link.tag, link.label)]
     assert links
     assert not any("the checker" in link.detail for link in links)
     statuses = {link.status for link in links}

@@ -213,6 +213,7 @@ def test_it_does_not_hold(premises, goal):
 SQUARE = general("x", "f(x) = x^2")
 FROM_ZERO = general("x", "f(x) = x^2", "0 \\le x")
 EITHER = listed("x = 1", "x = -1", op="or")
+THIRD, NO_THIRD = (Term(op, t("n"), ZERO, t("3")) for op in ("mod", "nmod"))
 NARROW = ["-\\pi/2 \\le x", "x \\le \\pi/2"]
 ENDLESS = t("\\int_0^\\infty f(x)\\,dx")
 
@@ -287,6 +288,19 @@ PROOFS = {
         "\\arctan(\\tan x) = x",
         step("atan of tan", "x"),
     ),
+    "cofactor": ("n = 3m", THIRD, step("use", "n = 3m"), step("cofactor", THIRD, "m", "0")),
+    "remainder": ("n = 3m + 1", NO_THIRD, step("use", "n = 3m + 1"), step("cofactor", NO_THIRD, "m", "1")),
+    "quotient": (
+        [THIRD],
+        Term("eq", t("n") - ZERO, t("3") * Term("floor", (t("n") - ZERO) / t("3")) + ZERO),
+        step("quotient", "n", "0", "3"),
+    ),
+    "residues": (
+        "",
+        Term("or", *(Term("mod", t("n"), one, TWO) for one in (ZERO, ONE))),
+        step("residues", "n", "2"),
+    ),
+    "not both": ([THIRD, NO_THIRD], "x = 1", step("not both", "n", "0", "3")),
     "pi": ("", "\\pi < \\frac{355}{113}", step("pi")),
     "last term": (
         "n \\ge 1; n \\ge 0",
@@ -368,6 +382,27 @@ FALLACIES = {
     "no integral": ("", "x = 0", step("antiderivative", "x", fun("x"), cases=((),))),
     "no inequality": ("x = y", "e^x = e^y", step("exp increases", "x = y")),
     "squaring a negative": ("x < y", "x^2 < y^2", step("power increases", "x < y", "2")),
+    "a cofactor that is not whole": (
+        "n = 3x",
+        THIRD,
+        step("use", "n = 3x"),
+        step("cofactor", THIRD, "x", "0"),
+    ),
+    "a remainder that is too large": (
+        "n = 3m + 3",
+        NO_THIRD,
+        step("use", "n = 3m + 3"),
+        step("cofactor", NO_THIRD, "m", "3"),
+    ),
+    "a remainder of a multiple": (
+        "n = 3m + 1",
+        THIRD,
+        step("use", "n = 3m + 1"),
+        step("cofactor", THIRD, "m", "1"),
+    ),
+    "no congruence": ("", "n = 0", step("cofactor", "n = 0", "m", "0")),
+    "residues of a real number": ("", "x = x", step("residues", "x", "2")),
+    "residues without end": ("", "x = x", step("residues", "n", "m")),
     "no sum": ("", "x = 0", step("last term", "x")),
     "an operator for a number": ("x = A", "e^x = e", step("use", "x = A")),
     "a power of zero": (POWERS, "0 < x^y", *(step("use", one) for one in POWERS[1:])),

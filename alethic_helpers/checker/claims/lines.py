@@ -334,7 +334,9 @@ class _Parser:
             elif word == "with" and "=" in rest:
                 step = replace(step, instead=(*step.instead, rest.replace("$", "")))
             elif (
-                part.startswith("symmetric in ") and self.is_list_of_names(part[13:]) and part.count(",") == 1
+                part.startswith("symmetric in ")
+                and self.is_list_of_names(part[13:])
+                and 0 < part.count(",") < 3
             ):
                 step = replace(step, swapped=tuple(name.strip(" $") for name in part[13:].split(",")))
             elif word == "solves":

@@ -4,10 +4,21 @@ from __future__ import annotations
 
 from alethic_helpers.checker.judge.arguments import Argument, Case
 from alethic_helpers.checker.judge.asking import Answer
-from alethic_helpers.checker.kernel.terms import INFINITY, ONE, ZERO, Term, opened, substitute, variable
+from alethic_helpers.checker.kernel.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Term,
+    number,
+    opened,
+    substitute,
+    variable,
+)
 from alethic_helpers.checker.latex import shown
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.trees import find, names
+
+_SLACK = number(100)  # any fixed multiple of epsilon will do
 
 
 def by_epsilon(argument: Argument) -> Answer:
@@ -41,7 +52,9 @@ def by_epsilon(argument: Argument) -> Answer:
                 and argument.scope.sort(name) == "real"
                 and argument.shows(is_positive, known, context)
                 and argument.shows(Term("and", *needs), [*known, *near], context)
-                and argument.shows(Term("le", error, small), [*known, *needs, *case.results], context)
+                and argument.shows(
+                    Term("le", error, _SLACK * small), [*known, *needs, *case.results], context
+                )
             ):
                 return argument.concluded("limit_definition")
     raise Unsure("no_delta", name=shown(x.name))

@@ -96,6 +96,17 @@ class Argument:
             dict.fromkeys([*case.supposed, *(one for one in found if one.op != "all" and one.free & free)])
         )
 
+    def general(self, case: Case, name: str) -> list[Term]:
+        """The confirmed steps outside it that it uses, and that hold for each declared value of the name."""
+        asker, links = self.asker, self.library.links
+        outer = (
+            one
+            for one in asker.premises.ancestors(case.keys)
+            if one in links and not asker.scopes.closed(one, self.key)
+        )
+        sound = (one for one in outer if asker.found[one].holds and not asker.found[one].conditions)
+        return self.terms(one for one in sound if asker.dependence.is_general(one, links[one], name))
+
     def without(self, free: set[str]) -> Question:
         """The context, with nothing known of these variables."""
         old = self.question.statement
@@ -107,7 +118,7 @@ class Argument:
 
     def asked(self, goal: Term, known: Iterable[Term], context: Question | None = None) -> Verdict:
         """In the step's own context, the declarations hold of each name. In another, only what is passed is known."""
-        known, old = list(known), (context or self.question).statement
+        known, old = [part for one in known for part in conjuncts(one)], (context or self.question).statement
         facts = {*known, *old.premises, *old.conditions}
         goal = joined("and", [one for one in conjuncts(goal) if one not in facts])
         if not goal.args:

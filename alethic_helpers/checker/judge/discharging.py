@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import permutations
 
 from alethic_helpers.checker.findings import Refuted, Unchecked, holds
 from alethic_helpers.checker.judge.analysis import by_epsilon, by_monotony
@@ -59,21 +60,20 @@ def _require_own_names(argument: Argument) -> None:
 
 
 def _mirrored(argument: Argument) -> list[Case]:
-    """Without loss of generality: each case holds with two names swapped, if the hypotheses do."""
-    if not argument.step.swapped:
-        return []
-    labels, old = (
-        sorted(argument.asker.dependence.labels(argument.step.swapped, argument.link.display)),
-        argument.question.statement,
+    """Without loss of generality: each case holds with the names in any order, if the hypotheses do."""
+    labels = sorted(argument.asker.dependence.labels(argument.step.swapped, argument.link.display))
+    old, places = argument.question.statement, list(map(variable, labels))
+    known = Term(
+        "and",
+        *(
+            one
+            for one in (*old.premises, *old.conditions, *argument.declared(*places))
+            if one.free & set(labels)
+        ),
     )
-    swap = dict(zip(labels, map(variable, labels[::-1]), strict=True))
-    known = [
-        one
-        for one in (*old.premises, *old.conditions, *argument.declared(*swap.values()))
-        if one.free & swap.keys()
-    ]
-    if len({argument.scope.sort(one) for one in labels}) != 1 or not argument.shows(
-        Term("and", *(substitute(one, swap) for one in known)), ()
+    swaps = [dict(zip(labels, order, strict=True)) for order in permutations(places)][1:]
+    if len(set(map(argument.scope.sort, labels))) > 1 or not all(
+        argument.shows(substitute(known, swap), ()) for swap in swaps
     ):
         raise Unsure("not_symmetric", names=", ".join(map(shown, labels)))
     return [
@@ -82,6 +82,7 @@ def _mirrored(argument: Argument) -> list[Case]:
             supposed=tuple(substitute(term, swap) for term in one.supposed),
             results=tuple(substitute(term, swap) for term in one.results),
         )
+        for swap in swaps
         for one in argument.cases
     ]
 

@@ -143,6 +143,7 @@ def _taken_more_widely(case: _Case) -> Reason | None:
     if (
         case.request.goal.is_inline
         and not lifted
+        and not find("call", case.question.statement.goal)
         and not any(map(case.question.scope.value, case.question.statement.variables))
     ):
         return None
@@ -153,7 +154,9 @@ def _taken_more_widely(case: _Case) -> Reason | None:
             return reason("needs_constant", names=", ".join(map(shown, steady)))
     wider = case.asker.ask(replace(case.request, is_generous=True))
     is_other = wider.question and wider.question.statement != case.question.statement
-    is_open = is_other and isinstance(wider.verdict, Unchecked) and wider.verdict.reason.code in _LOOSE_ENDS
+    is_everywhere = any(one.loose for one in find("call", case.question.statement.goal))
+    codes = (*_LOOSE_ENDS, *["general_inequality"] * is_everywhere)
+    is_open = is_other and isinstance(wider.verdict, Unchecked) and wider.verdict.reason.code in codes
     return reason("taken_widely") if wider.is_plausible or is_open else None
 
 

@@ -13,7 +13,7 @@ from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.search.instances import tidy
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.theories.logic.existence import for_some
-from alethic_helpers.checker.trees import names, rational, rebuilt
+from alethic_helpers.checker.trees import find, joined, names, rational, rebuilt, same
 
 # How many earlier values the step supposes, and how far beyond its variable the new value lies.
 _SHAPES = ((1, 1), (1, 0), (2, 1), (2, 2), (2, 0), (3, 1), (3, 3), (3, 0))
@@ -23,6 +23,12 @@ def by_induction(argument: Argument) -> Answer:
     def whole(free: frozenset[str]) -> list[str]:
         return sorted(name for name in free if argument.scope.sort(name) == "integer")
 
+    # Bounds that one formula states together, as in 0 < a_n < 2, may each need the other.
+    library, step = argument.library, argument.step
+    together = [
+        key for key in library.in_display[argument.link.display] if library.claims.steps.get(key) == step
+    ]
+    argument.goal = joined("and", argument.terms(together)) if together[1:] else argument.goal
     why = Unsure("no_supposition")
     for case in argument.cases[::-1]:
         own = whole(frozenset().union(*(one.free for one in case.supposed)))
@@ -72,11 +78,13 @@ def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
         return rebuilt(put, lambda part: part.with_args(*map(tidy, part.args)) if part.op == "call" else part)
 
     for depth, lead in _SHAPES:
+        if not _is_reached(claim(k + number(lead)), case):
+            continue
         start = Term("le", number(first + depth - lead), k)
         supposed = [start, *definitions, *(claim(k + number(lead - back)) for back in range(1, depth + 1))]
         if argument.shows(
             claim(k + number(lead)), [start, *definitions, *needs, *case.results], context
-        ) and _meets(argument, needs, supposed, context):
+        ) and _meets(argument, needs, supposed, context, argument.general(case, index)):
             _require_base(
                 argument, case, [claim(number(first + at)) for at in range(depth)], context, name, first
             )
@@ -89,11 +97,28 @@ def _definitions(argument: Argument) -> list[Term]:
     return [one for one in argument.terms(keys) if one.op == "eq" and one.args[0].op == "var"]
 
 
-def _meets(argument: Argument, needs: list[Term], supposed: list[Term], context: Question) -> bool:
-    """The hypothesis may bring in a name, as "4^k - 1 = 3m" does."""
+def _is_reached(claim: Term, case: Case) -> bool:
+    """A step that never speaks of a term of a sequence shows nothing of it, and it is slow to find that out."""
+    seen = [call for call in find("call", *case.results) if not call.loose]
+    wanted = [
+        call for call in find("call", claim) if call.free and not call.loose and call.name in names(*seen)
+    ]
+    return all(
+        any(one.name == call.name and all(map(same, one.args, call.args)) for one in seen)
+        for call in wanted[-1:]
+    )
+
+
+def _meets(
+    argument: Argument, needs: list[Term], supposed: list[Term], context: Question, general: list[Term]
+) -> bool:
+    """The hypothesis may bring in a name, as "4^k - 1 = 3m" does. The `general` facts count once the index is in its range."""
     new = sorted(frozenset().union(*(one.free for one in needs)) - names(*supposed, *context.terms))
     whole = Term("and", *needs)
-    return argument.shows((for_some(whole, new, argument.scope) if new else None) or whole, supposed, context)
+    whole = (for_some(whole, new, argument.scope) if new else None) or whole
+    ranges = Term("and", *argument.declared(*general))
+    known = [*supposed, *general] if general and argument.shows(ranges, supposed, context) else supposed
+    return argument.shows(whole, known, context)
 
 
 def _require_base(

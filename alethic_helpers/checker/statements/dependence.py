@@ -172,7 +172,9 @@ class Dependence:
             return False  # another value of the variable may need another choice
         if finding and step and step.rule in ("from", "identity"):
             if not all(
-                self._passes_on(other, variable) for other in finding.premises if other not in step.solves
+                self._passes_on(other, variable)
+                for other in self._standing(finding)
+                if other not in step.solves
             ):
                 return False
             if (finding.holds or not link.first_in_chain) and not step.solves:
@@ -187,6 +189,15 @@ class Dependence:
             return is_formula or not self._forces_constant(reading, variable)
         return all(self._is_tie(key, relation, variable) for relation in reading.written)
 
+    def _standing(self, finding: Finding) -> list[str]:
+        """Its premises, without those under a supposition that it has discharged."""
+        under = set(finding.supposed)
+        return [
+            one
+            for one in finding.premises
+            if one not in self.found or under.issuperset(self.found[one].supposed)
+        ]
+
     def _passes_on(self, key: str, variable: str) -> bool:
         if (key, variable) not in self._general:
             links = [link for link in self.library.links_of(key) if self.library.readable(link)]
@@ -197,7 +208,7 @@ class Dependence:
                 and not self.is_range(self.library.read(link))
                 else not finding
                 or not finding.holds
-                or all(self._passes_on(other, variable) for other in finding.premises)
+                or all(self._passes_on(other, variable) for other in self._standing(finding))
                 for link in links
             )
         return self._general[key, variable]

@@ -242,6 +242,7 @@ _PROOFS = {
     "lemma": "a lemma, taken at other values",
     "induction": "the principle of induction",
     "limit_definition": "the definition of a limit",
+    "squeeze": "the squeeze theorem",
     "mean_value": "the mean value theorem",
     "existence": "a value that is shown to exist",
     "bezout": "Bézout's identity and Euclid's lemma",

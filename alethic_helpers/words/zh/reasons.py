@@ -241,6 +241,7 @@ _PROOFS = {
     "lemma": "引理（代入其他值）",
     "induction": "数学归纳法",
     "limit_definition": "极限的定义",
+    "squeeze": "夹逼定理",
     "mean_value": "中值定理",
     "existence": "已证存在的取值",
     "bezout": "裴蜀定理与欧几里得引理",

@@ -105,7 +105,9 @@ class Translation:
             if isinstance(second, Plane):
                 return [*found, negated(lies_on(start, second))]
             # Books differ on whether a line is parallel to itself.
-            self.provisos.append(is_not_nil(cross(minus(start, second.start), second.direction)))
+            self.provisos.append(
+                is_not_nil((*cross(minus(start, second.start), second.direction), *cross(*axes)))
+            )
         return found
 
     def _alike(self, kind: str, first: list[Vector], second: list[Vector]) -> list[Term]:

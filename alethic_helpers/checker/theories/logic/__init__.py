@@ -12,6 +12,7 @@ from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.cursor import Cursor
 from alethic_helpers.checker.theories.logic.existence import for_some
+from alethic_helpers.checker.theories.logic.squeeze import squeezed
 from alethic_helpers.checker.theories.lowering import without_witness
 from alethic_helpers.checker.theories.theory import Bench, Theory
 from alethic_helpers.checker.trees import conjuncts, domain, find, joined, negated, rebuilt
@@ -105,7 +106,7 @@ def _examine(question: Question, bench: Bench) -> Verdict:
     )
     if own and (question.instead or not is_constant):
         return _existence(question, bench)
-    return bench.ask(question)
+    return squeezed(question, bench) or bench.ask(question)
 
 
 THEORY = Theory(fact=_membership, examine=_examine)
