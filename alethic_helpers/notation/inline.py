@@ -17,7 +17,7 @@ from alethic_helpers.notation.tokens import Token, tokenize
 AND, OR = Token("\\text{ and }"), Token("\\text{ or }")
 _OPEN_END = re.compile(r"(?:\\(?:perp|bot|parallel|subset|subseteq|in|notin)|[⊥∥⊂∈]|//)\s*$")
 _PLANE = re.compile(r"\s*(?:[平底侧]?面|(?:the )?plane)\s*")
-_SAID = re.compile(r"(.+?) (is|are) ((?:[a-z]+ ?)+)(.*)")
+_SAID = re.compile(r"(.+?) (is|are) ((?:(?:[a-z]{2,}|a(?= [a-z]{2})) ?)+)(.*)")
 
 
 def read_inline(document: str) -> list[Display]:
@@ -48,7 +48,12 @@ def _of_line(document: str, formulas: list[Formula]) -> Iterator[Display]:
             if display.links:
                 display.start, display.line, display.is_inline = formula.start, formula.line, True
                 yield display
-    sentence = "".join(phrases.MARK + words.replace(phrases.MARK, " ") for words in between)
+    lead = (
+        document[max(0, formulas[0].start - 20) : formulas[0].start]
+        .rpartition("\n")[2]
+        .replace(phrases.MARK, " ")
+    )
+    sentence = lead + "".join(phrases.MARK + words.replace(phrases.MARK, " ") for words in between)
     with suppress(AlethicError):
         stated = (
             phrases.stated_in(sentence, [formula.latex for formula in formulas])
@@ -107,7 +112,7 @@ def read_statement(text: str) -> Display:
                 return Display(0, [link for part in parts for link in part])
             return Display(0, [connected(sign, [connected(AND, part) for part in parts])])
     if said := _SAID.fullmatch(text.strip()):
-        sentence = f"{phrases.MARK} {said[2]} {said[3]}{phrases.MARK * bool(said[4])}"
+        sentence = f"{phrases.MARK} {said[2]} {said[3]}{phrases.MARK * bool(said[4])}".rstrip()
         return Display(0, [link for _, link in phrases.stated_in(sentence, [said[1], said[4]])])
     return _split(tokenize(re.sub(r"(?<![\\{])\bplane\b", r"\\text{plane}", text)))
 

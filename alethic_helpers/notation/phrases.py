@@ -16,7 +16,11 @@ _KINDS = {
     "odd": r"odd(?! function)|奇数",
     "even": r"even(?! function)|偶数",
     "prime": r"prime(?! to)|素数|质数",
-    "composite": r"composite|not (?:a )?prime|合数",
+    "composite": r"composite|合数",
+    "not prime": r"not (?:a )?prime",
+    "positive": r"positive|正数?",
+    "negative": r"negative|负数?",
+    "nonzero": r"non-?zero|not zero",
     "irrational": r"irrational|无理数",
     "rational": r"rational(?! function)|有理数",
     "coprime": r"coprime(?! to)|relatively prime(?! to)",
@@ -39,14 +43,23 @@ _PHRASES = [(kind, rf"{_IS}\s*(?:{words})") for kind, words in _KINDS.items()] +
     ("on opposite sides of", rf"(?:are|lie) on opposite sides of(?: the)?(?: line| plane)?\s*(?P<of>{MARK})"),
     ("on opposite sides of", rf"(?:分别)?在(?:直线)?\s*(?P<of>{MARK})\s*的[两异]侧"),
     ("coprime", r"互[素质]"),
+    ("not prime", r"不是[素质]数"),
+    ("divisible by", rf"{_IS} (?:divisible by|multiple of)\s*(?P<of>{MARK})"),
+    ("divisible by", rf"(?:能|可以?)被\s*(?P<of>{MARK})\s*整除"),
+    ("divisible by", rf"是\s*(?P<of>{MARK})\s*的倍数"),
     (
         "the midpoint of",
         rf"(?:分别)?{_IS}\s*(?:midpoints? of(?: the)?(?: sides?| segments?)?\s*(?P<of>{_LIST}))",
     ),
     ("the midpoint of", rf"(?:分别)?(?:是|为)[\u4e00-\u9fff]{{0,3}}\s*(?P<of>{_LIST})\s*的?中点"),
-    ("on the segment", rf"(?:在线段|(?:lies|is) on the segment)\s*(?P<of>{MARK})"),
+    ("on the segment", rf"(?:在线段|(?:lies|is) on the segment)\s*(?P<of>{MARK})\s*[上内]?"),
 ]
-_PATTERNS = [(kind, re.compile(rf"(?P<subjects>{_LIST})\s*(?:{words})")) for kind, words in _PHRASES]
+# A phrase ends its clause: "a prime power" and "even or odd" say something else.
+_END = (
+    r"(?: (?:numbers?|integers?|triangle|quadrilateral))?(?=\s*(?:$|[.;:)*，。；：）（、且时]|,(?! or\b)|\(\d)"
+    r"| (?:and|so|since|because|by|with|as|too|hence|then|for|whose|which|respectively)\b)"
+)
+_PATTERNS = [(kind, re.compile(rf"(?P<subjects>{_LIST})\s*(?:{words}){_END}")) for kind, words in _PHRASES]
 _TOGETHER = (
     "collinear",
     "concyclic",
@@ -56,7 +69,22 @@ _TOGETHER = (
     "on opposite sides of",
 )  # said of several things at once
 _OF_FIGURES = re.compile(r"(?:\\triangle|[A-Z]|_\w|'|,)+")
-_OF_NUMBERS = ("odd", "even", "prime", "composite", "irrational", "rational", "coprime")
+OF_NUMBERS: tuple[str, ...] = (
+    "odd",
+    "even",
+    "prime",
+    "not prime",
+    "composite",
+    "irrational",
+    "rational",
+    "coprime",
+    "divisible by",
+)
+OF_NUMBERS += ("positive", "negative", "nonzero")
+# "The square of $n$ is even" and "neither $a$ nor $b$ is even" do not say it of that formula.
+_NO_SUBJECT = re.compile(
+    r"(?:\b(?:n?or|of|than|not?|by|to|from|between|in|on|at|with|modulo|times|whether)|或者?|的|除以|乘以?|加上?|减去?|是否)\s*$"
+)
 
 
 def relation(kind: str) -> Token:
@@ -79,13 +107,16 @@ def stated_in(sentence: str, formulas: Sequence[str]) -> Iterator[tuple[int, Raw
     for kind, pattern in _PATTERNS:
         for match in pattern.finditer(sentence):
             subjects = listed(match, "subjects")
+            is_governed = _NO_SUBJECT.search(sentence[max(0, match.start() - 20) : match.start()])
+            if is_governed and (kind in _TOGETHER or not re.search(rf"[,，]\s*{MARK}", match["subjects"])):
+                continue
             others = list(listed(match, "of").values()) if "of" in pattern.groupindex else []
             is_single = re.match(r"\s*(?:is|lies)\b", sentence[match.end("subjects") :])
             subjects = dict(
                 list(subjects.items())[-((kind not in _TOGETHER and len(others)) or bool(is_single)) :]
             )
             if not subjects or not (
-                kind in _OF_NUMBERS or all(_OF_FIGURES.fullmatch("".join(one)) for one in subjects.values())
+                kind in OF_NUMBERS or all(_OF_FIGURES.fullmatch("".join(one)) for one in subjects.values())
             ):
                 continue
             if kind in _TOGETHER:

@@ -92,11 +92,14 @@ def _assumed(report: CheckReport, locator: Locator, with_reasons: bool) -> list[
         Trusted(phrase("trusted.let", language, formula=flat(let.formula)), let.name, is_let=True)
         for let in granted.lets
     ]
-    # Such a formula is the claims' reading of a sentence, and may be the very conclusion.
+    # Such a formula is the claims' reading of the sentence that states the conclusion.
     worded = (
         link
         for link in links
-        if link.is_inline and link.status != "assumed" and not re.match(r"L\d+/", link.label)
+        if link.is_inline
+        and link.status != "assumed"
+        and link.label in report.rests_on.ends
+        and not re.match(r"L\d+/", link.label)
     )
     listed += [_step("worded", link, locator, False) for link in worded]
     for key, formulas in (("values", granted.values), ("declared", granted.conditions)):

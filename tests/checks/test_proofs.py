@@ -77,7 +77,7 @@ GAPS = {
     ),
     "it rests on itself (L": ("$x = y$\n\n$y = x$", "symbol x, y : real\nL1 : from L3\nL3 : from L1"),
     "the induction lacks its base, n = 1": (
-        "Let $2^k > k$.\nThen $2^{k+1} > k + 1$.\nSo $2^n > n$.",
+        "Let $2^k > k$.\nThen $2^{k+1} > 2k \\ge k + 1$.\nSo $2^n > n$.",
         "symbol n, k : integer, n >= 1, k >= 1\nL1 : suppose until L2\nL3 : induction L2",
     ),
     "do not contradict each other": (
@@ -160,3 +160,20 @@ def test_a_limit_is_squeezed_only_by_bounds_that_meet(low, is_shown):
         "L2/1",
     )
     assert link.status == ("tested" if is_shown else "unchecked")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "facts"),
+    [
+        ("In $\\triangle ABC$, $D$ is the midpoint of $BC$.", ["D \\text{ is the midpoint of } BC"]),
+        ("而点 $D$ 在线段 $AE$ 上，", ["D \\text{ is on the segment } AE"]),
+        ("所以 $p$、$q$ 都是偶数。", ["p \\text{ is even }", "q \\text{ is even }"]),
+        ("So $n$ is divisible by $3$.", ["n \\text{ is divisible by } 3"]),
+        ("One of $a$ and $b$ is even.", []),
+        ("The square of $n$ is even.", []),
+        ("Either $a$ or $b$ is odd.", []),
+        ("So $n$ is a prime power.", []),
+    ],
+)
+def test_a_fact_in_words_is_read_only_where_the_sentence_states_it(sentence, facts):
+    assert [link.formula for link in check_document(sentence, None).inline] == facts

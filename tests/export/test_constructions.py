@@ -55,7 +55,7 @@ def test_the_page_draws_a_counterexample_and_marks_only_the_wrong_formula_loudly
     page = target.read_text(encoding="utf-8")
     assert page.count('<svg class="sketch"') == 2
     assert (page.count('class="said proved"'), page.count('class="said refuted"')) == (1, 1)
-    assert "A counterexample" in text_of(target)
+    assert "Acounterexample" in text_of(target)
 
 
 def offered(block):

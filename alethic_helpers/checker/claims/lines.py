@@ -105,6 +105,9 @@ class _Parser:
                 self.line(number, line)
             except (BadLine, AlethicError) as error:
                 self.claims.problems.append(Problem(number, str(error)))
+        for key, link in self.links.items():
+            if link.is_inline and not _LINES.match(link.label):  # a claim with no reason of its own
+                self.claims.steps.setdefault(key, Ground(0, is_open=True, whole_display=True))
         return self.claims
 
     def line(self, number: int, line: str) -> None:

@@ -17,7 +17,7 @@ _WORDS = re.compile(
     r"\\(?:text|math|mbox|operatorname)(?!bb)|(?<![\\A-Za-z])[a-z]{4,}|[A-Z]{9,}|[^\x00-\u03ff\u2070-\u25ff]"
 )
 _KNOWN = re.compile(
-    r"\b(?:implies|plane|(?:is|are) (?:on (?:the same side|opposite sides) of|(?:(?:an?|the|not|on the) )?[a-z]+(?: of)?))\b"
+    r"\b(?:implies|plane|(?:is|are) (?:on (?:the same side|opposite sides) of|(?:(?:an?|the|not|on the) )?[a-z]+(?: of| by)?))\b"
 )
 
 

@@ -32,6 +32,10 @@ def by_epsilon(argument: Argument) -> Answer:
     fixed = {name for _, own in introduced for name in own} | {x.name} | goal.free
     for name in sorted(frozenset().union(*(one.free for one in case.results)) - fixed):
         small = variable(name)
+        if name in argument.asker.scopes.meanings.given_before(argument.key) or argument.moving(
+            {name, x.name}
+        ) & names(goal):
+            continue
         context = argument.without({name, x.name} | {one for _, own in introduced for one in own})
         needs = argument.needs(case, {name, x.name} | {one for _, own in introduced for one in own})
         # The bound is chosen before x is, and from nothing but a positive epsilon.
@@ -49,6 +53,7 @@ def by_epsilon(argument: Argument) -> Answer:
             near, is_positive = _neighbourhood(limit, x, bound)
             if (
                 bound.free <= early
+                and argument.moving({x.name}).isdisjoint(names(bound))
                 and argument.scope.sort(name) == "real"
                 and argument.shows(is_positive, known, context)
                 and argument.shows(Term("and", *needs), [*known, *near], context)
@@ -140,16 +145,9 @@ def _at(argument: Argument, case: Case, place: Term, name: str, inside: list[Ter
         and argument.scope.sort(min(own)) == "real"
         and argument.shows(substitute(Term("and", *argument.needs(case, own)), values), inside)
     )
-    tied = (
-        one
-        for one in argument.question.statement.premises
-        if one.op == "eq" and one.args[0].op == "var" and one.args[1].free & own
-    )
-    return (
-        [substitute(one, values) for one in results]
-        if is_met and names(*(one.args[0] for one in tied)).isdisjoint(names(*results))
-        else []
-    )
+    moving = argument.moving(own)
+    is_free = moving.isdisjoint(names(argument.goal, *results, *argument.needs(case, own)))
+    return [substitute(one, values) for one in results] if is_met and is_free else []
 
 
 def _is_continuous(argument: Argument, name: str, place: Term, closed: list[Term]) -> bool:

@@ -10,7 +10,9 @@ from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.deciding import decide
 from alethic_helpers.checker.judge.following import request_for
 from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.latex import shown
 from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.statements.meanings import parameters, reached
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.statements.ranges import Ranges
 from alethic_helpers.checker.trees import conjuncts, joined, names, negated
@@ -36,18 +38,36 @@ class Argument:
         groups: dict[frozenset[str], list[str]] = {}
         for other in self.step.premises:
             groups.setdefault(scopes.closed(other, key), []).append(other)
-        self.named = groups.pop(frozenset(), [])
+        self.named = [one for one in groups.pop(frozenset(), []) if not scopes.is_stale(one, key)]
         self.cases = [self.case(suppositions, keys) for suppositions, keys in groups.items()]
         inner = [one for case in self.cases for one in (*case.keys, *case.suppositions)]
         links = [self.link, *(library.links[one] for one in inner)]
         defining = asker.premises.definitions(key, links)
         present = library.names_in([*links, *(library.links[one] for one in defining)])
-        outer = [one for one in scopes.sources(inner) if not scopes.closed(one, key)]
+        outer = [
+            one
+            for one in scopes.sources(inner)
+            if not scopes.closed(one, key) and not scopes.is_stale(one, key)
+        ]
         keys = [*self.named, *outer, *defining, *scopes.near(scopes.basis(key), present, self.link.display)]
         self.request = request_for(key, list(dict.fromkeys(keys)), asker)[0]
         self.question = asker.builder.build(self.request)
         self.goal = self.question.statement.goal
         self.theorems: set[str] = set()
+        self.ties = scopes.meanings.ties(key, self.question.statement.premises)
+        for case in self.cases:
+            if escaped := self.chosen_in(case) & reached(
+                names(self.goal, *self.question.statement.premises), self.ties
+            ):
+                raise Unsure("chosen_inside", name=shown(min(escaped)))
+
+    def moving(self, free: Iterable[str]) -> set[str]:
+        """The other names that change when these do. A name that has been given a value cannot take another."""
+        free = set(free)
+        fixed = self.asker.scopes.meanings.given_before(self.key)
+        if bound := sorted(name for name in free if name in fixed or self.scope.value(name)):
+            raise Unsure("has_a_value", name=shown(bound[0]))
+        return {name for name in self.ties if reached([name], self.ties) & free} - free
 
     def terms(self, keys: Iterable[str]) -> list[Term]:
         links = (link for key in keys for link in self.library.links_of(key, self.link.display))
@@ -56,6 +76,10 @@ class Argument:
     def case(self, suppositions: frozenset[str], keys: Sequence[str]) -> Case:
         found, is_lone = self.asker.found, len(keys) == 1
         keys = [key for key in keys if is_lone or self.library.readable(self.library.links[key])]
+        stale = [key for key in (*suppositions, *keys) if self.asker.scopes.is_stale(key, self.key)]
+        if set(stale) & suppositions or set(stale) >= set(keys):
+            raise Unsure("two_meanings", label=self.library.label(stale[0] if stale else self.key))
+        keys = [key for key in keys if key not in stale]
         limits = [one for key in (*suppositions, *keys) if key in found for one in found[key].conditions]
         supposed = dict.fromkeys([*self.terms(sorted(suppositions, key=int)), *limits])
         return Case(suppositions, tuple(keys), tuple(supposed), tuple(self.terms(keys)))
@@ -90,8 +114,13 @@ class Argument:
                 self.request, goal=self.library.links[case.keys[0]], cited=cited, conditions=(), chosen=()
             )
         ).statement
+        laws = [one for one in built.premises if one.op == "all" and parameters(one) & free]
+        free = free | self.moving(free - self.asker.scopes.meanings.given_before(self.key))
+        if laws:
+            raise Unsure("has_a_value", name=shown(min(parameters(laws[0]) & free)))
+        found_in = [*case.supposed, *case.results, *(one for one in built.premises if one.op != "all")]
         plain = (one for one in built.premises if one.op not in ("all", "defined"))
-        found = (*plain, *self.declared(*case.supposed, *case.results))
+        found = (*plain, *self.declared(*found_in))
         return list(
             dict.fromkeys([*case.supposed, *(one for one in found if one.op != "all" and one.free & free)])
         )
@@ -108,10 +137,13 @@ class Argument:
         return self.terms(one for one in sound if asker.dependence.is_general(one, links[one], name))
 
     def without(self, free: set[str]) -> Question:
-        """The context, with nothing known of these variables."""
-        old = self.question.statement
+        """The context, with nothing known of these variables, nor of what changes with them."""
+        old, free = (
+            self.question.statement,
+            free | self.moving(free - self.asker.scopes.meanings.given_before(self.key)),
+        )
         premises, conditions = (
-            [one for one in terms if one.op == "all" or one.free.isdisjoint(free)]
+            [one for one in terms if parameters(one).isdisjoint(free)]
             for terms in (old.premises, old.conditions)
         )
         return self.question.restated(premises=premises, conditions=conditions)
@@ -144,7 +176,10 @@ class Argument:
     def new_names(self, case: Case, *others: Term) -> list[str]:
         """Those that only its suppositions bring in, as the k of "n = 3k"."""
         old = self.question.statement
-        outside = names(self.goal, *others, *(one for one in old.premises if one.op != "all"))
+        outside = reached(names(self.goal, *others).union(*map(parameters, old.premises)), self.ties)
+        outside |= self.asker.scopes.meanings.given_before(self.key) | {
+            name for name in old.variables if self.scope.value(name)
+        }
         return sorted(
             frozenset().union(*(one.free for one in case.supposed))
             - outside

@@ -13,6 +13,7 @@ from alethic_helpers.checker.statements.building import Builder, Request
 from alethic_helpers.checker.statements.dependence import Dependence
 from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.statements.meanings import Meanings
 from alethic_helpers.checker.statements.premises import Cited, Premises
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.statements.scopes import Scopes
@@ -42,7 +43,7 @@ class Asker:
         self.dependence = Dependence(library, found)
         self.builder = Builder(self.dependence, found)
         self.premises = Premises(library, found)
-        self.scopes = Scopes(library, found)
+        self.scopes = Scopes(library, found, Meanings(self.dependence))
         self._verdicts: list[tuple[Question, Verdict]] = []
 
     def forget(self) -> None:

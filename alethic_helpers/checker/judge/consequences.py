@@ -107,6 +107,16 @@ def new_constants(key: str, asker: Asker) -> tuple[str, ...]:
     labels = asker.dependence.labels(library.claims.steps[key].chosen, library.links[key].display)
     before = (one for one in map(str, range(int(key) * bool(labels))) if not asker.scopes.closed(one, key))
     earlier = library.names_in(library.links[one] for one in before)
+    if labels:
+        meanings = asker.scopes.meanings
+        lets = library.names_in(one for let in library.claims.lets for one in library.stated(let))
+        bounds = (
+            one
+            for label in library.scope.by_label.keys() - labels
+            if label in meanings.declared
+            for one in library.declared_conditions(label)
+        )
+        earlier |= lets | names(*bounds) | library.scope.kept.get("measures", {}).keys()
     if labels & earlier and not library.claims.steps[key].whole_display:
         raise Unsure("not_new", name=min(labels & earlier))
     return tuple(sorted(labels - earlier))

@@ -14,6 +14,7 @@ from alethic_helpers.checker.judge.induction import by_induction
 from alethic_helpers.checker.kernel.terms import Term, substitute, variable
 from alethic_helpers.checker.latex import latex, shown
 from alethic_helpers.checker.reasons import Unsure
+from alethic_helpers.checker.statements.meanings import parameters
 from alethic_helpers.checker.theories.logic.existence import for_some
 from alethic_helpers.checker.theories.lowering import formal
 from alethic_helpers.checker.trees import conjuncts, joined, names, negated
@@ -51,10 +52,7 @@ def _covered(case: Case, argument: Argument, *others: Term) -> Term:
     return (for_some(whole, new, argument.scope) if new else None) or whole
 
 
-def _require_own_names(argument: Argument) -> None:
-    for case in argument.cases:
-        if escaped := argument.chosen_in(case) & names(argument.goal, *argument.question.statement.premises):
-            raise Unsure("chosen_inside", name=shown(min(escaped)))
+def _require_cases(argument: Argument) -> None:
     if not argument.cases:
         raise Unsure("no_supposition")
 
@@ -68,9 +66,24 @@ def _mirrored(argument: Argument) -> list[Case]:
         *(
             one
             for one in (*old.premises, *old.conditions, *argument.declared(*places))
-            if one.free & set(labels)
+            if one.op != "all" and one.free & set(labels)
         ),
     )
+    # A name that a formula gives is among the premises, and so is shown to stay. A function or a figure is not.
+    loose = {
+        name
+        for name in argument.moving(labels)
+        if name not in known.free or name in argument.scope.kept.get("measures", ())
+    }
+    said = names(
+        argument.goal,
+        *old.premises,
+        *(term for one in argument.cases for term in (*one.supposed, *one.results)),
+    )
+    if labels and (
+        loose & said or any(one.op == "all" and parameters(one) & set(labels) for one in old.premises)
+    ):
+        raise Unsure("not_symmetric", names=", ".join(map(shown, labels)))
     swaps = [dict(zip(labels, order, strict=True)) for order in permutations(places)][1:]
     if len(set(map(argument.scope.sort, labels))) > 1 or not all(
         argument.shows(substitute(known, swap), ()) for swap in swaps
@@ -88,7 +101,7 @@ def _mirrored(argument: Argument) -> list[Case]:
 
 
 def _by_cases(argument: Argument) -> Answer:
-    _require_own_names(argument)
+    _require_cases(argument)
     goal, cases = argument.goal, [*argument.cases, *_mirrored(argument)]
     if goal.op not in ("implies", "iff"):
         _cover(argument, cases, [], goal)
@@ -138,7 +151,7 @@ def _imply(argument: Argument, cases: list[Case], given: Term, wanted: Term) -> 
 
 
 def _by_contradiction(argument: Argument) -> Answer:
-    _require_own_names(argument)
+    _require_cases(argument)
     goal = argument.goal
     denial = (
         [*conjuncts(goal.args[0]), *conjuncts(negated(goal.args[1]))]
@@ -166,7 +179,7 @@ def _by_contradiction(argument: Argument) -> Answer:
 
 def _by_lemma(argument: Argument) -> Answer:
     """What was shown under a supposition holds wherever that does, also for other values of its variables."""
-    _require_own_names(argument)
+    _require_cases(argument)
     values, results = dict(argument.request.instead), list[Term]()
     if not all(
         argument.scope.sort(name) != "integer" or formal(argument.question).is_integer(value)
@@ -175,13 +188,8 @@ def _by_lemma(argument: Argument) -> Answer:
         raise Unsure("unreadable_with")
     for case in argument.cases:
         needs = argument.needs(case, set(values)) if values else case.supposed
-        defined = (
-            one
-            for one in argument.question.statement.premises
-            if one.op != "all" and one not in needs and one.free & values.keys()
-        )
-        is_tied = any((one.free - values.keys()) & names(*case.results) for one in defined)
-        if is_tied or not argument.shows(substitute(Term("and", *needs), values), ()):
+        moving = argument.moving(values)
+        if moving & names(*needs) or not argument.shows(substitute(Term("and", *needs), values), ()):
             line = argument.library.claims.steps[min(case.suppositions, key=int)].until
             raise Unsure(
                 "out_of_scope",
@@ -189,7 +197,7 @@ def _by_lemma(argument: Argument) -> Answer:
                 supposed=_label(case, argument),
                 line=line,
             )
-        results += [substitute(one, values) for one in case.results]
+        results += [substitute(one, values) for one in case.results if moving.isdisjoint(names(one))]
     if not argument.shows(argument.goal, results):
         raise Unsure("case_falls_short", label=_label(argument.cases[0], argument), goal=latex(argument.goal))
     return argument.concluded("lemma")

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
-from alethic_helpers.checker.findings import Refuted, Unchecked
+from alethic_helpers.checker.findings import Refuted, Unchecked, holds
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.consequences import checked, new_constants
+from alethic_helpers.checker.judge.deciding import decide
 from alethic_helpers.checker.judge.excuses import excused
+from alethic_helpers.checker.kernel.terms import Rejected
 from alethic_helpers.checker.reasons import Reason, Unsure
 from alethic_helpers.checker.statements.approaches import approach_of
 from alethic_helpers.checker.statements.building import Request
 from alethic_helpers.checker.statements.layout import side_conditions
+from alethic_helpers.checker.statements.ranges import Ranges
+from alethic_helpers.checker.trees import joined, names
 
 _RECENT, _MOST = 4, 10
 
@@ -40,11 +45,44 @@ def from_basis(key: str, asker: Asker, further: list[str] | None = None) -> Answ
     keys = scopes.near(scopes.basis(key), defined | library.read(link).names, link.display)
     request, fault = request_for(key, [*keys, *(further or [])], asker)
     answer = asker.ask(request)
+    if isinstance(answer.verdict, Refuted) and (
+        others := [one for one in scopes.active(key) if one not in keys]
+    ):
+        # A supposition about other things may be absurd, and then "so 1 = 0" is right.
+        defined |= library.names_in(library.links[one] for one in others) | library.read(link).names
+        request, fault = request_for(
+            key, [*scopes.near(scopes.basis(key), defined, link.display), *(further or [])], asker
+        )
+        answer = asker.ask(request)
     if answer.holds:
         return checked(answer, request, asker)
     if fault and (library.read(link).names or not isinstance(answer.verdict, Refuted)):
         return replace(answer, verdict=Unchecked(fault))
     return excused(key, answer, asker, looks_back=False)
+
+
+def _is_degenerate(answer: Answer) -> bool:
+    """It fails where two points coincide. An earlier step may have left that case out, and so cannot help."""
+    return isinstance(answer.verdict, Unchecked) and answer.verdict.reason.code == "points_coincide"
+
+
+def _are_met(key: str, keys: list[str], asker: Asker) -> bool:
+    """Whether the conditions of those steps are known to hold. The author did not name them, and so accepts none."""
+    library, scopes, link = asker.library, asker.scopes, asker.library.links[key]
+    conditions = [one for other in keys for one in asker.found[other].conditions]
+    if not conditions:
+        return True
+    basis = scopes.near(scopes.basis(key), names(*conditions) | library.read(link).names, link.display)
+    with suppress(Unsure, Rejected):
+        question = asker.builder.build(request_for(key, basis, asker)[0])
+        old, goal = (
+            question.statement,
+            [one for one in dict.fromkeys(conditions) if one not in question.statement.conditions],
+        )
+        known = [*old.conditions, *Ranges(library, {}).declared(goal)]
+        plain = replace(question, chosen=(), is_hurried=True, may_be_empty=True, real_only=())
+        return not goal or holds(decide(plain.restated(joined("and", goal), None, known)))
+    return False
 
 
 def following(key: str, asker: Asker) -> Answer:
@@ -62,15 +100,20 @@ def following(key: str, asker: Asker) -> Answer:
     sound = [one for one in steps if asker.premises.is_usable(one)]
     for keys in ([], sound[:1], sound[:_RECENT]):
         request = request_for(key, keys, asker)[0]
-        if (answer := asker.ask(replace(request, is_hurried=True))).holds:
+        answer = asker.ask(replace(request, is_hurried=True))
+        if answer.holds and _are_met(key, keys, asker):
             return checked(answer, request, asker)
+        if _is_degenerate(answer):
+            break
     plain = from_basis(key, asker)
+    if _is_degenerate(plain):
+        return plain
     is_refuted = isinstance(plain.verdict, Refuted)
     # A step that the machine could not check may be a theorem that it does not know.
     for keys in () if plain.holds else [steps[:_MOST]] if is_refuted else (sound[:_MOST], steps[:_MOST]):
         if is_refuted and not any(library.claims.steps[one].rule == "skip" for one in keys):
             break
         request = request_for(key, [*keys, *scopes.active(key)], asker)[0]
-        if (answer := asker.ask(request)).holds:
+        if (answer := asker.ask(request)).holds and _are_met(key, keys, asker):
             return checked(answer, request, asker)
     return plain

@@ -70,8 +70,8 @@ def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
         if index in one.free
         and names(one.args[0]).isdisjoint(names(argument.goal, *context.statement.premises))
     ]
-    if argument.chosen_in(case) & names(argument.goal):
-        raise Unsure("chosen_inside", name=shown(min(argument.chosen_in(case))))
+    if tied := argument.moving({name, index}) & names(argument.goal):
+        raise Unsure("has_a_value", name=shown(min(tied)))
 
     def claim(value: Term) -> Term:
         put = substitute(argument.goal, {name: tidy(value)})

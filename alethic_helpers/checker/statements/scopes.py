@@ -7,12 +7,14 @@ from functools import cached_property
 
 from alethic_helpers.checker.findings import Finding
 from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.statements.meanings import Meanings, reached
 
 _LOOK_BACK = 400
 
 
 class Scopes:
-    def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
+    def __init__(self, library: Library, found: Mapping[str, Finding], meanings: Meanings) -> None:
+        self.meanings = meanings
         self.library, self.found, self.steps = library, found, library.claims.steps
         self.suppositions = [key for key in library.links if key in self.steps and self.steps[key].until]
 
@@ -60,8 +62,14 @@ class Scopes:
             and self.is_known(one, key)
             and self.found[one].status != "refuted"
             and not self.found[one].fault
+            and not self.is_stale(one, key)
             and not (self.steps[one].chosen and self.closed(one, key))
         ]
+
+    def is_stale(self, other: str, key: str) -> bool:
+        """It speaks of a name that has since been given another meaning."""
+        renewed = self.meanings.renewed(other, key) if other in self.library.links else set()
+        return bool(renewed and renewed & self.library.names_in([self.library.links[other]]))
 
     def is_basic(self, key: str) -> bool:
         """It says more than the others imply: it is assumed, or it chooses a value."""
@@ -92,11 +100,11 @@ class Scopes:
         library, figure = self.library, self.library.scope.kept.get("measures", {})
 
         def marked(own: set[str]) -> set[str]:
-            return {"#figure" if name in figure else name for name in own}
+            return {"#figure" if name in figure else name for name in reached(own, self.meanings.declared)}
 
         own = {key: marked(library.names_in(library.links_of(key, display))) for key in keys}
-        reached, count = marked(names), 0
-        while count < len(reached):
-            count = len(reached)
-            reached = reached.union(*(one for one in own.values() if one & reached))
-        return [key for key, one in own.items() if one & reached or not one]
+        linked, count = marked(names), 0
+        while count < len(linked):
+            count = len(linked)
+            linked = linked.union(*(one for one in own.values() if one & linked))
+        return [key for key, one in own.items() if one & linked or not one]

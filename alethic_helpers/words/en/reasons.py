@@ -213,6 +213,8 @@ _PROOFS = {
     "unreadable_with": "write `with n = p`, with a value of the same kind as the name",
     "needs_with": "it cannot find a value for {name}; offer one, as in `; with {name} = 2m`",
     "chosen_inside": "{name} was chosen under a supposition, and means nothing outside it",
+    "has_a_value": "{name} is tied to other names, so the argument cannot give it any value",
+    "two_meanings": "{label} speaks of a name that has since got another meaning; rename one of them",
     "no_supposition": "it names no step of a supposition that has ended; open one with `suppose until L12`",
     "not_symmetric": "the hypotheses are not shown to stay the same when {names} are swapped",
     "missing_case": "a case is missing: none covers {point}",

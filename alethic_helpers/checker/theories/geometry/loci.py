@@ -51,7 +51,7 @@ def point_on(build: Builder, name: str, locus: Locus) -> Vector:
     if isinstance(locus, Circle):  # where a chord in any direction ends
         chord = minus(build.free(), locus.rim)
         point = _other_end(build, name, locus.rim, chord, locus)
-        build.require(is_not_nil(minus(point, locus.rim)))
+        build.require(*[is_not_nil(minus(point, locus.rim))] * (locus.rim in build.figure.points.values()))
         return point
     if isinstance(locus, Plane):
         first, *others = locus.corners[:3]

@@ -28,13 +28,12 @@ from alethic_helpers.checker.theories.geometry.vectors import (
     square,
 )
 from alethic_helpers.notation.links import RATIO, RawLink
-from alethic_helpers.notation.phrases import KINDS
+from alethic_helpers.notation.phrases import KINDS, OF_NUMBERS
 from alethic_helpers.notation.segments import split_at
 from alethic_helpers.notation.tokens import Token, to_latex, tokenize
 
 _SIGNS = {"\\parallel": "parallel", "\\perp": "perpendicular", "\\cong": "congruent", "\\sim": "similar"}
 _SIGNS |= dict.fromkeys(("\\in", "\\subset", "\\subseteq"), "in")
-_OF_NUMBERS = ("odd", "even", "prime", "composite", "irrational", "rational", "coprime")
 _WORDS = re.compile(
     r"\\text\{ *(?:Rt|[平底侧]?面|plane|直线|line|四边形|平行四边形|梯形|矩形|菱形|正方形|[三四]棱锥|-) *\}"
     r"|Rt(?=\\triangle)|[平底侧]?面|四边形|\\(?:triangle|Delta|square|Box)|[-{},]"
@@ -170,6 +169,17 @@ def expand(sides: Sides, relation: str, setting: Setting) -> list[Sides]:
     """Ratios with colons; and two points that are said to be one."""
     if not (figure := construction_of(setting.scope)):
         return [sides]
+    tokens = [*sides[0], *sides[1]]
+    has_arrow = any(
+        one in ("\\vec", "\\overrightarrow") and "".join(tokens[at + 1 : at + 3])[1:] in figure.points
+        for at, one in enumerate(tokens)
+    )
+    if (
+        has_arrow
+        and not figure.has_axes
+        and any(one in (",", "\\hat") or one.startswith("\\begin") for one in tokens)
+    ):
+        raise Unsure("needs_axes")
     names = {"".join(side) for side in sides}
     if (
         len(names) == 2
@@ -212,8 +222,17 @@ def _thing(tokens: Sequence[Token], reader: Cursor, figure: Construction) -> Ter
 
 def fact(link: RawLink, reader: Cursor) -> Term | None:
     figure, kind = construction_of(reader.scope), _SIGNS.get(link.relation) or KINDS.get(link.relation)
-    if not figure or not kind or kind in _OF_NUMBERS:
+    if not figure or not kind or kind in OF_NUMBERS:
         return None
+    if kind == "in" and link.right[0] in (
+        "\\overline",
+        "\\bar",
+        "\\triangle",
+        "\\Delta",
+        "\\vec",
+        "\\overrightarrow",
+    ):
+        return None  # only a part of a line or a plane is meant
     things = [_thing(side, reader, figure) for side in (link.left, link.right) if side]
     if all(things):
         return Term("said", *filter(None, things), name=kind)

@@ -43,6 +43,15 @@ class Translation:
             return Term("and", *self._said(term.name, *term.args))
         if term.op not in ("eq", "ne", "lt", "le"):
             raise Unsure(_UNKNOWN, what=f"`{term.op}` in a figure")
+        for side, other in (term.args, term.args[::-1]):
+            length = self.figure.measures.get(side.name) if side.op == "var" and other is ZERO else None
+            if (
+                length
+                and length.kind == "length"
+                and (term.op in ("eq", "ne") or (term.op == "lt") == (side is term.args[1]))
+            ):
+                same = is_nil(minus(*(self.figure.points[name] for name in length.points)))
+                return same if term.op in ("eq", "le") else negated(same)
         own = (self.figure.measures[name] for name in sorted(term.free) if name in self.figure.measures)
         self.provisos += [one for measure in own for one in measure.provisos]
         return plain(term)

@@ -16,7 +16,7 @@ from alethic_helpers.checker.theories.geometry.configurations import Configurati
 from alethic_helpers.checker.theories.geometry.construction import Construction
 from alethic_helpers.checker.theories.geometry.numbers import formula, known_of
 from alethic_helpers.checker.theories.geometry.predicates import Translation
-from alethic_helpers.checker.trees import find, names, relations
+from alethic_helpers.checker.trees import find, names, negated, rebuilt, relations
 
 _TRIED, _AIMED, _PRECISE = 200, 16, 12
 
@@ -70,12 +70,14 @@ class Trials:
 
     def aimed(self) -> Iterator[Configuration]:
         """Chance does not hit the place where two sides are just equal, nor a small region beyond it."""
-        for relation in (one for one in relations(self.goal) if one.op != "eq"):
-            left, right = relation.args
-            beyond = right + (Term("abs", left) + Term("abs", right)) / number(50)
-            for target in [right] * (relation.op != "le") + [beyond] * (relation.op != "ne"):
-                pool = Pool(self.figure, [Term("eq", left, target), *self.provisos], (), self.pool)
-                yield from filter(None, map(pool.moved, islice(self.pool, _AIMED)))
+        orders = [one for one in relations(self.goal) if one.op != "eq"]
+        tie = rebuilt(negated(self.goal), lambda part: Term("eq", *part.args) if part.op == "le" else part)
+        targets = [tie] * bool(orders)
+        for left, right in (one.args for one in orders if one.op != "ne"):
+            targets.append(Term("eq", left, right + (Term("abs", left) + Term("abs", right)) / number(50)))
+        for target in targets:
+            pool = Pool(self.figure, [target, *self.provisos], (), self.pool)
+            yield from filter(None, map(pool.moved, islice(self.pool, _AIMED * (1 + (target.op == "or")))))
 
     def failure(self, configurations: Iterator[Configuration]) -> Verdict | None:
         """The first two, and each that floats leave in doubt, are worked out in many digits."""

@@ -8,7 +8,7 @@ from alethic_helpers.checker.claims.declarations import COMMA
 from alethic_helpers.checker.kernel.terms import ONE, TWO, ZERO, Term
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.syntax.cursor import Cursor
-from alethic_helpers.checker.trees import names, negated
+from alethic_helpers.checker.trees import joined, names, negated, of_kind
 from alethic_helpers.notation.links import RawLink
 from alethic_helpers.notation.phrases import KINDS
 from alethic_helpers.notation.segments import split_at
@@ -28,6 +28,15 @@ def fact(link: RawLink, reader: Cursor) -> Term | None:
         return Term("mod", _whole(link.right, reader), ZERO, _whole(link.left, reader))
     if kind in ("odd", "even"):
         return Term("mod", _whole(link.left, reader), ONE if kind == "odd" else ZERO, TWO)
+    if kind == "divisible by":
+        return Term("mod", _whole(link.left, reader), ZERO, _whole(link.right, reader))
+    if kind in ("positive", "negative", "nonzero"):
+        return joined(
+            "and",
+            [part for one in split_at(link.left, COMMA)[0] for part in of_kind(reader.number(one), kind)],
+        )
+    if kind == "not prime":
+        return negated(Term("said", _whole(link.left, reader), name="prime"))
     if kind in ("prime", "composite"):
         value = _whole(link.left, reader)
         prime = Term("said", value, name="prime")

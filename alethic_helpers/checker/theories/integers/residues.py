@@ -42,6 +42,14 @@ def _is_linear(term: Term) -> bool:
     return (term.op == "add" or is_product) and all(map(_is_linear, term.args))
 
 
+def _denominator(term: Term, name: str) -> int:
+    """By how much its divisions lengthen the period in that name."""
+    if name not in term.free:
+        return 1
+    inner = lcm(*(_denominator(arg, name) for arg in term.args))
+    return inner * abs(_whole(term.args[1])) if term.op == "div" else inner
+
+
 def value_of(term: Term, values: Mapping[str, int], modulus: int | None) -> int:
     op, args = term.op, term.args
     if op in ("var", "num"):
@@ -119,9 +127,7 @@ class Residues:
 
     def _range(self, name: str) -> list[int]:
         terms, (low, high) = (self.goal, *self.facts), ends_of(name, self.all_facts)
-        period = self.modulus * prod(
-            {abs(_whole(one.args[1])) for one in find("div", *terms) if name in one.free}
-        )
+        period = self.modulus * lcm(*(_denominator(one, name) for one in terms))
         is_exponent = any(name in one.args[1].free for one in find("pow", *terms))
         is_prime = Term("said", variable(name), name="prime") in self.all_facts
         self.is_plain &= period == self.modulus and not is_exponent and not is_prime
