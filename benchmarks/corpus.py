@@ -3,7 +3,7 @@
     python benchmarks/corpus.py tests/checks/corpus/generated tests/checks/corpus/manuscripts
 
 Each document is a folder with solution.md, solution.claims and faults.json, at any depth below the
-folder that is named. A fault replaces the text `old` by `new`.
+folder that is named. A fault replaces the text `old` by `new`. A fallacy has no faults.json, and is left out.
 """
 
 from __future__ import annotations
@@ -21,27 +21,27 @@ def score(folder: Path, is_verbose: bool) -> Counter[str]:
     document = (folder / "solution.md").read_text(encoding="utf-8")
     claims = (folder / "solution.claims").read_text(encoding="utf-8")
     report = check_document(document, claims)
-    totals: Counter[str] = Counter(link.status for link in report.links)
-    for link in report.links:
+    totals: Counter[str] = Counter(link.status for link in report.steps)
+    for link in report.steps:
         is_skipped = link.status == "unchecked" and link.detail.startswith("skip")
         totals["skipped"] += is_skipped
         if link.status == "refuted" or (is_verbose and link.status == "unchecked" and not is_skipped):
             click.echo(f"  {folder.name} {link.label} {link.status}: {link.formula}\n      {link.detail}")
     for problem in report.problems if is_verbose else ():
         click.echo(f"  {folder.name} claims line {problem.line}: {problem.message}")
-    already = {(link.display, link.link) for link in report.refuted}
+    already = {link.label for link in report.refuted}
     for fault in json.loads((folder / "faults.json").read_text(encoding="utf-8")):
         if fault["old"] not in document:
             raise click.ClickException(
                 f"{folder}: the text of a fault is not in the document: {fault['old']}"
             )
         slipped = check_document(document.replace(fault["old"], fault["new"], 1), claims)
-        is_caught = any((link.display, link.link) not in already for link in slipped.refuted)
+        is_caught = any(link.label not in already for link in slipped.refuted)
         totals.update(slips=1, caught=int(is_caught))
         if is_verbose and not is_caught:
             click.echo(f"  {folder.name} missed: {fault['old']}  ->  {fault['new']}")
-            before = {link.fingerprint for link in report.links}
-            for link in (link for link in slipped.links if link.fingerprint not in before):
+            before = {link.fingerprint for link in report.steps}
+            for link in (link for link in slipped.steps if link.fingerprint not in before):
                 click.echo(f"      {link.label} {link.status}: {link.detail}")
     return totals
 
@@ -53,7 +53,7 @@ def score(folder: Path, is_verbose: bool) -> Counter[str]:
 @click.option("-v", "--verbose", is_flag=True, help="Name each unchecked link and each missed slip.")
 def main(folders: tuple[Path, ...], verbose: bool) -> None:
     for folder in folders:
-        documents = sorted(path.parent for path in folder.rglob("solution.claims"))
+        documents = sorted(path.parent for path in folder.rglob("faults.json"))
         totals = sum((score(document, verbose) for document in documents), Counter[str]())
         checked = totals["proved"] + totals["tested"]
         links = checked + totals["unchecked"] + totals["refuted"]

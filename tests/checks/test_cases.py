@@ -1,4 +1,4 @@
-"""Sets of single steps, each with its truth. They are model-written and model-labelled."""
+"""Sets of single steps, each with its truth. They are model-written and model-labelled. An ordinary one must be decided."""
 
 import json
 from pathlib import Path

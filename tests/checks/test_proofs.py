@@ -78,7 +78,7 @@ GAPS = {
     "it rests on itself (L": ("$x = y$\n\n$y = x$", "symbol x, y : real\nL1 : from L3\nL3 : from L1"),
     "the induction lacks its base, n = 1": (
         "Let $2^k > k$.\nThen $2^{k+1} > 2k \\ge k + 1$.\nSo $2^n > n$.",
-        "symbol n, k : integer, n >= 1, k >= 1\nL1 : suppose until L2\nL3 : induction L2",
+        "symbol n, k : positive integer\nL1 : suppose until L2\nL3 : induction L2",
     ),
     "do not contradict each other": (
         "Let $x^2 + 1 < 9$.\nThen $x < 3$.\nSo $x^2 + 1 \\ge 1$.",
