@@ -181,16 +181,13 @@ class Sketcher:
     ) -> Sketch:
         figure, ground = self.figure, {name: complex(*one[:2]) for name, one in places.items()}
         turn, is_mirrored = 1 + 0j, False
-        if figure.polygons and (
+        corners = [ground[name] for name in figure.polygons[0]] if figure.polygons else []
+        if len(circles) == 2 and abs(circles[0][0] - circles[1][0]) > 1e-6:
+            corners = [next(iter(ground.values())), circles[0][0], circles[1][0]]
+        if corners and (
             figure.is_solid or not figure.has_axes
         ):  # one side lies level, with the rest above it
-            corners = [ground[name] for name in figure.polygons[0]]
             apex, start, end = (corners[(view // 2 + at) % len(corners)] for at in range(3))
-            start, end = (
-                (circles[0][0], circles[1][0])
-                if len(circles) == 2 and abs(circles[0][0] - circles[1][0]) > 1e-6
-                else (start, end)
-            )
             turn = abs(end - start) / (end - start) * (-1) ** view if end != start else 1
             is_mirrored = ((apex - start) * turn).imag < 0
 
@@ -240,7 +237,7 @@ class Sketcher:
         )
 
     def _legibility(self, sketch: Sketch) -> float:
-        """The least gap between things that are apart. A triangle should not look special by chance."""
+        """The least gap between things that are apart. Nothing should look equal, upright or parallel by chance."""
         low, high = sketch.box
         size, points = max((high - low).real / 1.25, (high - low).imag), list(sketch.points.values())
         gaps = [abs(a - b) for a, b in combinations(points, 2)]
@@ -254,5 +251,10 @@ class Sketcher:
                 2.5 * (sides[2] - sides[1]),
                 2 * abs(sides[2] - abs(complex(*sides[:2]))),
             ]
+        gaps += [2 * abs(a[1] - b[1]) for a, b in combinations(sketch.circles, 2)]
+        ways = [end - start for start, end, _ in sketch.segments if end != start and not self.figure.polygons]
+        gaps += [
+            size * abs((a / b).real * (a / b).imag) / abs(a / b) ** 2 for a, b in combinations(ways, 2)
+        ]
         shares = [one / size for one in gaps if one > 1e-4 * size]
         return -sum(one**-3 for one in shares) if size else 0

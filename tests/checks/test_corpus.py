@@ -34,10 +34,17 @@ def test_true_steps_are_checked_and_none_is_refuted(part, share):
 
 @pytest.mark.parametrize("folder", sorted((CORPUS / "graduate").iterdir()), ids=lambda folder: folder.name)
 def test_a_graduate_derivation_assumes_only_its_laws_and_is_followed(folder):
-    document, claims, laws = ((folder / name).read_text(encoding="utf-8") for name in ("solution.md", "solution.claims", "laws.json"))
+    document, claims, laws = (
+        (folder / name).read_text(encoding="utf-8")
+        for name in ("solution.md", "solution.claims", "laws.json")
+    )
     report, allowed = check_document(document, claims), json.loads(laws)["may_assume"]
     assert (report.refuted, report.problems) == ((), ())
-    assert all(link.tag in allowed or link.label in allowed for link in report.links if link.rule in ("given", "suppose"))
+    assert all(
+        link.tag in allowed or link.label in allowed
+        for link in report.links
+        if link.rule in ("given", "suppose")
+    )
     assert report.counts["unchecked"] <= 1
 
 
