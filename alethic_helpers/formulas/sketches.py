@@ -253,8 +253,6 @@ class Sketcher:
             ]
         gaps += [2 * abs(a[1] - b[1]) for a, b in combinations(sketch.circles, 2)]
         ways = [end - start for start, end, _ in sketch.segments if end != start and not self.figure.polygons]
-        gaps += [
-            size * abs((a / b).real * (a / b).imag) / abs(a / b) ** 2 for a, b in combinations(ways, 2)
-        ]
+        gaps += [size * abs((a / b).real * (a / b).imag) / abs(a / b) ** 2 for a, b in combinations(ways, 2)]
         shares = [one / size for one in gaps if one > 1e-4 * size]
         return -sum(one**-3 for one in shares) if size else 0

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from alethic_helpers.checker import certificates
-from alethic_helpers.checker.claims.lines import parse_claims
 from alethic_helpers.checker.claims.order import plan
+from alethic_helpers.checker.claims.sentences import read_claims
 from alethic_helpers.checker.document import check_document
 from alethic_helpers.checker.latex import latex, statement_lines
 from alethic_helpers.checker.statements.layout import apply_layout
@@ -20,7 +20,6 @@ from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.syntax.dimensions import clash
 from alethic_helpers.checker.theories.registry import GRAMMAR
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.notation.links import read_displays
 
 SEEDS = range(int(os.environ.get("ALETHIC_ROUNDS", "1")))
 PIECE = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
@@ -51,8 +50,7 @@ def test_damaged_text_is_read_or_refused(side, seed):
         texts = list(rng.choice(TEXTS))
         texts[side] = damaged(texts[side], rng.choice(TEXTS)[side], rng, 1 + len(texts[side]) // 80)
         with suppress(AlethicError):
-            displays = read_displays(texts[0])
-            library = Library(displays, parse_claims(texts[1], displays), GRAMMAR)
+            library = Library(*read_claims(*texts), GRAMMAR)
             apply_layout(library)
             plan(library.links, library.claims)
             library.problems()

@@ -177,3 +177,8 @@ def test_a_limit_is_squeezed_only_by_bounds_that_meet(low, is_shown):
 )
 def test_a_fact_in_words_is_read_only_where_the_sentence_states_it(sentence, facts):
     assert [link.formula for link in check_document(sentence, None).inline] == facts
+
+
+def test_a_construction_may_be_typed_with_chinese_punctuation():
+    claims = "\ufeffpoints A，B、C：triangle\r\npoint M₁：midpoint of BC\r\nL2：follows\r\n"
+    assert found("\ufeff证明\r\n∴ $BM_1 = M_1C$。\r\n", claims, "L2/1").status == "proved"

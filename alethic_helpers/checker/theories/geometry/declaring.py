@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from copy import copy
 from dataclasses import fields, replace
 
@@ -66,6 +67,8 @@ _GRAMMAR = Grammar(
 
 
 def plain_name(text: str) -> str:
+    """However its subscripts, primes and commas were typed."""
+    text = unicodedata.normalize("NFKC", text).replace("′", "'").replace("、", ",")
     return re.sub(r"(?<=[A-Z])(?=\d)", "_", re.sub(r"_\{(\w)\}", r"_\1", text))
 
 
@@ -228,7 +231,7 @@ class _Reader(Builder):
             raise BadLine(f"write {_POINT_FORMS}")
 
     def read(self, setup: Setup) -> None:
-        names, text = [plain_name(one.strip(" $")) for one in setup.head.split(",")], _words(setup)
+        names, text = [one.strip(" $") for one in plain_name(setup.head).split(",")], _words(setup)
         if setup.keyword in ("line", "circle", "plane"):
             name = plain_name("".join(tokenize(names[0].removeprefix("\\odot"))))
             if names[1:] or name in self.figure.loci:

@@ -459,7 +459,7 @@ class Expander:
         upper, lower = self.sum(top), self.sum(bottom)
         if upper.raw and lower.raw:
             return _raw(tokens[at:end]), end
-        is_slope = bottom[0] in ("\\partial", "\\delta", "d")
+        is_slope = "".join(bottom[:1]) in ("\\partial", "\\delta", "d")
         if not is_slope and {one for one, _ in upper.free if self.space.indices[one].is_summed} & {
             one for one, _ in lower.free
         }:
