@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
@@ -63,6 +64,11 @@ class Link:
     reasons: tuple[Reason, ...] = ()  # its detail as values, which can be worded in any language
     theorems: tuple[str, ...] = ()  # the codes of those that the check relied on
     is_inline: bool = False
+
+    @property
+    def is_worded(self) -> bool:
+        """Its formula is not the document's own: a `claim` gives it for what a sentence says."""
+        return self.is_inline and not re.match(r"L\d+/", self.label)
 
 
 def unchecked(link: RawLink, why: str) -> Link:

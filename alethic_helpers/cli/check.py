@@ -43,7 +43,7 @@ def check(
     out: str | None,
     as_json: bool,
 ) -> int:
-    """Check each displayed step of Markdown, LaTeX, a notebook or a session, with no model. Exits 1 if one is refuted."""
+    """Check each step of Markdown, LaTeX, a notebook or a session, with no model. Exits 1 if one is refuted."""
     from alethic_helpers.checker.document import check_document
     from alethic_helpers.reports.check_table import ProgressBar
     from alethic_helpers.reports.file_check import check_source, read_document

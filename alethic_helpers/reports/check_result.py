@@ -186,8 +186,13 @@ def confirmed_only(
             dataclasses.replace(link, words="", conditions=(), added=_held_back(link.added), statement=())
             for link in links
         )
+        links = tuple(
+            dataclasses.replace(link, formula=HELD_BACK) if link.is_worded else link for link in links
+        )
         lets = tuple(dataclasses.replace(let, formula=HELD_BACK) for let in granted.lets)
-        granted = Granted(lets, _held_back(granted.values), _held_back(granted.conditions))
+        granted = Granted(
+            lets, _held_back(granted.values), _held_back(granted.conditions), _held_back(granted.setups)
+        )
     count = len(report.links)
     return CheckReport(
         links[:count], rests_on=support, conclusion=report.conclusion, granted=granted, inline=links[count:]

@@ -34,10 +34,12 @@ def check_text(report: CheckReport) -> str:
             status = link.status.upper() if link.status == "refuted" else link.status
             lines.append(f"{link.line:>5}  {link.label:<{width}}  {status:<9}  {_shortened(link)}")
             lines += [f"{'':<{width + 22}}{remark}" for remark in _remarks(link)]
-        counts = ", ".join(f"{count} {status}" for status, count in report.counts.items())
+        counts = ", ".join(
+            f"{sum(link.status == status for link in steps)} {status}" for status in report.counts
+        )
         lines += [
             "",
-            f"{len(report.steps)} link{'s' * (len(report.steps) != 1)}: {counts}.",
+            f"{len(steps)} link{'s' * (len(steps) != 1)}: {counts}.",
             *_unmentioned(report),
             *_chain(report.conclusion),
             *_support(report),

@@ -15,9 +15,9 @@ def kept_claims(text: str, claims: str, unconfirmed: Sequence[Link]) -> str:
     """A refutation that no reviewer confirmed would fail every commit, so its link is skipped."""
     equations = Equations(text)
     names = {
-        name: link.label if equations.named(link.label.rpartition("/")[0]) else name
+        name: link.label if link.is_inline or equations.named(link.label.rpartition("/")[0]) else name
         for link in unconfirmed
-        for name in [f"@{link.display}/{link.link}"]
+        for name in [link.label if link.is_inline else f"@{link.display}/{link.link}"]
     }
     replaced = {*names, *names.values()}
     lines = []

@@ -96,10 +96,7 @@ def _assumed(report: CheckReport, locator: Locator, with_reasons: bool) -> list[
     worded = (
         link
         for link in links
-        if link.is_inline
-        and link.status != "assumed"
-        and link.label in report.rests_on.ends
-        and not re.match(r"L\d+/", link.label)
+        if link.is_worded and link.status != "assumed" and link.label in report.rests_on.ends
     )
     listed += [_step("worded", link, locator, False) for link in worded]
     for key, formulas in (("values", granted.values), ("declared", granted.conditions)):

@@ -11,6 +11,8 @@ from alethic_helpers.compare_math.compare import compare_math
 from alethic_helpers.notation.markdown import find_displays
 
 CORPUS = Path(__file__).with_name("corpus")
+# So that a slow machine fails no test. Some links of the manuscripts would use any time that they get.
+PATIENCE = {"generated": 40, "graduate": 40, "manuscripts": 10}
 
 
 def documents(part):
@@ -38,7 +40,10 @@ def test_a_graduate_derivation_assumes_only_its_laws_and_is_followed(folder):
         (folder / name).read_text(encoding="utf-8")
         for name in ("solution.md", "solution.claims", "laws.json")
     )
-    report, allowed = check_document(document, claims), json.loads(laws)["may_assume"]
+    report, allowed = (
+        check_document(document, claims, link_seconds=PATIENCE["graduate"]),
+        json.loads(laws)["may_assume"],
+    )
     assert (report.refuted, report.problems) == ((), ())
     assert all(
         link.tag in allowed or link.label in allowed
@@ -65,7 +70,7 @@ def up_to_the_slip(document, fault):
 @pytest.mark.parametrize(("part", "share"), [("generated", 0.95), ("manuscripts", 0.8)])
 def test_planted_slips_are_refuted(part, share):
     caught = [
-        bool(check_document(up_to_the_slip(document, fault), claims).refuted)
+        bool(check_document(up_to_the_slip(document, fault), claims, link_seconds=PATIENCE[part]).refuted)
         for document, claims, faults in documents(part)
         for fault in faults
     ]

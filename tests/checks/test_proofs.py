@@ -8,6 +8,7 @@ import pytest
 from alethic_helpers.checker.certificates import read_certificates, replayed
 from alethic_helpers.checker.document import check_document
 from alethic_helpers.reports.check_table import check_json, check_text
+from alethic_helpers.reports.kept_claims import kept_claims
 from tests.checks.support import HOLDS
 
 PROOFS = sorted((Path(__file__).with_name("corpus") / "proofs").iterdir())
@@ -182,3 +183,9 @@ def test_a_fact_in_words_is_read_only_where_the_sentence_states_it(sentence, fac
 def test_a_construction_may_be_typed_with_chinese_punctuation():
     claims = "\ufeffpoints A，B、C：triangle\r\npoint M₁：midpoint of BC\r\nL2：follows\r\n"
     assert found("\ufeff证明\r\n∴ $BM_1 = M_1C$。\r\n", claims, "L2/1").status == "proved"
+
+
+def test_kept_claims_skip_a_refutation_in_a_sentence_that_no_reviewer_confirmed():
+    text, claims = "Then $(a+b)^2 = a^2+b^2$, and $a = a$.", "symbol a, b : real\nL1 : identity"
+    kept = kept_claims(text, claims, check_document(text, claims).refuted)
+    assert [link.status for link in check_document(text, kept).inline] == ["unchecked", "proved"]
