@@ -15,6 +15,7 @@ from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.report import CheckReport, Link
 from alethic_helpers.checker.statements.layout import apply_layout
 from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.theories.geometry.construction import construction_of
 from alethic_helpers.checker.theories.registry import GRAMMAR
 from alethic_helpers.checker.trees import conjuncts, find, is_name, names, parts
 from alethic_helpers.formulas.closed import REPEATED, is_closed, is_test
@@ -189,6 +190,7 @@ class Sheet:
             reading = self.library.read(ends)
             if reading.notes.indefinite:
                 return
+            figure = construction_of(self.library.scope)
             texts = [braced(first.left), braced(last.right)]
             is_whole = len({relation.args[0] for relation in reading.written}) == 1
             has_branches = is_whole and len(reading.written) == 2
@@ -196,7 +198,9 @@ class Sheet:
                 sides, (left, right) = relation.args, texts if is_whole else map(latex, relation.args)
                 if is_name(sides[1]) and not is_name(sides[0]):
                     sides, left, right = sides[::-1], right, left
-                if formula := self.given(*sides):
+                # A relation between the lengths or angles of a figure is a theorem, and nothing to compute.
+                is_theorem = figure and not sides[1].free.isdisjoint(figure.measures)
+                if not is_theorem and (formula := self.given(*sides)):
                     yield replace(
                         formula,
                         key=key,

@@ -8,6 +8,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import nbformat
@@ -17,7 +18,7 @@ from nbclient import NotebookClient
 
 from alethic_helpers.checker.kernel.terms import Term, variable
 from alethic_helpers.checker.numeric.evaluate import Budget, Evaluator
-from alethic_helpers.checker.numeric.values import Undecided, Undefined, ball, precision
+from alethic_helpers.checker.numeric.values import Undecided, Undefined, ball, exact, precision
 from alethic_helpers.checker.syntax.units import in_si
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.formulas import cells, functions
@@ -54,7 +55,7 @@ def checkers_value(sheet, formula, point):
         name = sheet.symbols.of(term).name
         if name not in point:  # the z of p(z)
             return ball(1)
-        return ball(Evaluator(None, Budget(9)).value(Term("num", name=repr(point[name] * sizes[name]))))
+        return ball(exact(Fraction(point[name] * sizes[name])))
 
     with precision(200):
         found = complex(ball(Evaluator(lookup, Budget(10**6)).value(in_si(side))))
