@@ -22,7 +22,9 @@ _HELPERS = {
         def at(x):
             return complex(integrand(np.float64(x), *values))
 
-        return integrate.quad(at, low, high, epsabs=0, limit=200, complex_func=True)[0]
+        # For a complex integrand, SciPy loses the sign of a range that runs backwards.
+        value = integrate.quad(at, *sorted((low, high)), epsabs=0, limit=200, complex_func=True)[0]
+        return value if low <= high else -value
 
     found = np.vectorize(one, otypes=[complex])(low, high, *values)
     return found if found.imag.any() else found.real''',

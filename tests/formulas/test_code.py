@@ -52,7 +52,7 @@ def checkers_value(sheet, formula, point):
     sizes = {one.name: one.size if formula.needs_si else 1 for one in formula.symbols}
 
     def lookup(term, _):
-        name = sheet.symbols.of(term).name
+        name = sheet.symbols.plain(term).name
         if name not in point:  # the z of p(z)
             return ball(1)
         return ball(exact(Fraction(point[name] * sizes[name])))
@@ -315,3 +315,8 @@ def test_the_notebooks_of_the_examples_validate(project):
         export(page_of(*texts), project / f"{name}.ipynb")
         nbformat.validate(json.loads((project / f"{name}.ipynb").read_bytes()))
     passes_ruff(project)
+
+
+def test_an_integral_that_runs_backwards_changes_its_sign():
+    (y,) = functions_of(REAL + "1 : given", "y = \\int_a^b x\\,dx").values()
+    assert y(a=np.array([0, 2]), b=np.array([2, 0])) == pytest.approx([2, -2])
