@@ -53,6 +53,19 @@ def test_a_graduate_derivation_assumes_only_its_laws_and_is_followed(folder):
     assert report.counts["unchecked"] <= 1
 
 
+def test_an_example_shows_what_the_checker_says():
+    folder = CORPUS.parents[2] / "examples/barometric-textbook"
+    document, claims, output = (
+        (folder / name).read_text(encoding="utf-8")
+        for name in ("solution.md", "solution.claims", "output.md")
+    )
+    counts = check_document(document, claims).counts
+    assert (
+        "{proved} proved, {tested} tested, {assumed} assumed, {unchecked} unchecked".format(**counts)
+        in output
+    )
+
+
 def test_a_long_chain_of_definitions_is_followed_to_its_end():
     path = CORPUS / "definition-chain/main.md"
     report = check_document(

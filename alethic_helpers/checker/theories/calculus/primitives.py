@@ -27,7 +27,10 @@ from alethic_helpers.checker.trees import find, is_endless, joined, relations
 
 
 def give_values(prover: Prover, goal: Term) -> bool:
-    facts = [fact for fact in prover.context.facts if fact.op == "eq"]
+    return _give_values(prover, goal, [fact for fact in prover.context.facts if fact.op == "eq"])
+
+
+def _give_values(prover: Prover, goal: Term, facts: list[Term]) -> bool:
     for total in find(("int", "sum", "prod"), goal, *facts):
         if total.loose or total in prover.context.rewrites or is_endless(total):
             continue
@@ -70,7 +73,9 @@ def _candidates(prover: Prover, total: Term, goal: Term) -> Iterator[Term]:
         inner = prover.branch(context)
         try:
             take_instances(inner, opened(total, point))
-            give_values(inner, opened(total, point))
+            _give_values(
+                inner, opened(total, point), []
+            )  # not to those of the facts, of which this may be one
             eliminate(inner)
             found = _primitive(inner, opened(total, point), point)
         except Rejected:
