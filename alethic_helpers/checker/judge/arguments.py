@@ -15,7 +15,8 @@ from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.meanings import parameters, reached
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.statements.ranges import Ranges
-from alethic_helpers.checker.trees import conjuncts, joined, names, negated
+from alethic_helpers.checker.theories.logic.existence import for_some
+from alethic_helpers.checker.trees import conjuncts, domain, joined, names, negated
 
 _LAST = 3
 
@@ -49,17 +50,43 @@ class Argument:
             for one in scopes.sources(inner)
             if not scopes.closed(one, key) and not scopes.is_stale(one, key)
         ]
+        # A definition says that there is such a value. One made under a supposition may say so only there.
+        local = {
+            one: needs for one in defining if scopes.closed(one, key) and (needs := self._existence(one)).args
+        }
+        defining = [one for one in defining if one not in local]
         keys = [*self.named, *outer, *defining, *scopes.near(scopes.basis(key), present, self.link.display)]
         self.request = request_for(key, list(dict.fromkeys(keys)), asker)[0]
         self.question = asker.builder.build(self.request)
         self.goal = self.question.statement.goal
         self.theorems: set[str] = set()
+        for one, needs in local.items():
+            if not self.shows(needs, self.terms(scopes.closed(one, key))):
+                raise Unsure("may_not_exist", label=library.label(one))
+            self.cases = [
+                replace(case, results=(*self.terms([one]), *case.results))
+                if scopes.closed(one, key) <= case.suppositions
+                else case
+                for case in self.cases
+            ]
         self.ties = scopes.meanings.ties(key, self.question.statement.premises)
         for case in self.cases:
             if escaped := self.chosen_in(case) & reached(
                 names(self.goal, *self.question.statement.premises), self.ties
             ):
                 raise Unsure("chosen_inside", name=shown(min(escaped)))
+
+    def _existence(self, key: str) -> Term:
+        """What must hold for the names of a definition to have values of their kinds."""
+        claim = joined("and", self.terms([key]))
+        own = [name for name in self.library.definitions.get(key, ()) if name in claim.free]
+        if not own:
+            return Term("and")
+        limits = [one for one in self.declared(claim) if one.op != "all" and one.free & set(own)]
+        found = for_some(Term("and", claim, *limits), own, self.scope)
+        if found is None:
+            raise Unsure("may_not_exist", label=self.library.label(key))
+        return Term("and", *domain(claim, True), *conjuncts(found))
 
     def moving(self, free: Iterable[str]) -> set[str]:
         """The other names that change when these do. A name that has been given a value cannot take another."""
@@ -152,7 +179,15 @@ class Argument:
         """In the step's own context, the declarations hold of each name. In another, only what is passed is known."""
         known, old = [part for one in known for part in conjuncts(one)], (context or self.question).statement
         facts = {*known, *old.premises, *old.conditions}
-        goal = joined("and", [one for one in conjuncts(goal) if one not in facts])
+        wanted = [one for one in conjuncts(goal) if one not in facts]
+        # A root is not taken to be real: where it is not, the goal has not been shown.
+        real = [
+            part
+            for one in wanted
+            for part in domain(one, True)
+            if part.free and part not in (*domain(one, False), *facts)
+        ]
+        goal = joined("and", [*real, *wanted])
         if not goal.args:
             return Tested(reason("as_supposed"))
         declared = [] if context else self.declared(goal, *known)

@@ -9,7 +9,7 @@ from alethic_helpers.checker.findings import Refuted, Unchecked, holds
 from alethic_helpers.checker.judge.analysis import by_epsilon, by_monotony
 from alethic_helpers.checker.judge.arguments import Argument, Case
 from alethic_helpers.checker.judge.asking import Answer, Asker
-from alethic_helpers.checker.judge.following import from_basis
+from alethic_helpers.checker.judge.following import from_basis, is_degenerate
 from alethic_helpers.checker.judge.induction import by_induction
 from alethic_helpers.checker.kernel.terms import Term, substitute, variable
 from alethic_helpers.checker.latex import latex, shown
@@ -17,7 +17,7 @@ from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.meanings import parameters
 from alethic_helpers.checker.theories.logic.existence import for_some
 from alethic_helpers.checker.theories.lowering import formal
-from alethic_helpers.checker.trees import conjuncts, joined, names, negated
+from alethic_helpers.checker.trees import conjuncts, domain, joined, names, negated
 
 
 def discharge(key: str, asker: Asker) -> Answer:
@@ -25,7 +25,10 @@ def discharge(key: str, asker: Asker) -> Answer:
     try:
         argument = Argument(key, asker)
         is_conditional = argument.goal.op in ("implies", "iff")
-        return _RULES[step.method or ("cases" if is_conditional else "lemma")](argument)
+        answer = _RULES[step.method or ("cases" if is_conditional else "lemma")](argument)
+        # Cases on an angle leave out the figures in which it has no value.
+        has_figure = not names(argument.goal).isdisjoint(argument.scope.kept.get("measures", ()))
+        return plain if has_figure and is_degenerate(plain := from_basis(key, asker)) else answer
     except Unsure as error:
         # A gap in the argument says nothing of the claim, which may be false as well.
         named = [
@@ -119,7 +122,15 @@ def _settles(argument: Argument, case: Case, known: list[Term], goal: Term) -> b
 
 
 def _cover(argument: Argument, cases: list[Case], known: list[Term], goal: Term) -> None:
-    verdict = argument.asked(joined("or", (_covered(one, argument) for one in cases)), known)
+    covered = [_covered(one, argument) for one in cases]
+    # Where a case has no value, it covers nothing. A trial would pass over such a point.
+    defined = [
+        joined("and", [need for part in conjuncts(one) for need in domain(part, True) or [part]])
+        for one in covered
+    ]
+    verdict = argument.asked(joined("or", defined), known)
+    if defined != covered and holds(verdict):
+        verdict = argument.asked(joined("or", covered), known)
     if isinstance(verdict, Refuted):
         point = ", ".join(f"{name} = {value}" for name, value in verdict.witness.point)
         raise Unsure("missing_case", point=point)
@@ -185,6 +196,10 @@ def _by_lemma(argument: Argument) -> Answer:
         argument.scope.sort(name) != "integer" or formal(argument.question).is_integer(value)
         for name, value in values.items()
     ) or not all(map(argument.scope.is_real, values.values())):
+        raise Unsure("unreadable_with")
+    if not argument.shows(
+        Term("and", *(one for value in values.values() for one in domain(value, True))), ()
+    ):
         raise Unsure("unreadable_with")
     for case in argument.cases:
         needs = argument.needs(case, set(values)) if values else case.supposed

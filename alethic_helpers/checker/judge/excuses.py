@@ -251,6 +251,9 @@ def _new_name(case: _Case) -> Reason | None:
     )
     goal = case.asker.library.read(case.request.goal).written[0]
     library, link = case.asker.library, case.request.goal
+    taken = case.asker.dependence.labels(step.chosen, link.display) - set(case.request.chosen)
+    if taken and link.is_inline:  # it may say more of a value that the link before it chose
+        return reason("not_new", name=min(taken))
     if (
         step.method
         or step.chosen

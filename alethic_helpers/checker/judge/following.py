@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,8 +11,8 @@ from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.consequences import checked, new_constants
 from alethic_helpers.checker.judge.deciding import decide
 from alethic_helpers.checker.judge.excuses import excused
-from alethic_helpers.checker.kernel.terms import Rejected
-from alethic_helpers.checker.reasons import Reason, Unsure
+from alethic_helpers.checker.kernel.terms import Rejected, Term
+from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.statements.approaches import approach_of
 from alethic_helpers.checker.statements.building import Request
 from alethic_helpers.checker.statements.layout import side_conditions
@@ -61,31 +62,40 @@ def from_basis(key: str, asker: Asker, further: list[str] | None = None) -> Answ
     return excused(key, answer, asker, looks_back=False)
 
 
-def _is_degenerate(answer: Answer) -> bool:
+def is_degenerate(answer: Answer) -> bool:
     """It fails where two points coincide. An earlier step may have left that case out, and so cannot help."""
     return isinstance(answer.verdict, Unchecked) and answer.verdict.reason.code == "points_coincide"
 
 
-def _are_met(key: str, keys: list[str], asker: Asker) -> bool:
+def _are_met(key: str, keys: list[str], asker: Asker, own: Sequence[Term] = ()) -> bool:
     """Whether the conditions of those steps are known to hold. The author did not name them, and so accepts none."""
     library, scopes, link = asker.library, asker.scopes, asker.library.links[key]
-    conditions = [one for other in keys for one in asker.found[other].conditions]
+    conditions = [*own, *(one for other in keys for one in asker.found[other].conditions)]
     if not conditions:
         return True
     basis = scopes.near(scopes.basis(key), names(*conditions) | library.read(link).names, link.display)
     with suppress(Unsure, Rejected):
         question = asker.builder.build(request_for(key, basis, asker)[0])
-        old, goal = (
-            question.statement,
-            [one for one in dict.fromkeys(conditions) if one not in question.statement.conditions],
-        )
-        known = [*old.conditions, *Ranges(library, {}).declared(goal)]
+        given = [one for one in question.statement.conditions if one not in own]
+        goal = [one for one in dict.fromkeys(conditions) if one not in given]
+        known = [*given, *Ranges(library, {}).declared(goal)]
         plain = replace(question, chosen=(), is_hurried=True, may_be_empty=True, real_only=())
         return not goal or holds(decide(plain.restated(joined("and", goal), None, known)))
     return False
 
 
 def following(key: str, asker: Asker) -> Answer:
+    """A value that is chosen must exist, so what its formula needs cannot become a condition."""
+    answer = _following(key, asker)
+    needed = answer.question.needed if answer.question and answer.request.chosen else ()
+    if answer.holds and not _are_met(
+        key, [], asker, [one for one in needed if one.free.isdisjoint(answer.request.chosen)]
+    ):
+        return replace(answer, verdict=Unchecked(reason("may_not_exist", label=asker.library.label(key))))
+    return answer
+
+
+def _following(key: str, asker: Asker) -> Answer:
     """The fewest premises are tried first, so that the chain shows what the step needs."""
     library, scopes, link = asker.library, asker.scopes, asker.library.links[key]
     own = library.read(link).names
@@ -103,10 +113,10 @@ def following(key: str, asker: Asker) -> Answer:
         answer = asker.ask(replace(request, is_hurried=True))
         if answer.holds and _are_met(key, keys, asker):
             return checked(answer, request, asker)
-        if _is_degenerate(answer):
+        if is_degenerate(answer):
             break
     plain = from_basis(key, asker)
-    if _is_degenerate(plain):
+    if is_degenerate(plain):
         return plain
     is_refuted = isinstance(plain.verdict, Refuted)
     # A step that the machine could not check may be a theorem that it does not know.

@@ -33,7 +33,7 @@ from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.statements.ranges import unlifted
 from alethic_helpers.checker.syntax.dimensions import clash
-from alethic_helpers.checker.trees import find
+from alethic_helpers.checker.trees import domain, find
 from alethic_helpers.notation.links import RawLink
 
 
@@ -88,6 +88,10 @@ class Judge:
             if is_confirmed or step.rule in ASSUMING
             else set(scopes.active(key))
         )
+        if step.rule == "define" and (reading := self.library.readable(self.library.links[key])):
+            # Its value may exist only under the suppositions in force.
+            kinds = {self.library.scope.kind(name) for name in self.library.definitions.get(key, ())}
+            own = set(scopes.active(key)) if domain(reading.claim, True) or kinds - {"real"} else own
         named = scopes.stands_under(keys)
         is_discharged = step.method or (is_confirmed and self._rule(key) is discharge)
         return tuple(sorted(own | (named & set(scopes.active(key)) if is_discharged else named), key=int))

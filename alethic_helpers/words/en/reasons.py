@@ -215,6 +215,7 @@ _PROOFS = {
     "chosen_inside": "{name} was chosen under a supposition, and means nothing outside it",
     "has_a_value": "{name} is tied to other names, so the argument cannot give it any value",
     "two_meanings": "{label} speaks of a name that has since got another meaning; rename one of them",
+    "may_not_exist": "{label} brings in a value that is not shown to exist there; state what it needs",
     "no_supposition": "it names no step of a supposition that has ended; open one with `suppose until L12`",
     "not_symmetric": "the hypotheses are not shown to stay the same when {names} are swapped",
     "missing_case": "a case is missing: none covers {point}",

@@ -214,6 +214,7 @@ _PROOFS = {
     "chosen_inside": "{name} 是在某个假设之下选取的，出了该假设就没有意义",
     "has_a_value": "{name} 已由其他量确定，论证中不能再任意取值",
     "two_meanings": "{label} 中的某个符号后来被赋予了别的含义；请改用不同的字母",
+    "may_not_exist": "未能证实 {label} 所引入的量在该处存在；请写明所需的条件",
     "no_supposition": "它引用的步骤都不属于已结束的假设；请用 `suppose until L12` 引入假设",
     "not_symmetric": "未能证实交换 {names} 后条件不变",
     "missing_case": "分类不全：没有一种情形包含 {point}",

@@ -72,7 +72,10 @@ class Trials:
         """Chance does not hit the place where two sides are just equal, nor a small region beyond it."""
         orders = [one for one in relations(self.goal) if one.op != "eq"]
         tie = rebuilt(negated(self.goal), lambda part: Term("eq", *part.args) if part.op == "le" else part)
-        targets = [tie] * bool(orders)
+        # Equations that depend on each other can mislead Newton's method, so each is also aimed at alone.
+        targets = list(dict.fromkeys([tie, *(one for one in relations(tie) if one.op == "eq")][:4])) * bool(
+            orders
+        )
         for left, right in (one.args for one in orders if one.op != "ne"):
             targets.append(Term("eq", left, right + (Term("abs", left) + Term("abs", right)) / number(50)))
         for target in targets:

@@ -24,7 +24,7 @@ def squeezed(question: Question, bench: Bench) -> Verdict | None:
             if point is INFINITY
             else (one.op == "ne" and set(one.args) == {place, point})
             for one in guards
-            if one not in domain(law.args[2], True)
+            if one not in domain(law.args[2], True) or (point is not INFINITY and not find("call", one))
         )
         is_whole = question.scope.sort(place.name) != "integer" or limit.name == place.name
         for bound in (one for one in conjuncts(law.args[2]) if one.op in ("lt", "le")):
