@@ -57,6 +57,10 @@ class _Text:
             self.lines += [f"(assert {fact.replace('@', name)})"] if fact else []
         return self.names[term]
 
+    def real(self, term: Term) -> str:
+        """An older Z3 may round a real number that stands beside a whole one."""
+        return f"(to_real {self.of(term)})" if self.is_whole(term) else self.of(term)
+
     def of(self, term: Term) -> str:
         op, args = term.op, term.args
         if op == "num":
@@ -67,26 +71,27 @@ class _Text:
         if op in ("and", "or"):
             return f"({op} {'true' if op == 'and' else 'false'} {' '.join(map(self.of, args))})"
         if op == "div":
-            return f"(/ (to_real {self.of(args[0])}) (to_real {self.of(args[1])}))"
+            return f"(/ {self.real(args[0])} {self.real(args[1])})"
         if op in _OPERATORS and args:
-            return f"({_OPERATORS[op]} {' '.join(map(self.of, args))})"
+            written = map(self.of if all(map(self.is_whole, args)) else self.real, args)
+            return f"({_OPERATORS[op]} {' '.join(written)})"
         if op in ("mod", "nmod") and all(map(self.is_whole, args)):
             return f"({'=' if op == 'mod' else 'distinct'} (mod {self.of(args[0] - args[1])} {self.of(args[2])}) 0)"
         if op in ("abs", "max", "min"):
-            a, b = self.of(args[0]), self.of(args[1] if args[1:] else -args[0])
+            a, b = self.real(args[0]), self.real(args[1] if args[1:] else -args[0])
             return f"(ite ({'<' if op == 'min' else '>'} {a} {b}) {a} {b})"
         if op == "provided":
-            return self.of(args[0])
+            return self.real(args[0])
         exponent = rational(args[1]) if op == "pow" else Fraction(1, 2) if op == "sqrt" else None
         if exponent is not None and abs(exponent) <= 12 and exponent.denominator <= 2:
-            base = self.of(args[0])
+            base, one = (self.of(args[0]), "1") if self.is_whole(term) else (self.real(args[0]), "1.0")
             if exponent.denominator == 2:
                 base = self.unknown(Term("sqrt", args[0]), f"(and (>= @ 0) (= (* @ @) {base}))")
-            power = f"(* 1 {' '.join([base] * abs(exponent.numerator))})"
-            return power if exponent >= 0 else f"(/ 1.0 (to_real {power}))"
+            power = f"(* {one} {' '.join([base] * abs(exponent.numerator))})"
+            return power if exponent >= 0 else f"(/ 1.0 {power})"
         if op in ("floor", "ceil"):
-            inside = self.of(args[0] if op == "floor" else -args[0])
-            return f"(to_int (to_real {inside}))" if op == "floor" else f"(- (to_int (to_real {inside})))"
+            inside = self.real(args[0] if op == "floor" else -args[0])
+            return f"(to_real (to_int {inside}))" if op == "floor" else f"(- (to_real (to_int {inside})))"
         if op in ("mod", "nmod", "defined", "inf"):
             raise ValueError(op)
         self.is_faithful = False
