@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from alethic_helpers.checker.reasons import Reason
-from alethic_helpers.notation.links import RawLink
+
+if TYPE_CHECKING:  # every `next` imports this module, and must stay quick
+    from alethic_helpers.notation.links import RawLink
 
 Status = Literal["proved", "tested", "refuted", "assumed", "unchecked"]
 Chain = Literal["proved", "tested", "broken", "unstated"]

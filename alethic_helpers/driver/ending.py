@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from alethic_helpers.checker.report import CheckReport
+from typing import TYPE_CHECKING
+
 from alethic_helpers.models.config import CheckConfig
 from alethic_helpers.models.event import Ended, Note
 from alethic_helpers.models.standing import Standing
@@ -17,6 +18,9 @@ from alethic_helpers.sessions.session import (
     Session,
     now,
 )
+
+if TYPE_CHECKING:
+    from alethic_helpers.checker.report import CheckReport
 
 
 def end(session: Session, standing: Standing, notes: list[Note]) -> None:
