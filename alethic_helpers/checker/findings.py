@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from alethic_helpers.checker.certificates import certificate, read_certificates, replayed
@@ -102,3 +103,8 @@ class Finding:
     @property
     def holds(self) -> bool:
         return holds(self.verdict)
+
+    def standing(self, found: Mapping[str, Finding]) -> list[str]:
+        """Its premises, without those under a supposition that it has discharged."""
+        under = set(self.supposed)
+        return [one for one in self.premises if one not in found or under.issuperset(found[one].supposed)]

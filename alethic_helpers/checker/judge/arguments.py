@@ -96,6 +96,9 @@ class Argument:
             raise Unsure("has_a_value", name=shown(bound[0]))
         return {name for name in self.ties if reached([name], self.ties) & free} - free
 
+    def _with_moving(self, free: set[str]) -> set[str]:
+        return free | self.moving(free - self.asker.scopes.meanings.given_before(self.key))
+
     def terms(self, keys: Iterable[str]) -> list[Term]:
         links = (link for key in keys for link in self.library.links_of(key, self.link.display))
         return [part for link in links for part in conjuncts(self.library.read(link).claim)]
@@ -142,7 +145,7 @@ class Argument:
             )
         ).statement
         laws = [one for one in built.premises if one.op == "all" and parameters(one) & free]
-        free = free | self.moving(free - self.asker.scopes.meanings.given_before(self.key))
+        free = self._with_moving(free)
         if laws:
             raise Unsure("has_a_value", name=shown(min(parameters(laws[0]) & free)))
         found_in = [*case.supposed, *case.results, *(one for one in built.premises if one.op != "all")]
@@ -165,10 +168,7 @@ class Argument:
 
     def without(self, free: set[str]) -> Question:
         """The context, with nothing known of these variables, nor of what changes with them."""
-        old, free = (
-            self.question.statement,
-            free | self.moving(free - self.asker.scopes.meanings.given_before(self.key)),
-        )
+        old, free = self.question.statement, self._with_moving(free)
         premises, conditions = (
             [one for one in terms if parameters(one).isdisjoint(free)]
             for terms in (old.premises, old.conditions)
@@ -208,10 +208,10 @@ class Argument:
         last = list(dict.fromkeys(known))[::-1][:_LAST]
         return any(self.shows(negated(one), (other for other in known if other is not one)) for one in last)
 
-    def new_names(self, case: Case, *others: Term) -> list[str]:
+    def new_names(self, case: Case) -> list[str]:
         """Those that only its suppositions bring in, as the k of "n = 3k"."""
         old = self.question.statement
-        outside = reached(names(self.goal, *others).union(*map(parameters, old.premises)), self.ties)
+        outside = reached(names(self.goal).union(*map(parameters, old.premises)), self.ties)
         outside |= self.asker.scopes.meanings.given_before(self.key) | {
             name for name in old.variables if self.scope.value(name)
         }

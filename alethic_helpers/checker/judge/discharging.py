@@ -47,9 +47,9 @@ def _label(case: Case, argument: Argument) -> str:
     return argument.library.label(min(case.suppositions, key=int))
 
 
-def _covered(case: Case, argument: Argument, *others: Term) -> Term:
+def _covered(case: Case, argument: Argument) -> Term:
     """Where the case applies, for some values of the names that it brings in."""
-    new = argument.new_names(case, *others)
+    new = argument.new_names(case)
     limits = [one for one in argument.declared(*case.supposed) if one.free & set(new)]
     whole = joined("and", dict.fromkeys([*case.supposed, *limits]))
     return (for_some(whole, new, argument.scope) if new else None) or whole

@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly_ctx
 
 from alethic_helpers.checker.kernel.terms import Rejected, Term, number, variable
+from alethic_helpers.checker.numeric.values import fraction
 from alethic_helpers.checker.trees import joined, rational
 
 Poly = Any  # an fmpq_mpoly
@@ -72,10 +73,6 @@ class Field:
                 for name, power in zip(self.names, powers, strict=False)
                 if power
             ]
-            return joined("mul", [number(as_fraction(value))] * (value != 1 or not factors) + factors)
+            return joined("mul", [number(fraction(value))] * (value != 1 or not factors) + factors)
 
         return joined("add", (product(*row) for row in polynomial.terms()))
-
-
-def as_fraction(value: Any) -> Fraction:
-    return Fraction(int(value.p), int(value.q))

@@ -141,7 +141,6 @@ class Builder:
             small=request.small,
             instead=request.instead,
             may_be_empty=request.may_be_empty,
-            display=request.goal.display,
         )
 
     def _varying(self, request: Request, links: list[RawLink]) -> tuple[Varying, set[str]]:

@@ -173,7 +173,7 @@ class Dependence:
         if finding and step and step.rule in ("from", "identity"):
             if not all(
                 self._passes_on(other, variable)
-                for other in self._standing(finding)
+                for other in finding.standing(self.found)
                 if other not in step.solves
             ):
                 return False
@@ -189,15 +189,6 @@ class Dependence:
             return is_formula or not self._forces_constant(reading, variable)
         return all(self._is_tie(key, relation, variable) for relation in reading.written)
 
-    def _standing(self, finding: Finding) -> list[str]:
-        """Its premises, without those under a supposition that it has discharged."""
-        under = set(finding.supposed)
-        return [
-            one
-            for one in finding.premises
-            if one not in self.found or under.issuperset(self.found[one].supposed)
-        ]
-
     def _passes_on(self, key: str, variable: str) -> bool:
         if (key, variable) not in self._general:
             links = [link for link in self.library.links_of(key) if self.library.readable(link)]
@@ -208,7 +199,7 @@ class Dependence:
                 and not self.is_range(self.library.read(link))
                 else not finding
                 or not finding.holds
-                or all(self._passes_on(other, variable) for other in self._standing(finding))
+                or all(self._passes_on(other, variable) for other in finding.standing(self.found))
                 for link in links
             )
         return self._general[key, variable]

@@ -140,13 +140,7 @@ class Premises:
         found = list(keys)
         for key in found:
             if key in self.found and self.found[key].holds and len(found) < limit:
-                under = set(self.found[key].supposed)  # what it has discharged is no premise of later steps
-                found += [
-                    parent
-                    for parent in self.found[key].premises
-                    if parent not in found
-                    and (parent not in self.found or under.issuperset(self.found[parent].supposed))
-                ]
+                found += [parent for parent in self.found[key].standing(self.found) if parent not in found]
         return found
 
     def is_usable(self, key: str) -> bool:

@@ -41,7 +41,6 @@ class Question:
     small: tuple[str, ...] = ()  # the parameter of `order`
     instead: tuple[tuple[str, Term], ...] = ()  # the values that `with` offers for the chosen names
     may_be_empty: bool = False  # it stands under a supposition that is later discharged, so it needs no point
-    display: int = 0
 
     @property
     def terms(self) -> tuple[Term, ...]:

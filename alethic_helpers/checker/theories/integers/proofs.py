@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from alethic_helpers.checker.kernel.proofs import Step
 from alethic_helpers.checker.kernel.terms import ONE, ZERO, Rejected, Term, gap, number, substitute, variable
-from alethic_helpers.checker.search.quotients import Field, as_fraction
+from alethic_helpers.checker.numeric.values import fraction
+from alethic_helpers.checker.search.quotients import Field
 from alethic_helpers.checker.theories.integers.ideals import multipliers
 from alethic_helpers.checker.theories.integers.residues import Leaf, truth
 from alethic_helpers.checker.trees import joined, rational
@@ -106,5 +107,5 @@ class ByResidues:
             quotients += [Term("mul", number(self.modulus // own), whole, factor)] * (factor is not ZERO)
             cited += [equation, factor, ONE] * (factor is not ZERO)
             rest = lower
-        constant, remainder = divmod(as_fraction(rest.leading_coefficient()) if rest else 0, own)
+        constant, remainder = divmod(fraction(rest.leading_coefficient()) if rest else 0, own)
         return _concluded(congruence, joined("add", [*quotients, number(constant)]), number(remainder), cited)
