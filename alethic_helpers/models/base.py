@@ -29,5 +29,13 @@ Digest = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 
 
 class Model(BaseModel):
-    # Validators are built on first use, so a command pays only for the models it touches.
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(extra="forbid")
+
+
+class Record(Model):
+    """One that no other model holds. Its validator is built on first use, so a command pays only for those it touches.
+
+    A model that others hold is built at once: Pydantic would otherwise build it again for each of them.
+    """
+
+    model_config = ConfigDict(defer_build=True)

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from alethic_helpers.models.base import Model
+from alethic_helpers.models.base import Model, Record
 
 Feedback = Literal["hint", "history", "full"]
 FAMILIES = ("opus", "sonnet", "haiku", "fable")  # all that the chat's Agent tool takes for a model
@@ -62,7 +62,7 @@ class CheckConfig(Config):
 AnyConfig = DeriveConfig | ProofConfig | CheckConfig
 
 
-class Request(Model):
+class Request(Record):
     problem: str
     preset: str | None
     config: AnyConfig

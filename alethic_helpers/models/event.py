@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, StringConstraints
 
-from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Skill
+from alethic_helpers.models.base import SCHEMA_VERSION, Digest, Language, Model, Record, Skill
 from alethic_helpers.models.config import AnyConfig
 from alethic_helpers.models.earlier import Earlier
 from alethic_helpers.models.evidence import Chain, Checked
@@ -42,7 +42,7 @@ class JobResult(Model):
     added: int = 0  # for `compare`: the links that only the formatted text has
 
 
-class Started(Model):
+class Started(Record):
     type: Literal["started"] = "started"
     schema_version: int = SCHEMA_VERSION
     rules: int = 1
@@ -63,7 +63,7 @@ class Started(Model):
     earlier: Earlier | None = None  # for a follow-up
 
 
-class Decision(Model):
+class Decision(Record):
     """What the flow wanted next, with all that it noted since its last decision."""
 
     at: str
@@ -98,27 +98,27 @@ class Ended(Decision):
     headline: str = ""  # the sentence on that chain
 
 
-class Reported(Model):
+class Reported(Record):
     type: Literal["reported"] = "reported"
     at: str
     task: int
     outcome: Outcome
 
 
-class Answered(Model):
+class Answered(Record):
     type: Literal["answered"] = "answered"
     at: str
     answers: dict[str, str]
     references: list[ReferencePath] = []
 
 
-class Paused(Model):
+class Paused(Record):
     type: Literal["paused"] = "paused"
     at: str
     tasks: list[int]
 
 
-class Resumed(Model):
+class Resumed(Record):
     """Ends a pause, and gives each listed task a new attempt."""
 
     type: Literal["resumed"] = "resumed"

@@ -59,7 +59,6 @@ _END = (
     r"(?: (?:numbers?|integers?|triangle|quadrilateral))?(?=\s*(?:$|[.;:)*，。；：）（、且时]|,(?! or\b)|\(\d)"
     r"| (?:and|so|since|because|by|with|as|too|hence|then|for|whose|which|respectively)\b)"
 )
-_PATTERNS = [(kind, re.compile(rf"(?P<subjects>{_LIST})\s*(?:{words}){_END}")) for kind, words in _PHRASES]
 _TOGETHER = (
     "collinear",
     "concyclic",
@@ -104,7 +103,7 @@ def stated_in(sentence: str, formulas: Sequence[str]) -> Iterator[tuple[int, Raw
         last = max((at for at, tokens in found.items() if _has_relation(tokens)), default=-1)
         return {at: tokens for at, tokens in found.items() if at > last}
 
-    for kind, pattern in _PATTERNS:
+    for kind, pattern in _patterns_for(sentence):
         for match in pattern.finditer(sentence):
             subjects = listed(match, "subjects")
             is_governed = _NO_SUBJECT.search(sentence[max(0, match.start() - 20) : match.start()])
@@ -128,6 +127,13 @@ def stated_in(sentence: str, formulas: Sequence[str]) -> Iterator[tuple[int, Raw
                     subjects.items(), others or [[]] * len(subjects), strict=True
                 ):
                     yield at, RawLink(subject, relation(kind), other)
+
+
+def _patterns_for(sentence: str) -> Iterator[tuple[str, re.Pattern[str]]]:
+    """To compile them all would take a tenth of the time of `next`, and most texts need few."""
+    for kind, words in _PHRASES:
+        if re.search(words.removeprefix(_IS), sentence):
+            yield kind, re.compile(rf"(?P<subjects>{_LIST})\s*(?:{words}){_END}")
 
 
 def _has_relation(tokens: Sequence[Token]) -> bool:
