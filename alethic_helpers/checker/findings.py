@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from alethic_helpers.checker.certificates import certificate, read_certificates, replayed
@@ -83,6 +83,11 @@ def holds(verdict: Verdict) -> bool:
     return isinstance(verdict, Proved | Tested)
 
 
+def is_integrated(verdict: Verdict) -> bool:
+    """What it chose is a constant of integration: one value serves for all places."""
+    return isinstance(verdict, Tested) and "constant_of_integration" in verdict.theorems
+
+
 @dataclass(frozen=True)
 class Finding:
     verdict: Verdict
@@ -108,3 +113,14 @@ class Finding:
         """Its premises, without those under a supposition that it has discharged."""
         under = set(self.supposed)
         return [one for one in self.premises if one not in found or under.issuperset(found[one].supposed)]
+
+
+def behind(keys: Iterable[str], found: Mapping[str, Finding]) -> list[str]:
+    """The links and all that they rest on, nearest first."""
+    seen = dict.fromkeys(keys)
+    waiting = list(seen)
+    for key in waiting:
+        new = [one for one in (found[key].standing(found) if key in found else ()) if one not in seen]
+        seen |= dict.fromkeys(new)
+        waiting += new
+    return waiting

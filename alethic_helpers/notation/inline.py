@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise, takewhile
 
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.notation import phrases
@@ -17,6 +18,8 @@ from alethic_helpers.notation.tokens import Token, tokenize
 AND, OR = Token("\\text{ and }"), Token("\\text{ or }")
 _OPEN_END = re.compile(r"(?:\\(?:perp|bot|parallel|subset|subseteq|in|notin)|[⊥∥⊂∈]|//)\s*$")
 _PLANE = re.compile(r"\s*(?:[平底侧]?面|(?:the )?plane)\s*")
+_COMMA, _OR = re.compile(r"\s*[,，、]\s*"), re.compile(r"\s*([,，])?\s*(?:or|或者?)\s*")
+_ALTERNATIVES = 12
 _SAID = re.compile(r"(.+?) (is|are) ((?:(?:[a-z]{2,}|a(?= [a-z]{2})) ?)+)(.*)")
 
 
@@ -39,15 +42,7 @@ def read_inline(document: str) -> list[Display]:
 def _of_line(document: str, formulas: list[Formula]) -> Iterator[Display]:
     between = [document[a.end : b.start] for a, b in pairwise(formulas)]
     between.append(document[formulas[-1].end : formulas[-1].end + 200].partition("\n")[0])
-    for at, formula in enumerate(formulas):
-        latex = formula.latex
-        if _OPEN_END.search(latex) and formulas[at + 1 :] and _PLANE.fullmatch(between[at]):
-            latex += f" \\text{{{between[at].strip()}}} {formulas[at + 1].latex}"
-        with suppress(AlethicError):  # a sentence's formula is no finding unless the claims point at it
-            display = _split(tokenize(latex))
-            if display.links:
-                display.start, display.line, display.is_inline = formula.start, formula.line, True
-                yield display
+    yield from _displays(formulas, between)
     lead = (
         document[max(0, formulas[0].start - 20) : formulas[0].start]
         .rpartition("\n")[2]
@@ -62,6 +57,45 @@ def _of_line(document: str, formulas: list[Formula]) -> Iterator[Display]:
         )
         for at, link in sorted(stated, key=lambda pair: pair[0]):
             yield Display(0, [link], start=formulas[at].start, line=formulas[at].line, is_inline=True)
+
+
+def _displays(formulas: list[Formula], between: list[str]) -> list[Display]:
+    """Formulas that are joined by "or" make one, whose links are alternatives."""
+    found: list[Display] = []
+    last: list[Token] = []
+    for at, formula in enumerate(formulas):
+        latex = formula.latex
+        if _OPEN_END.search(latex) and formulas[at + 1 :] and _PLANE.fullmatch(between[at]):
+            latex += f" \\text{{{between[at].strip()}}} {formulas[at + 1].latex}"
+        before, last = last, []
+        with suppress(AlethicError):  # a sentence's formula is no finding unless the claims point at it
+            tokens = tokenize(latex)
+            if not (display := _split(tokens)).links:
+                continue
+            display.start, display.line, display.is_inline = formula.start, formula.line, True
+            last = _with_signs(tokens)
+            if before and len(found[-1].links) < _ALTERNATIVES and _or_follows(between[at - 1 :]):
+                last = [*before, OR, *last]
+                found[-1].links = _as_alternatives([*found[-1].links, *display.links], last)
+            else:
+                found.append(display)
+    return found
+
+
+def _as_alternatives(links: list[RawLink], tokens: list[Token]) -> list[RawLink]:
+    """As many as before, since the claims point at them by number."""
+    if len(together := _split(tokens).links) == len(links):
+        return together
+    return [
+        replace(link, unreadable="an alternative with several relations cannot be checked") for link in links
+    ]
+
+
+def _or_follows(between: list[str]) -> bool:
+    """A list may have only its last word. Between just two, ", or" mostly means "that is"."""
+    commas = len(list(takewhile(_COMMA.fullmatch, between[:_ALTERNATIVES])))
+    word = _OR.fullmatch("".join(between[commas : commas + 1]))
+    return bool(word and (commas or not word[1]))
 
 
 def _split(tokens: list[Token]) -> Display:

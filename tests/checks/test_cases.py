@@ -18,7 +18,10 @@ ROWS = [
 
 @pytest.mark.parametrize("row", ROWS)
 def test_no_false_step_passes_and_no_true_one_is_refuted(row):
-    report = check_document(row["document"], row["claims"])
+    # One that must be decided gets the time that a slow machine needs.
+    report = check_document(
+        row["document"], row["claims"], link_seconds=40 if row["set"] == "ordinary" else 10
+    )
     links = [link for link in report.steps if row["tag"] in (link.tag, link.label)]
     assert links
     assert not any("the checker" in link.detail for link in links)

@@ -27,19 +27,26 @@ def by_epsilon(argument: Argument) -> Answer:
     if limit.op != "lim" or find("inf", value) or len(argument.cases) != 1:
         raise Unsure("not_epsilon")
     case, x = argument.cases[0], variable(limit.name)
+    is_isolated = argument.scope.sort(x.name) == "integer" and not find("inf", limit.args[1])
+    if x.name in goal.free or is_isolated:
+        raise Unsure("not_epsilon")
     error = Term("abs", opened(limit, x) - value)
     introduced = _introduced(argument, case)
-    fixed = {name for _, own in introduced for name in own} | {x.name} | goal.free
+    given = {name for key in introduced for name in argument.asker.scopes.meanings.introduced[key]}
+    fixed = given | {x.name} | goal.free
     for name in sorted(frozenset().union(*(one.free for one in case.results)) - fixed):
         small = variable(name)
         if name in argument.asker.scopes.meanings.given_before(argument.key) or argument.moving(
             {name, x.name}
         ) & names(goal):
             continue
-        context = argument.without({name, x.name} | {one for _, own in introduced for one in own})
-        needs = argument.needs(case, {name, x.name} | {one for _, own in introduced for one in own})
+        context, needs = (
+            argument.without({name, x.name} | given),
+            argument.needs(case, {name, x.name} | given),
+        )
         # The bound is chosen before x is, and from nothing but a positive epsilon.
-        known = [Term("lt", ZERO, small), *(term for term, _ in introduced if x.name not in term.free)]
+        first = [key for key in introduced if x.name not in names(*argument.terms([key]))]
+        known = argument.with_values(first, [Term("lt", ZERO, small)], context)
         early = frozenset().union(
             *(one.free for one in known), goal.free, *(one.free for one in context.statement.premises)
         )
@@ -65,27 +72,18 @@ def by_epsilon(argument: Argument) -> Answer:
     raise Unsure("no_delta", name=shown(x.name))
 
 
-def _introduced(argument: Argument, case: Case) -> list[tuple[Term, set[str]]]:
-    """Each definition and each confirmed choice that the case goes back to, with the names that it gives a value."""
-    library, scopes, found = argument.library, argument.asker.scopes, []
-    for key in dict.fromkeys(
-        [*scopes.sources(case.keys), *(key for one in argument.request.cited for key in one.keys)]
-    ):
-        step = library.claims.steps.get(key)
-        own = set(library.definitions.get(key, ())) | argument.asker.dependence.labels(
-            step.chosen if step else (), argument.link.display
-        )
-        is_free = not any(
-            argument.goal.args[0].name in one.free for one in argument.terms(scopes.stands_under([key]))
-        )
-        if (
-            own
-            and is_free
-            and own.isdisjoint(names(argument.goal))
-            and argument.asker.premises.is_usable(key)
-        ):
-            found += [(term, own) for term in argument.terms([key])]
-    return found
+def _introduced(argument: Argument, case: Case) -> list[str]:
+    """Each definition and each confirmed choice that the case goes back to, unless it was made for one x."""
+    scopes, x = argument.asker.scopes, argument.goal.args[0].name
+    keys = [*scopes.sources(case.keys), *(key for one in argument.request.cited for key in one.keys)]
+    return [
+        key
+        for key in dict.fromkeys(keys)
+        if (own := scopes.meanings.introduced.get(key))
+        and own.isdisjoint(names(argument.goal))
+        and argument.asker.premises.is_usable(key)
+        and not any(x in one.free for one in argument.terms(scopes.stands_under([key])))
+    ]
 
 
 def _neighbourhood(limit: Term, x: Term, bound: Term) -> tuple[list[Term], Term]:
@@ -151,11 +149,16 @@ def _at(argument: Argument, case: Case, place: Term, name: str, inside: list[Ter
 
 
 def _is_continuous(argument: Argument, name: str, place: Term, closed: list[Term]) -> bool:
-    """Its formula must hold all the way, and have no jump."""
-    for law in (one for one in argument.question.statement.premises if one.op == "all"):
-        head = law.args[2].args[0]
-        if law.args[2].op == "eq" and head.op == "call" and head.name == name and not any(head.orders):
+    """What is said of it must hold all the way, and have no jump; nor may the functions that it is made of."""
+    laws = [one for one in argument.question.statement.premises if one.op == "all"]
+    functions = [name]
+    for function in functions:
+        for law in (one for one in laws if function in names(one) and one.args[2].op == "eq"):
+            own = [call for call in find("call", law.args[2]) if call.name == function]
             guards = substitute(law.args[1], dict.fromkeys(law.args[0].free, place))
-            if find(("cases", "floor", "ceil", "sign"), law) or not argument.shows(guards, closed):
+            if find(("cases", "floor", "ceil", "sign"), law):
                 return False
+            if not any(order for call in own for order in call.orders) and not argument.shows(guards, closed):
+                return False
+            functions += [call.name for call in find("call", law) if call.name not in functions]
     return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from alethic_helpers.checker.findings import Proved, Tested, Verdict, holds, relying_on
+from alethic_helpers.checker.findings import Proved, Tested, Verdict, behind, holds, relying_on
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.deciding import decide
 from alethic_helpers.checker.judge.following import request_for
@@ -16,7 +16,8 @@ from alethic_helpers.checker.statements.meanings import parameters, reached
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.statements.ranges import Ranges
 from alethic_helpers.checker.theories.logic.existence import for_some
-from alethic_helpers.checker.trees import conjuncts, domain, joined, names, negated
+from alethic_helpers.checker.theories.quantities.figures import has_decimals
+from alethic_helpers.checker.trees import conjuncts, domain, find, joined, names, negated
 
 _LAST = 3
 
@@ -36,50 +37,64 @@ class Argument:
         library, scopes = asker.library, asker.scopes
         self.key, self.asker, self.library, self.scope = key, asker, library, library.scope
         self.link, self.step = library.links[key], library.claims.steps[key]
+        self.theorems: set[str] = set()
         groups: dict[frozenset[str], list[str]] = {}
         for other in self.step.premises:
             groups.setdefault(scopes.closed(other, key), []).append(other)
-        self.named = [one for one in groups.pop(frozenset(), []) if not scopes.is_stale(one, key)]
+        self.named = list(filter(self._can_use, groups.pop(frozenset(), [])))
         self.cases = [self.case(suppositions, keys) for suppositions, keys in groups.items()]
         inner = [one for case in self.cases for one in (*case.keys, *case.suppositions)]
-        links = [self.link, *(library.links[one] for one in inner)]
-        defining = asker.premises.definitions(key, links)
-        present = library.names_in([*links, *(library.links[one] for one in defining)])
-        outer = [
-            one
-            for one in scopes.sources(inner)
-            if not scopes.closed(one, key) and not scopes.is_stale(one, key)
-        ]
-        # A definition says that there is such a value. One made under a supposition may say so only there.
-        local = {
-            one: needs for one in defining if scopes.closed(one, key) and (needs := self._existence(one)).args
-        }
-        defining = [one for one in defining if one not in local]
-        keys = [*self.named, *outer, *defining, *scopes.near(scopes.basis(key), present, self.link.display)]
-        self.request = request_for(key, list(dict.fromkeys(keys)), asker)[0]
+        self.request = request_for(key, self._context(inner), asker)[0]
         self.question = asker.builder.build(self.request)
         self.goal = self.question.statement.goal
-        self.theorems: set[str] = set()
-        for one, needs in local.items():
-            if not self.shows(needs, self.terms(scopes.closed(one, key))):
-                raise Unsure("may_not_exist", label=library.label(one))
-            self.cases = [
-                replace(case, results=(*self.terms([one]), *case.results))
-                if scopes.closed(one, key) <= case.suppositions
-                else case
-                for case in self.cases
-            ]
         self.ties = scopes.meanings.ties(key, self.question.statement.premises)
+        self._take_in_definitions()
+        outside = reached(names(self.goal, *self.question.statement.premises), self.ties)
         for case in self.cases:
-            if escaped := self.chosen_in(case) & reached(
-                names(self.goal, *self.question.statement.premises), self.ties
-            ):
+            if escaped := self.chosen_in(case) & outside:
                 raise Unsure("chosen_inside", name=shown(min(escaped)))
 
-    def _existence(self, key: str) -> Term:
+    def _can_use(self, key: str) -> bool:
+        """An approximation would be taken as exact, and its error as a contradiction."""
+        finding, reading = self.asker.found.get(key), self.library.readable(self.library.stated(key)[0])
+        is_rounded = reading and finding and finding.status == "tested" and has_decimals(reading.claim)
+        is_rough = reading and find(("approx", "ll", "order"), reading.claim)
+        return not (is_rounded or is_rough or self.asker.scopes.meanings.is_stale(key, self.key))
+
+    def _context(self, inner: list[str]) -> list[str]:
+        """What holds here, and bears on the step or on the links of its cases."""
+        library, scopes = self.library, self.asker.scopes
+        links = [self.link, *(library.links[one] for one in inner)]
+        outer = [one for one in scopes.sources(inner) if not scopes.closed(one, self.key)]
+        if stale := [
+            one for one in outer if scopes.meanings.is_stale(one, self.key) and one not in library.definitions
+        ]:
+            raise Unsure("two_meanings", label=library.label(stale[0]))
+        defining = self.asker.premises.definitions(self.key, links)
+        present = library.names_in([*links, *(library.links[one] for one in defining)])
+        return list(dict.fromkeys([*self.named, *outer, *defining, *scopes.hypotheses(self.key, present)]))
+
+    def _take_in_definitions(self) -> None:
+        """A definition says that there is such a value. One made in a case must be shown to have it there."""
+        scopes = self.asker.scopes
+        for at, case in enumerate(self.cases):
+            links = [self.library.links[one] for one in (*case.keys, *case.suppositions)]
+            used = [*scopes.sources(case.keys), *self.asker.premises.definitions(case.keys[-1], links)]
+            known: list[Term] = []
+            for one in sorted({one for one in used if one in self.library.definitions}, key=int):
+                if scopes.is_known(one, self.key):
+                    continue
+                if not self.shows(self.existence(one), [*self.terms(scopes.closed(one, self.key)), *known]):
+                    raise Unsure("may_not_exist", label=self.library.label(one))
+                known += self.terms([one]) if not scopes.meanings.is_stale(one, case.keys[-1]) else []
+            self.cases[at] = replace(case, results=(*known, *case.results))
+
+    def existence(self, key: str) -> Term:
         """What must hold for the names of a definition to have values of their kinds."""
         claim = joined("and", self.terms([key]))
         own = [name for name in self.library.definitions.get(key, ()) if name in claim.free]
+        if not self.asker.scopes.meanings.spoken_of(key).isdisjoint(own):
+            return claim  # the name had a value already
         if not own:
             return Term("and")
         limits = [one for one in self.declared(claim) if one.op != "all" and one.free & set(own)]
@@ -87,6 +102,28 @@ class Argument:
         if found is None:
             raise Unsure("may_not_exist", label=self.library.label(key))
         return Term("and", *domain(claim, True), *conjuncts(found))
+
+    def with_values(self, keys: Iterable[str], known: list[Term], context: Question) -> list[Term]:
+        """What is known, and each of these definitions and choices that is shown from it to have a value."""
+        known, scopes = list(known), self.asker.scopes
+        for key in sorted(keys, key=int):
+            own, needs = scopes.meanings.introduced[key], [self.existence(key)]
+            if key not in self.library.definitions:
+                sources = [
+                    one for one in scopes.sources([key]) if one != key and scopes.closed(one, self.key)
+                ]
+                supposed = [
+                    *self.terms(sources),
+                    *self.asker.found[key].conditions,
+                    *self.declared_behind([key]),
+                ]
+                needs = [one for one in supposed if one.free.isdisjoint(own)]
+            if self.shows(Term("and", *needs), known, context):
+                known += [
+                    *self.terms([key]),
+                    *(one for one in self.declared(*self.terms([key])) if one.free & own),
+                ]
+        return known
 
     def moving(self, free: Iterable[str]) -> set[str]:
         """The other names that change when these do. A name that has been given a value cannot take another."""
@@ -106,16 +143,23 @@ class Argument:
     def case(self, suppositions: frozenset[str], keys: Sequence[str]) -> Case:
         found, is_lone = self.asker.found, len(keys) == 1
         keys = [key for key in keys if is_lone or self.library.readable(self.library.links[key])]
-        stale = [key for key in (*suppositions, *keys) if self.asker.scopes.is_stale(key, self.key)]
+        stale = [key for key in (*suppositions, *keys) if self.asker.scopes.meanings.is_stale(key, self.key)]
         if set(stale) & suppositions or set(stale) >= set(keys):
             raise Unsure("two_meanings", label=self.library.label(stale[0] if stale else self.key))
         keys = [key for key in keys if key not in stale]
         limits = [one for key in (*suppositions, *keys) if key in found for one in found[key].conditions]
         supposed = dict.fromkeys([*self.terms(sorted(suppositions, key=int)), *limits])
-        return Case(suppositions, tuple(keys), tuple(supposed), tuple(self.terms(keys)))
+        return Case(
+            suppositions, tuple(keys), tuple(supposed), tuple(self.terms(filter(self._can_use, keys)))
+        )
 
     def declared(self, *terms: Term) -> list[Term]:
         return Ranges(self.library, {}).declared(terms)
+
+    def declared_behind(self, keys: Iterable[str]) -> list[Term]:
+        """The declared conditions that any step on the way to these links could use."""
+        found = self.asker.found
+        return [one for key in behind(keys, found) if key in found for one in found[key].declared]
 
     def chosen_in(self, case: Case) -> set[str]:
         """The names that were given a value inside it, which mean nothing outside."""
@@ -138,7 +182,9 @@ class Argument:
                 steps[one].rule == "define" or (steps[one].chosen and self.asker.scopes.closed(one, self.key))
             )
         ]
-        cited = self.asker.usable(assumed, self.link)[0]
+        cited, fault = self.asker.usable(assumed, self.link)
+        if fault:
+            raise Unsure(fault)
         built = self.asker.builder.build(
             replace(
                 self.request, goal=self.library.links[case.keys[0]], cited=cited, conditions=(), chosen=()
@@ -150,21 +196,39 @@ class Argument:
             raise Unsure("has_a_value", name=shown(min(parameters(laws[0]) & free)))
         found_in = [*case.supposed, *case.results, *(one for one in built.premises if one.op != "all")]
         plain = (one for one in built.premises if one.op not in ("all", "defined"))
-        found = (*plain, *self.declared(*found_in))
+        # The statement may have read a plain hypothesis as a law, but here it is about the one value.
+        single = [term for one in assumed if not self._is_law(one) for term in self.terms([one])]
+        moved = [one for one in sources if free.intersection(self.library.definitions.get(one, ()))]
+        existing = [part for one in moved for part in conjuncts(self.existence(one))]
+        found = (*plain, *single, *existing, *self.declared(*found_in), *self.declared_behind(case.keys))
         return list(
             dict.fromkeys([*case.supposed, *(one for one in found if one.op != "all" and one.free & free)])
         )
 
-    def general(self, case: Case, name: str) -> list[Term]:
+    def _is_law(self, key: str) -> bool:
+        """It is written for all values of some variable."""
+        step, links = self.library.claims.steps.get(key), self.library.links_of(key, self.link.display)
+        readings = filter(None, map(self.library.readable, links))
+        is_general = bool(step and step.general) or any(one.notes.general for one in readings)
+        return is_general and not (step and step.rule == "suppose")
+
+    def general(self, case: Case, name: str) -> list[str]:
         """The confirmed steps outside it that it uses, and that hold for each declared value of the name."""
         asker, links = self.asker, self.library.links
+
+        def is_general(key: str) -> bool:
+            single = self.terms(one for one in asker.scopes.sources([key]) if not self._is_law(one))
+            return name not in reached(names(*single), self.ties) and asker.dependence.is_general(
+                key, links[key], name
+            )
+
         outer = (
             one
             for one in asker.premises.ancestors(case.keys)
             if one in links and not asker.scopes.closed(one, self.key)
         )
         sound = (one for one in outer if asker.found[one].holds and not asker.found[one].conditions)
-        return self.terms(one for one in sound if asker.dependence.is_general(one, links[one], name))
+        return list(filter(is_general, filter(self._can_use, sound)))
 
     def without(self, free: set[str]) -> Question:
         """The context, with nothing known of these variables, nor of what changes with them."""
@@ -211,7 +275,8 @@ class Argument:
     def new_names(self, case: Case) -> list[str]:
         """Those that only its suppositions bring in, as the k of "n = 3k"."""
         old = self.question.statement
-        outside = reached(names(self.goal).union(*map(parameters, old.premises)), self.ties)
+        single = self.terms(key for one in self.request.cited for key in one.keys if not self._is_law(key))
+        outside = reached(names(self.goal, *single).union(*map(parameters, old.premises)), self.ties)
         outside |= self.asker.scopes.meanings.given_before(self.key) | {
             name for name in old.variables if self.scope.value(name)
         }

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from alethic_helpers.checker.findings import Finding, Unchecked, Verdict, holds, relying_on
 from alethic_helpers.checker.judge.deciding import decide, has_point
 from alethic_helpers.checker.kernel.terms import Rejected, Term
+from alethic_helpers.checker.latex import latex
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.statements.building import Builder, Request
 from alethic_helpers.checker.statements.dependence import Dependence
@@ -16,7 +18,9 @@ from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.statements.meanings import Meanings
 from alethic_helpers.checker.statements.premises import Cited, Premises
 from alethic_helpers.checker.statements.question import Question
+from alethic_helpers.checker.statements.ranges import Ranges
 from alethic_helpers.checker.statements.scopes import Scopes
+from alethic_helpers.checker.trees import domain
 from alethic_helpers.notation.links import RawLink
 
 
@@ -42,8 +46,8 @@ class Asker:
         self.library, self.found = library, found
         self.dependence = Dependence(library, found)
         self.builder = Builder(self.dependence, found)
-        self.premises = Premises(library, found)
         self.scopes = Scopes(library, found, Meanings(self.dependence))
+        self.premises = Premises(self.scopes)
         self._verdicts: list[tuple[Question, Verdict]] = []
 
     def forget(self) -> None:
@@ -102,8 +106,10 @@ class Asker:
 
     def usable(self, keys: Iterable[str], goal: RawLink) -> tuple[tuple[Cited, ...], Reason | None]:
         """The premises that can be read, and what is wrong with the first that cannot."""
-        found, fault = [], None
-        for cited in self.premises.cited(keys, goal):
+        keys = list(keys)
+        stale = [key for key in keys if self.scopes.meanings.is_stale_at(key, goal.display)]
+        found, fault = [], reason("two_meanings", label=self.library.label(stale[0])) if stale else None
+        for cited in self.premises.cited((key for key in keys if key not in stale), goal):
             try:
                 self._check(cited)
                 found.append(cited)
@@ -124,13 +130,26 @@ class Asker:
         # A formula for a function holds only within its conditions, so those must be known.
         if is_formula and self.conditions(written, link.display)[1]:
             raise Unsure("condition_unreadable")
+        # "x = 0 or y = 1/x" does not say that x is not 0, and so cannot be used on that condition.
+        branches = (
+            reading.claim.args
+            if reading.claim.op in ("or", "implies") and not (finding and finding.holds)
+            else ()
+        )
+        for own, other in permutations(branches, 2):
+            needs = [
+                one for one in domain(own, True) if one not in domain(other, True) and one.free & other.free
+            ]
+            ranges = Ranges(library, {})
+            if needs := ranges.beyond(needs, ranges.declared(needs)):
+                raise Unsure("one_branch", condition=latex(needs[0]))
 
     def conditions(self, written: Iterable[str], display: int) -> tuple[tuple[Term, ...], Reason | None]:
         """Those that can be read, and what is wrong with the first that cannot."""
         found, fault = [], None
-        for latex in written:
+        for text in written:
             try:
-                found += self.library.conditions(latex, display)
+                found += self.library.conditions(text, display)
             except Unsure as error:
-                fault = fault or reason("side_condition", condition=latex, why=error.reason)
+                fault = fault or reason("side_condition", condition=text, why=error.reason)
         return tuple(found), fault

@@ -103,23 +103,12 @@ def _denies_its_premises(key: str, refuted: Answer, asker: Asker) -> bool:
 
 def new_constants(key: str, asker: Asker) -> tuple[str, ...]:
     """A constant may be chosen only where it first appears."""
-    library = asker.library
-    labels = asker.dependence.labels(library.claims.steps[key].chosen, library.links[key].display)
-    before = (one for one in map(str, range(int(key) * bool(labels))) if not asker.scopes.closed(one, key))
-    earlier = library.names_in(library.links[one] for one in before)
-    if labels:
-        meanings = asker.scopes.meanings
-        lets = library.names_in(one for let in library.claims.lets for one in library.stated(let))
-        bounds = (
-            one
-            for label in library.scope.by_label.keys() - labels
-            if label in meanings.declared
-            for one in library.declared_conditions(label)
-        )
-        earlier |= lets | names(*bounds) | library.scope.kept.get("measures", {}).keys()
-    if labels & earlier and not library.claims.steps[key].whole_display:
-        raise Unsure("not_new", name=min(labels & earlier))
-    return tuple(sorted(labels - earlier))
+    step = asker.library.claims.steps[key]
+    labels = asker.dependence.labels(step.chosen, asker.library.links[key].display)
+    taken = labels & asker.scopes.meanings.taken(key) if labels else set()
+    if taken and not step.whole_display:
+        raise Unsure("not_new", name=min(taken))
+    return tuple(sorted(labels - taken))
 
 
 def _regime(key: str, cited: tuple[Cited, ...], asker: Asker) -> Approach | None:

@@ -84,7 +84,9 @@ def _mirrored(argument: Argument) -> list[Case]:
         *(term for one in argument.cases for term in (*one.supposed, *one.results)),
     )
     if labels and (
-        loose & said or any(one.op == "all" and parameters(one) & set(labels) for one in old.premises)
+        loose & said
+        or argument.question.lifted
+        or any(one.op == "all" and parameters(one) & set(labels) for one in old.premises)
     ):
         raise Unsure("not_symmetric", names=", ".join(map(shown, labels)))
     swaps = [dict(zip(labels, order, strict=True)) for order in permutations(places)][1:]

@@ -13,7 +13,7 @@ from itertools import combinations
 from alethic_helpers.checker.findings import Approach, Refuted, Unchecked
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.deciding import is_possible
-from alethic_helpers.checker.judge.omissions import omitted
+from alethic_helpers.checker.judge.omissions import omitted, withheld
 from alethic_helpers.checker.kernel.terms import HALF, PI, ZERO, Term, gap, variable
 from alethic_helpers.checker.latex import latex, shown
 from alethic_helpers.checker.reasons import Reason, reason
@@ -71,8 +71,8 @@ def _is_a_condition(case: _Case) -> Reason | None:
 
 def _is_one_of_several(case: _Case) -> Reason | None:
     """`x = 2, x = 3` lists roots. In `x = 2 \\Rightarrow y = 4`, the first link picks a case."""
-    link = case.asker.library.links[case.key]
-    others = [one for one in case.asker.library.displays[link.display - 1].links if one.chain != link.chain]
+    library, link = case.asker.library, case.asker.library.links[case.key]
+    others = [one for one in library.displays[link.display - 1].links if one.chain != link.chain]
     rivals = tuple(one for one in others if one.left == link.left and not one.role)
     if rivals and case.holds_with(
         goal=replace(link, others=rivals),
@@ -91,7 +91,7 @@ def _is_one_of_several(case: _Case) -> Reason | None:
         )
         if (
             is_plain
-            and case.asker.library.claims.steps[case.key].whole_display
+            and library.claims.steps[case.key].whole_display
             and names(statement.goal)
             and is_possible(asked)
         ):
@@ -300,10 +300,15 @@ def _omission(case: _Case) -> Reason | None:
     return omitted(case.key, case.request, case.asker) if names(case.question.statement.goal) else None
 
 
+def _withheld(case: _Case) -> Reason | None:
+    return withheld(case.key, case.request, case.asker)
+
+
 _EXCUSES: tuple[Callable[[_Case], Reason | None], ...] = (
     _is_a_condition,
     _is_one_of_several,
     _unreadable_definition,
+    _withheld,
     _new_constant,
     _second_reading,
     _new_name,

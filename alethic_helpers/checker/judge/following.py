@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from alethic_helpers.checker.findings import Refuted, Unchecked, holds
+from alethic_helpers.checker.findings import Refuted, Unchecked, holds, is_integrated
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.consequences import checked, new_constants
 from alethic_helpers.checker.judge.deciding import decide
@@ -43,7 +43,7 @@ def from_basis(key: str, asker: Asker, further: list[str] | None = None) -> Answ
     """From the hypotheses and suppositions in force. They imply each sound step, so a witness for them is one for all."""
     library, scopes, link = asker.library, asker.scopes, asker.library.links[key]
     defined = library.names_in(one.link for one in request_for(key, further or [], asker)[0].cited)
-    keys = scopes.near(scopes.basis(key), defined | library.read(link).names, link.display)
+    keys = scopes.hypotheses(key, defined | library.read(link).names)
     request, fault = request_for(key, [*keys, *(further or [])], asker)
     answer = asker.ask(request)
     if isinstance(answer.verdict, Refuted) and (
@@ -51,9 +51,8 @@ def from_basis(key: str, asker: Asker, further: list[str] | None = None) -> Answ
     ):
         # A supposition about other things may be absurd, and then "so 1 = 0" is right.
         defined |= library.names_in(library.links[one] for one in others) | library.read(link).names
-        request, fault = request_for(
-            key, [*scopes.near(scopes.basis(key), defined, link.display), *(further or [])], asker
-        )
+        keys = scopes.hypotheses(key, defined)
+        request, fault = request_for(key, [*keys, *(further or [])], asker)
         answer = asker.ask(request)
     if answer.holds:
         return checked(answer, request, asker)
@@ -73,7 +72,7 @@ def _are_met(key: str, keys: list[str], asker: Asker, own: Sequence[Term] = ()) 
     conditions = [*own, *(one for other in keys for one in asker.found[other].conditions)]
     if not conditions:
         return True
-    basis = scopes.near(scopes.basis(key), names(*conditions) | library.read(link).names, link.display)
+    basis = scopes.hypotheses(key, names(*conditions) | library.read(link).names)
     with suppress(Unsure, Rejected):
         question = asker.builder.build(request_for(key, basis, asker)[0])
         given = [one for one in question.statement.conditions if one not in own]
@@ -84,18 +83,17 @@ def _are_met(key: str, keys: list[str], asker: Asker, own: Sequence[Term] = ()) 
     return False
 
 
+def unless_missing(key: str, answer: Answer, asker: Asker) -> Answer:
+    """A value that is chosen must exist, so what its formula needs cannot become a condition. A solution's range can."""
+    chosen = answer.request.chosen
+    if not (chosen and answer.question and answer.holds) or is_integrated(answer.verdict):
+        return answer
+    if _are_met(key, [], asker, [one for one in answer.question.needed if one.free.isdisjoint(chosen)]):
+        return answer
+    return replace(answer, verdict=Unchecked(reason("may_not_exist", label=asker.library.label(key))))
+
+
 def following(key: str, asker: Asker) -> Answer:
-    """A value that is chosen must exist, so what its formula needs cannot become a condition."""
-    answer = _following(key, asker)
-    needed = answer.question.needed if answer.question and answer.request.chosen else ()
-    if answer.holds and not _are_met(
-        key, [], asker, [one for one in needed if one.free.isdisjoint(answer.request.chosen)]
-    ):
-        return replace(answer, verdict=Unchecked(reason("may_not_exist", label=asker.library.label(key))))
-    return answer
-
-
-def _following(key: str, asker: Asker) -> Answer:
     """The fewest premises are tried first, so that the chain shows what the step needs."""
     library, scopes, link = asker.library, asker.scopes, asker.library.links[key]
     own = library.read(link).names

@@ -30,6 +30,8 @@ def by_induction(argument: Argument) -> Answer:
     ]
     argument.goal = joined("and", argument.terms(together)) if together[1:] else argument.goal
     why = Unsure("no_supposition")
+    if find(("approx", "ll", "order"), argument.goal):  # the errors of its steps would add up
+        raise Unsure("inexact_induction")
     for case in argument.cases[::-1]:
         own = whole(frozenset().union(*(one.free for one in case.supposed)))
         for name, index in product(whole(argument.goal.free), own):
@@ -64,11 +66,14 @@ def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
     first, k = _first(argument, name), variable(index)
     context, needs = argument.without({name, index}), argument.needs(case, {name, index})
     # A name that is defined by the index takes a new value with it, so the claim must not have it.
-    definitions = [
-        one
-        for one in _definitions(argument)
-        if index in one.free
-        and names(one.args[0]).isdisjoint(names(argument.goal, *context.statement.premises))
+    spoken, moving = names(argument.goal, *context.statement.premises), argument.moving({index})
+    defining = [
+        key
+        for key in {
+            *argument.asker.scopes.sources(case.keys),
+            *(key for one in argument.request.cited for key in one.keys),
+        }
+        if (own := set(argument.library.definitions.get(key, ()))) & moving and own.isdisjoint(spoken)
     ]
     if tied := argument.moving({name, index}) & names(argument.goal):
         raise Unsure("has_a_value", name=shown(min(tied)))
@@ -81,20 +86,16 @@ def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
         if not _is_reached(claim(k + number(lead)), case):
             continue
         start = Term("le", number(first + depth - lead), k)
-        supposed = [start, *definitions, *(claim(k + number(lead - back)) for back in range(1, depth + 1))]
-        if argument.shows(
-            claim(k + number(lead)), [start, *definitions, *needs, *case.results], context
-        ) and _meets(argument, needs, supposed, context, argument.general(case, index)):
+        earlier = [claim(k + number(lead - back)) for back in range(1, depth + 1)]
+        supposed = argument.with_values(defining, [start, *earlier], context)
+        if argument.shows(claim(k + number(lead)), [*supposed, *needs, *case.results], context) and _meets(
+            argument, needs, supposed, context, argument.general(case, index)
+        ):
             _require_base(
                 argument, case, [claim(number(first + at)) for at in range(depth)], context, name, first
             )
             return argument.concluded("induction")
     raise Unsure("no_step", name=shown(name), first=first)
-
-
-def _definitions(argument: Argument) -> list[Term]:
-    keys = (key for one in argument.request.cited for key in one.keys if key in argument.library.definitions)
-    return [one for one in argument.terms(keys) if one.op == "eq" and one.args[0].op == "var"]
 
 
 def _is_reached(claim: Term, case: Case) -> bool:
@@ -110,14 +111,19 @@ def _is_reached(claim: Term, case: Case) -> bool:
 
 
 def _meets(
-    argument: Argument, needs: list[Term], supposed: list[Term], context: Question, general: list[Term]
+    argument: Argument, needs: list[Term], supposed: list[Term], context: Question, general: list[str]
 ) -> bool:
     """The hypothesis may bring in a name, as "4^k - 1 = 3m" does. The `general` facts count once the index is in its range."""
     new = sorted(frozenset().union(*(one.free for one in needs)) - names(*supposed, *context.terms))
-    whole = Term("and", *needs)
+    kinds = [one for one in argument.declared(*needs) if one.op != "all" and one.free & set(new)]
+    whole = Term("and", *dict.fromkeys([*needs, *kinds]))
     whole = (for_some(whole, new, argument.scope) if new else None) or whole
-    ranges = Term("and", *argument.declared(*general))
-    known = [*supposed, *general] if general and argument.shows(ranges, supposed, context) else supposed
+    ranges = Term("and", *argument.declared_behind(general))
+    known = (
+        [*supposed, *argument.terms(general)]
+        if general and argument.shows(ranges, supposed, context)
+        else supposed
+    )
     return argument.shows(whole, known, context)
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from alethic_helpers.checker.claims.lines import ASSUMING
 from alethic_helpers.checker.judge.asking import Asker
+from alethic_helpers.checker.latex import shown
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.statements.building import Request
 from alethic_helpers.checker.syntax.usage import head_of
@@ -62,6 +64,41 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
     return None
 
 
+def withheld(key: str, request: Request, asker: Asker) -> Reason | None:
+    """Something that a reader knows at this place, and that the step could not be given."""
+    library, scopes, steps = asker.library, asker.scopes, asker.library.claims.steps
+    link, used = library.links[key], [other for cited in request.cited for other in cited.keys]
+    present = library.names_in([request.goal, *(cited.link for cited in request.cited)])
+    for name in sorted(present):
+        parts = [one for one in scopes.meanings.giving(name, link.display) if one in library.definitions]
+        if ended := [one for one in parts if not scopes.is_known(one, key)]:
+            return reason("defined_inside", name=shown(name), label=library.label(ended[0]))
+    if general := [
+        one for one in used if one in steps and steps[one].rule == "suppose" and steps[one].general
+    ]:
+        return reason("supposed_for_all", label=library.label(general[0]))
+    if not (steps[key].is_open or steps[key].method):
+        return None
+    assumed = [
+        one
+        for one, other in library.links.items()
+        if one in steps and steps[one].rule in ASSUMING and (int(one) < int(key) or other.line == link.line)
+    ]
+    near = [one for one in scopes.near(assumed, present, link.display) if one not in used]
+    hypotheses = [one for one in near if steps[one].rule == "given" or one in scopes.active(key)]
+    if stale := [one for one in hypotheses if scopes.meanings.is_stale(one, key)]:
+        return reason("two_meanings", label=library.label(stale[0]))
+    # A hypothesis of a case that has ended, or one that comes later in the sentence.
+    further = [
+        one for one in near if int(one) > int(key) or (one in hypotheses and not scopes.is_known(one, key))
+    ]
+    for group in dict.fromkeys([*((one,) for one in further[:_SINGLES]), tuple(further)]) if further else ():
+        more = asker.usable(group, request.goal)[0]
+        if more and asker.ask(replace(request, cited=(*request.cited, *more))).is_plausible:
+            return reason("not_in_force", labels=", ".join(map(library.label, group)))
+    return None
+
+
 def _candidates(key: str, used: list[str], asker: Asker) -> list[str]:
     """Nearest first. What follows from the named premises adds nothing, and nor does what rests on a slip."""
     library, found = asker.library, []
@@ -72,6 +109,7 @@ def _candidates(key: str, used: list[str], asker: Asker) -> list[str]:
             finding.status == "refuted"
             or finding.fault
             or not asker.scopes.is_known(other, key)
+            or asker.scopes.meanings.is_stale(other, key)
             or (finding.holds and set(finding.premises) <= set(used) and not finding.solves)
         )
         # A solution is put in for its unknown, so another equation for that would only clash with it.

@@ -22,7 +22,7 @@ from alethic_helpers.checker.findings import (
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.consequences import consequence
 from alethic_helpers.checker.judge.discharging import discharge
-from alethic_helpers.checker.judge.following import following
+from alethic_helpers.checker.judge.following import following, unless_missing
 from alethic_helpers.checker.judge.solutions import solution
 from alethic_helpers.checker.kernel.terms import Rejected, Term
 from alethic_helpers.checker.reasons import Unsure, reason
@@ -33,7 +33,7 @@ from alethic_helpers.checker.statements.layout import side_conditions
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.statements.ranges import unlifted
 from alethic_helpers.checker.syntax.dimensions import clash
-from alethic_helpers.checker.trees import domain, find
+from alethic_helpers.checker.trees import find
 from alethic_helpers.notation.links import RawLink
 
 
@@ -56,7 +56,7 @@ class Judge:
             if step.rule in ASSUMING:
                 return self.unconfirmed(key, Assumed(step.rule, step.reason))
             self.library.read(link)
-            answer = self._rule(key)(key, self.asker)
+            answer = unless_missing(key, self._rule(key)(key, self.asker), self.asker)
         except Unsure as error:
             return self.unconfirmed(key, Unchecked(error.reason))
         if (
@@ -88,10 +88,11 @@ class Judge:
             if is_confirmed or step.rule in ASSUMING
             else set(scopes.active(key))
         )
-        if step.rule == "define" and (reading := self.library.readable(self.library.links[key])):
-            # Its value may exist only under the suppositions in force.
-            kinds = {self.library.scope.kind(name) for name in self.library.definitions.get(key, ())}
-            own = set(scopes.active(key)) if domain(reading.claim, True) or kinds - {"real"} else own
+        link, active = self.library.links[key], scopes.active(key)
+        if active and key in self.library.definitions and not scopes.meanings.is_abbreviation(key):
+            own = set(active)  # its value may exist only there
+        if active and step.rule == "given":  # a theorem is quoted for the case at hand
+            own = set(scopes.near(active, self.library.names_in([link]), link.display))
         named = scopes.stands_under(keys)
         is_discharged = step.method or (is_confirmed and self._rule(key) is discharge)
         return tuple(sorted(own | (named & set(scopes.active(key)) if is_discharged else named), key=int))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from alethic_helpers.checker.findings import Approach, Finding
-from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.findings import Approach, Finding, behind, is_integrated
+from alethic_helpers.checker.kernel.terms import BINDERS, Term
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.statements.acting import Acting
 from alethic_helpers.checker.statements.dependence import Dependence
@@ -97,6 +97,7 @@ class Builder:
 
         if not (request.steady or request.is_generous):
             self.dependence.require_untied(goal, premises)
+            self._require_steady(goal, request)
         for slope in find("diff", goal):
             is_complex = any(self.scope.sort(name) == "complex" for name in slope.args[1].free)
             if is_complex and any(one.loose for one in find(("conj", "re", "im", *KINKS), slope)):
@@ -124,6 +125,7 @@ class Builder:
             real_only=tuple(one for one in needed if one not in stated_anyway),
             declared=tuple(one for one in declared if one.op != "all"),
             results=frozenset(term for term, finding in findings.items() if finding.status != "assumed"),
+            inexact=frozenset(term for term, finding in findings.items() if finding.status == "tested"),
             identities=frozenset(term for term, one in findings.items() if one.holds and not one.premises),
             supposed=frozenset(term for term, cited in premises.items() if self._is_supposed(cited)),
             lifted=frozenset(varying),
@@ -182,7 +184,38 @@ class Builder:
             if not is_range and self._is_general(cited, claim, name, request)
         ]
         is_on_path = any(set(tokenize(name)) <= set(cited.link.left) for name in general)
-        return premise(claim, general, [ranges.lifted(one) for one in self.limits(cited)], ranges, is_on_path)
+        limits = [ranges.lifted(one) for one in self.limits(cited)]
+        return premise(claim, general, limits, self._shared(cited, general), ranges, is_on_path)
+
+    def _shared(self, cited: Cited, general: list[str]) -> list[Term]:
+        """After `symbol M : real, M > n`, what was shown with M holds only for the n below it."""
+        findings = filter(None, map(self.found.get, behind(cited.keys, self.found) if general else ()))
+        return [
+            one
+            for one in dict.fromkeys(one for finding in findings for one in finding.declared)
+            if one.free & set(general) and one.free - set(general) and not find("call", one)
+        ]
+
+    def _require_steady(self, goal: Term, request: Request) -> None:
+        """The k of "write n = 2k" is no constant in a limit by n. A constant of integration is one."""
+        library = self.library
+        moved = [(one.name, one.args[0].free) for one in find(BINDERS, goal)]
+        moved += [(request.approach.variable, goal.free)] if request.approach else []
+        for key, step in library.claims.steps.items() if moved else ():
+            link, finding = library.links[key], self.found.get(key)
+            if not step.chosen or not finding or is_integrated(finding.verdict):
+                continue
+            chosen, spoken = self.dependence.labels(step.chosen, link.display), library.names_in([link])
+            for by, free in moved:
+                is_tied = by in spoken - chosen or any(
+                    by in self.dependence.reach(name) for name in spoken - chosen
+                )
+                if (
+                    finding.holds
+                    and is_tied
+                    and (own := (chosen & spoken & free) - self.dependence.constants)
+                ):
+                    raise Unsure("tied", name=min(own), by=by)
 
     def _is_supposed(self, cited: Cited) -> bool:
         return any(

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from alethic_helpers.checker.claims.lines import ASSUMING
-from alethic_helpers.checker.findings import Finding
+from alethic_helpers.checker.findings import Finding, is_integrated
 from alethic_helpers.checker.kernel.terms import BINDERS, ZERO, Term
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.library import Library
@@ -162,13 +162,7 @@ class Dependence:
             or (step.approach and variable in self.labels([step.approach[1]], link.display))
         ):
             return False
-        if (
-            step
-            and step.chosen
-            and finding
-            and finding.holds
-            and "constant_of_integration" not in getattr(finding.verdict, "theorems", ())
-        ):
+        if step and step.chosen and finding and finding.holds and not is_integrated(finding.verdict):
             return False  # another value of the variable may need another choice
         if finding and step and step.rule in ("from", "identity"):
             if not all(

@@ -8,11 +8,12 @@ from alethic_helpers.checker.trees import EVALUATED, conjuncts, domain, find, of
 
 
 def premise(
-    claim: Term, general: list[str], limits: list[Term], ranges: Ranges, is_on_path: bool
+    claim: Term, general: list[str], limits: list[Term], shared: list[Term], ranges: Ranges, is_on_path: bool
 ) -> tuple[list[Term], list[Term]]:
     """The terms that state it, and the conditions that it hands on to the statement.
 
-    One that is written for V(x(t)), and not for V(x), is on a path.
+    One that is written for V(x(t)), and not for V(x), is on a path. `shared` are the declared conditions that tie its
+    variables to other names.
     """
     made, handed_on = [], [one for one in limits if one.free.isdisjoint(general)]
     for relation in conjuncts(claim):
@@ -20,7 +21,7 @@ def premise(
         guards = [one for one in (*limits, *conditions) if not one.free.isdisjoint(own)]
         handed_on += [one for one in conditions if one not in guards]
         if own:
-            made.append(_general(relation, own, guards, ranges, is_on_path))
+            made.append(_general(relation, own, guards, shared, ranges, is_on_path))
         else:  # a premise that gives an integral a value says that it exists
             totals = [one for one in find(EVALUATED, relation) if not one.loose and relation.op != "or"]
             made += [*(Term("defined", one) for one in totals), relation]
@@ -28,8 +29,11 @@ def premise(
     return made, handed_on + [one for one in limits if one not in handed_on and not find("eq", one)]
 
 
-def _general(relation: Term, own: list[str], guards: list[Term], ranges: Ranges, is_on_path: bool) -> Term:
-    declared, scope = ranges.of_variables(own), ranges.scope
+def _general(
+    relation: Term, own: list[str], guards: list[Term], shared: list[Term], ranges: Ranges, is_on_path: bool
+) -> Term:
+    declared = [*ranges.of_variables(own), *(ranges.lifted(one) for one in shared if one.free & set(own))]
+    scope = ranges.scope
     guards = [*declared, *ranges.beyond(guards, ranges.declared([relation]))]
     has_no_sign = all(scope.kind(call.name) in ("real", "complex") for call in find("call", relation))
     ends = [one for one in declared if one.op == "lt" and scope.sort(min(one.free)) == "real"]

@@ -165,6 +165,23 @@ class Library:
         return self._made.setdefault((link, link), replace(link, others=others))
 
     @cached_property
+    def _suppositions(self) -> list[tuple[str, int]]:
+        steps = self.claims.steps
+        return [(key, steps[key].until) for key in self.links if key in steps and steps[key].until]
+
+    def in_force(self, key: str) -> list[str]:
+        """The suppositions at a link. One is in force at itself, and one that ends at a display takes all of it in."""
+        if key not in self.links:
+            return []
+        link = self.links[key]
+        return [
+            one
+            for one, until in self._suppositions
+            if one == key
+            or (int(one) < int(key) and (link.line <= until or self.displays[link.display - 1].line == until))
+        ]
+
+    @cached_property
     def definitions(self) -> dict[str, tuple[str, ...]]:
         """The labels that each `define` link introduces."""
         found = {}

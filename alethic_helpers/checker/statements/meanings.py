@@ -1,4 +1,7 @@
-"""Which names are given by others, so that an argument cannot vary one and leave the rest as it was."""
+"""What each name means where: which link brought it in, and which other names it varies with.
+
+A name that is brought in again has a new meaning from there on, and what was said of the old one is *stale*.
+"""
 
 from __future__ import annotations
 
@@ -6,10 +9,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from alethic_helpers.checker.kernel.terms import Term
+from alethic_helpers.checker.kernel.terms import Term, substitute, variable
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.dependence import Dependence
-from alethic_helpers.checker.trees import find, names
+from alethic_helpers.checker.statements.layout import side_conditions
+from alethic_helpers.checker.trees import domain, find, names, relations
 
 Ties = dict[str, set[str]]  # for a name, those that it varies with
 
@@ -37,8 +41,115 @@ class Meanings:
         found = {key: set(own) for key, own in library.definitions.items()}
         for key, step in library.claims.steps.items():
             if step.chosen and key in library.links:
-                found[key] = self.dependence.labels(step.chosen, library.links[key].display)
+                listed = self.dependence.labels(step.chosen, library.links[key].display)
+                found[key] = (listed - self.taken(key)) & library.names_in([library.links[key]])
         return dict(sorted(found.items(), key=lambda item: int(item[0])))
+
+    def taken(self, key: str) -> set[str]:
+        """The names that a link cannot choose. What was said under a supposition that has ended frees its names."""
+        library, steps = self.library, self.library.claims.steps
+        labels, here = (
+            self.dependence.labels(steps[key].chosen, library.links[key].display),
+            library.in_force(key),
+        )
+        before = (
+            library.links[one]
+            for one in map(str, range(int(key)))
+            if set(library.in_force(one)) <= set(here) or (one in steps and steps[one].rule == "given")
+        )
+        lets = (one for let in library.claims.lets for one in library.stated(let))
+        bounds = (
+            one for label in self.declared.keys() - labels for one in library.declared_conditions(label)
+        )
+        return (
+            library.names_in([*before, *lets]) | names(*bounds) | set(library.scope.kept.get("measures", ()))
+        )
+
+    @cached_property
+    def _meanings(self) -> dict[str, list[list[str]]]:
+        """For a name, the links that give each of its meanings. A sequence or a function may be defined in parts."""
+        found: dict[str, list[list[str]]] = {}
+        for key, own in self.introduced.items():
+            for name in own:
+                meanings = found.setdefault(name, [[]])
+                if not all(self._are_parts(other, key, name) for other in meanings[-1]):
+                    meanings.append([])
+                meanings[-1].append(key)
+        return found
+
+    def _are_parts(self, first: str, second: str, name: str) -> bool:
+        library, steps = self.library, self.library.claims.steps
+        links = [library.links[key] for key in (first, second)]
+        if links[0].display == links[1].display:
+            return True
+        if steps[first].chosen or steps[second].chosen:
+            return False
+        claims = [library.read(link).claim for link in links]
+        if claims[0] is claims[1]:
+            return True
+        heads = [relations(claim)[0].args[0] for claim in claims]
+        if not all(head.op == "call" and head.name == name for head in heads):
+            return False
+        if not (heads[0].free and heads[1].free):  # as a_1 and a_{n+1}
+            return heads[0] is not heads[1]
+        ranges = {
+            (*steps[key].where, *side_conditions(library, link))
+            for key, link in zip((first, second), links, strict=True)
+        }
+        shapes = {substitute(head, dict.fromkeys(head.free, variable("#"))) for head in heads}
+        is_everywhere = any(all(arg.op == "var" for arg in head.args) for head in heads)
+        return len(ranges) > 1 or (len(shapes) > 1 and not is_everywhere)  # as a_{2n} and a_{2n+1}
+
+    def _meaning_at(self, name: str, display: int) -> int:
+        """Counted from 0. A display may use a definition that it gives further on."""
+        links = self.library.links
+        return sum(links[keys[0]].display <= display for keys in self._meanings.get(name, [])[1:])
+
+    def giving(self, name: str, display: int) -> list[str]:
+        """The links that have given the name the meaning that it has there."""
+        keys = self._meanings.get(name, [[]])[self._meaning_at(name, display)]
+        return [key for key in keys if self.library.links[key].display <= display]
+
+    def is_stale(self, other: str, key: str) -> bool:
+        """It speaks of a name that has another meaning at this link."""
+        return key in self.library.links and self.is_stale_at(other, self.library.links[key].display)
+
+    def is_stale_at(self, other: str, display: int) -> bool:
+        link = self.library.links.get(other)
+        return link is not None and any(
+            self._meaning_at(name, link.display) != self._meaning_at(name, display)
+            for name in self.library.names_in([link])
+        )
+
+    def is_abbreviation(self, key: str) -> bool:
+        """A definition that says nothing of other names, and is its name's only one. It outlasts any supposition."""
+        library, own = self.library, self.library.definitions.get(key, ())
+        claim = library.read(library.links[key]).claim
+        return (
+            not names(*domain(claim, True))
+            and all(
+                one.op == "eq" and one.args[0].name in set(own) - names(one.args[1])
+                for one in relations(claim)
+            )
+            and all(
+                library.scope.kind(name) == "real"
+                and not library.declared_conditions(name)
+                and not self._meanings[name][1:]
+                for name in own
+            )
+            and self.spoken_of(key).isdisjoint(own)
+        )
+
+    def spoken_of(self, key: str) -> set[str]:
+        """The names of the hypotheses and suppositions that stand at a link, in their present meaning."""
+        library = self.library
+        given = (
+            one for one, step in library.claims.steps.items() if step.rule == "given" and int(one) < int(key)
+        )
+        keys = (*library.claims.lets, *given, *library.in_force(key))
+        return library.names_in(
+            link for one in keys if not self.is_stale(one, key) for link in library.stated(one)
+        )
 
     @cached_property
     def declared(self) -> Ties:
@@ -53,22 +164,6 @@ class Meanings:
 
     def given_before(self, key: str) -> set[str]:
         return {name for other, own in self.introduced.items() if int(other) < int(key) for name in own}
-
-    def renewed(self, other: str, key: str) -> set[str]:
-        """The names that had a meaning at one link, and got another by the next. A sequence is defined in parts."""
-        library, old = self.library, self.given_before(str(int(other) + 1))
-        display = library.links[other].display
-        later = (
-            own
-            for one, own in self.introduced.items()
-            if int(other) < int(one) <= int(key) and library.links[one].display != display
-        )
-        return {
-            name
-            for own in later
-            for name in own & old
-            if not (name in library.scope.by_label and library.scope.by_label[name].indices)
-        }
 
     def ties(self, key: str, laws: Iterable[Term] = ()) -> Ties:
         library, ties = self.library, {name: set(own) for name, own in self.declared.items()}

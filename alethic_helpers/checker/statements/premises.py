@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from alethic_helpers.checker.findings import Finding
 from alethic_helpers.checker.kernel.terms import Term, without_hints
-from alethic_helpers.checker.statements.library import Library
+from alethic_helpers.checker.statements.scopes import Scopes
 from alethic_helpers.checker.trees import EVALUATED, find
 from alethic_helpers.notation.links import RawLink
 
@@ -27,8 +24,8 @@ class Cited:
 
 
 class Premises:
-    def __init__(self, library: Library, found: Mapping[str, Finding]) -> None:
-        self.library, self.found = library, found
+    def __init__(self, scopes: Scopes) -> None:
+        self.scopes, self.library, self.found = scopes, scopes.library, scopes.found
 
     def cited(self, keys: Iterable[str], goal: RawLink) -> list[Cited]:
         """One for each link, but a chain skips over a middle that is unreadable, or that nothing else speaks of."""
@@ -77,29 +74,23 @@ class Premises:
         own = find(EVALUATED, reading.written[0].args[0])
         return bool(own) and all(totals[without_hints(one)] <= 2 for one in own)
 
-    @cached_property
-    def _defining(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for key, labels in self.library.definitions.items():
-            for label in labels:
-                found.setdefault(label, []).append(key)
-        return found
-
     def definitions(self, key: str, links: Sequence[RawLink], left_out: Iterable[str] = ()) -> list[str]:
-        """The latest definition of each name in the links, and of each name in those, nearest first."""
+        """What defines each name in the links here, and each name in those, nearest first."""
         library, display = self.library, self.library.links[key].display
-        waiting, found = sorted(library.names_in(links)), dict[str, None]()
+        waiting, found, skipped = sorted(library.names_in(links)), dict[str, None](), {key, *left_out}
         for label in waiting:
-            keys = self._defining.get(label, [])
-            earlier = keys[: bisect_right(keys, display, key=lambda other: library.links[other].display)]
-            latest = next(
-                (k for k in reversed(earlier) if k != key and k not in left_out and self.is_usable(k)), ""
-            )
-            if latest and latest not in found and len(found) < _MAX_DEFINITIONS:
-                found[latest] = None
-                while self._is_worked_out(latest, key):
-                    found[latest := str(int(latest) + 1)] = None
-                waiting += sorted(library.read(library.links[latest]).names)
+            for one in reversed(self.scopes.meanings.giving(label, display)):
+                is_wanted = one in library.definitions and one not in skipped and one not in found
+                if (
+                    is_wanted
+                    and self.is_usable(one)
+                    and self.scopes.is_known(one, key)
+                    and len(found) < _MAX_DEFINITIONS
+                ):
+                    found[one] = None
+                    while self._is_worked_out(one, key):
+                        found[one := str(int(one) + 1)] = None
+                    waiting += sorted(library.read(library.links[one]).names)
         return list(found)
 
     def _is_worked_out(self, key: str, user: str) -> bool:

@@ -24,6 +24,7 @@ class Question:
     results: frozenset[Term] = (
         frozenset()
     )  # the premises that are derived, so that their numbers may be rounded
+    inexact: frozenset[Term] = frozenset()  # those of them that were only tested
     identities: frozenset[Term] = frozenset()  # those that hold with no premise of their own
     supposed: frozenset[Term] = frozenset()  # the premises that a `suppose` states
     lifted: frozenset[str] = frozenset()  # plain symbols that are read as functions
@@ -67,6 +68,7 @@ class Question:
             needed=tuple(map(change, self.needed)),
             real_only=tuple(map(change, self.real_only)),
             results=frozenset(map(change, self.results)),
+            inexact=frozenset(map(change, self.inexact)),
             identities=frozenset(map(change, self.identities)),
             regimes={change(term): regime for term, regime in self.regimes.items()},
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from alethic_helpers.checker.findings import Finding
+from alethic_helpers.checker.findings import Finding, behind
 from alethic_helpers.checker.statements.library import Library
 from alethic_helpers.checker.statements.meanings import Meanings, reached
 
@@ -16,18 +16,7 @@ class Scopes:
     def __init__(self, library: Library, found: Mapping[str, Finding], meanings: Meanings) -> None:
         self.meanings = meanings
         self.library, self.found, self.steps = library, found, library.claims.steps
-        self.suppositions = [key for key in library.links if key in self.steps and self.steps[key].until]
-
-    def active(self, key: str) -> list[str]:
-        """The suppositions in force at a link. One is in force at itself."""
-        if key not in self.library.links:
-            return []
-        line = self.library.links[key].line
-        return [
-            one
-            for one in self.suppositions
-            if one == key or (int(one) < int(key) and line <= self.steps[one].until)
-        ]
+        self.active = library.in_force
 
     def stands_under(self, keys: Iterable[str]) -> set[str]:
         return {one for key in keys if key in self.found for one in self.found[key].supposed}
@@ -62,14 +51,9 @@ class Scopes:
             and self.is_known(one, key)
             and self.found[one].status != "refuted"
             and not self.found[one].fault
-            and not self.is_stale(one, key)
+            and not self.meanings.is_stale(one, key)
             and not (self.steps[one].chosen and self.closed(one, key))
         ]
-
-    def is_stale(self, other: str, key: str) -> bool:
-        """It speaks of a name that has since been given another meaning."""
-        renewed = self.meanings.renewed(other, key) if other in self.library.links else set()
-        return bool(renewed and renewed & self.library.names_in([self.library.links[other]]))
 
     def is_basic(self, key: str) -> bool:
         """It says more than the others imply: it is assumed, or it chooses a value."""
@@ -81,19 +65,17 @@ class Scopes:
         lets = [one for one in claims.lets if display in claims.let_displays.get(one, [display])]
         return [*lets, *filter(self.is_basic, reversed(self.earlier(key)))]
 
+    def hypotheses(self, key: str, names: set[str]) -> list[str]:
+        """Those of its basis that bear on the names, directly or through a definition."""
+        basis, display = self.basis(key), self.library.links[key].display
+        defining = [one for one in self.earlier(key) if one in self.library.definitions]
+        return [one for one in self.near([*basis, *defining], names, display) if one in basis]
+
     def sources(self, keys: Iterable[str]) -> list[str]:
         """The assumptions, definitions and choices that the links go back to."""
-        seen, found = dict.fromkeys(keys), []
-        waiting = list(seen)
-        for key in waiting:
-            finding = self.found.get(key)
-            if self.is_basic(key) or self.steps[key].rule == "define":
-                found.append(key)
-            for other in finding.premises if finding else ():
-                if other not in seen and self.is_known(other, key):  # or this step has discharged it
-                    seen[other] = None
-                    waiting.append(other)
-        return found
+        return [
+            key for key in behind(keys, self.found) if self.is_basic(key) or self.steps[key].rule == "define"
+        ]
 
     def near(self, keys: Iterable[str], names: set[str], display: int) -> list[str]:
         """Those that share a name with these names, or with each other. All of one figure belong together."""

@@ -28,7 +28,7 @@ def squeezed(question: Question, bench: Bench) -> Verdict | None:
         )
         is_whole = question.scope.sort(place.name) != "integer" or limit.name == place.name
         for bound in (one for one in conjuncts(law.args[2]) if one.op in ("lt", "le")):
-            if is_near and is_whole and body in bound.args:
+            if is_near and is_whole and body in bound.args and place.name not in limit.free:
                 other = bind(
                     "lim", place.name, bound.args[bound.args[0] is body], *limit.args[1:], hint=limit.name
                 )

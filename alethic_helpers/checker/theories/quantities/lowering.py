@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from alethic_helpers.checker.findings import Refuted, Unchecked, Verdict, holds
-from alethic_helpers.checker.kernel.terms import ZERO, Term, variable
+from alethic_helpers.checker.kernel.terms import ZERO, Term, number, variable
 from alethic_helpers.checker.reasons import Unsure, reason
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.syntax.dimensions import is_bare, known_dimension
 from alethic_helpers.checker.syntax.units import in_si, is_si
 from alethic_helpers.checker.theories.quantities.doubts import doubt_about_units, mixes_cycles_and_radians
-from alethic_helpers.checker.theories.quantities.figures import has_decimals, result_of
+from alethic_helpers.checker.theories.quantities.figures import has_decimals, of_input, result_of
 from alethic_helpers.checker.theories.quantities.rounding import Rounding
 from alethic_helpers.checker.theories.theory import Bench
-from alethic_helpers.checker.trees import find, names, relations
+from alethic_helpers.checker.trees import find, names, relations, replaced
 
 
 def examine(question: Question, bench: Bench) -> Verdict:
@@ -77,6 +79,8 @@ def _compare(question: Question, bench: Bench) -> Verdict:
         return _unless_rounded(bench.ask(plain), question)
     if not kinds <= {"eq", "approx"}:
         verdict = bench.ask(plain)
+        if holds(verdict) and any(isinstance(bench.ask(one), Refuted) for one in _unrounded(question)):
+            return Unchecked(reason("within_rounding"), True)
         is_close = isinstance(verdict, Refuted) and find("unit", *question.terms) and kinds <= {"lt", "le"}
         rough = Rounding(question, bench, is_measured).run() if is_close else None
         return rough if isinstance(rough, Unchecked) else verdict
@@ -93,6 +97,20 @@ def _compare(question: Question, bench: Bench) -> Verdict:
     if isinstance(verdict, Refuted) and "approx" in kinds and not _is_number(goal):
         return _unless_rounded(bench.ask(plain), question)  # it may be an approximation of another kind
     return verdict
+
+
+def _unrounded(question: Question) -> Iterator[Question]:
+    """With each rounded result in turn anywhere in its last place: after x = 0.333, 3x < 1 does not follow."""
+    premises = question.statement.premises
+    for one in (one for one in premises if one in question.inexact and one.op == "eq"):
+        figure = result_of(one.args[1])
+        if figure and has_decimals(figure) and (half := of_input(figure).usual):
+            true = variable(question.scope.adopt("\\xi     "))
+            bounds = [Term("lt", figure - number(half), true), Term("lt", true, figure + number(half))]
+            moved = one.with_args(one.args[0], replaced(one.args[1], {figure: true}))
+            yield question.restated(
+                None, [*(other for other in premises if other is not one), moved, *bounds]
+            ).mapped(in_si)
 
 
 def _is_number(goal: Term) -> bool:
