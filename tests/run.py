@@ -26,7 +26,9 @@ def main():
         or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode
     ):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    run("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[all,dev]")
+    # To compile all of SciPy and the rest takes longer than to fetch them, and the tests import little of it.
+    options = ("--quiet", "--disable-pip-version-check", "--no-compile")
+    run("-m", "pip", "install", *options, "--editable", ".[all,dev]")
     if sys.argv[1:] == ["--setup-only"]:
         return
     run("-m", "ruff", "check", ".")

@@ -13,7 +13,6 @@ import tarfile
 
 import pytest
 
-from alethic_helpers import __version__
 from alethic_helpers.hosts import sandbox
 from alethic_helpers.parts import adding, catalogue, packages
 from tests.support.user import User, posix_only
@@ -47,12 +46,20 @@ def user(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def upgrading(tmp_path_factory):
-    """Has this version installed, and a clone of the next."""
+def installed(tmp_path_factory):
+    """Shared, since an install takes a quarter of a minute."""
     user = Installer(tmp_path_factory.mktemp("upgrading"))
     user.run(*user.command)
-    (user.source / "alethic_helpers/__init__.py").write_text('__version__ = "99"\n')
     return user
+
+
+@pytest.fixture
+def upgrading(installed):
+    """Has one version installed, and a clone of the next."""
+    (installed.source / "alethic_helpers/__init__.py").write_text(
+        f'__version__ = "{installed.version()}.1"\n'
+    )
+    return installed
 
 
 def test_each_package_of_an_extra_belongs_to_a_part():
@@ -109,24 +116,25 @@ def test_doctor_tries_each_part(upgrading):
 
 
 def test_an_upgrade_that_is_offline_says_so(upgrading):
+    before = upgrading.version()
     said = upgrading.run(*upgrading.command, code=2, **OFFLINE).stderr
     assert "Check the network" in said
     assert "No matching distribution found for hatchling" in said, "pip's own cause is shown"
-    assert upgrading.version() == __version__
+    assert upgrading.version() == before
 
 
 @pytest.mark.skipif(not os.environ.get("CI") and not sandbox.works(), reason="needs bubblewrap")
 def test_an_upgrade_on_a_full_disk_says_so(upgrading):
+    before = upgrading.version()
     temporary = upgrading.variables["TMPDIR"]
     small_disk = ("bwrap", "--dev-bind", "/", "/", "--size", "65536", "--tmpfs", temporary)
     assert "MB free. Make room" in upgrading.run(*small_disk, *upgrading.command, code=2).stderr
-    assert upgrading.version() == __version__
+    assert upgrading.version() == before
 
 
-def test_an_interrupted_upgrade_changes_nothing_and_can_be_run_again(user):
-    user.run(*user.command)
-    (user.source / "alethic_helpers/__init__.py").write_text('__version__ = "99"\n')
-    variables = {"HOME": str(user.home), **user.variables}
+def test_an_interrupted_upgrade_changes_nothing_and_can_be_run_again(upgrading):
+    user, variables = upgrading, {"HOME": str(upgrading.home), **upgrading.variables}
+    before = user.version()
     for stop in (signal.SIGINT, signal.SIGKILL):
         with subprocess.Popen(
             user.command, env=variables, stderr=subprocess.PIPE, text=True, start_new_session=True
@@ -136,10 +144,10 @@ def test_an_interrupted_upgrade_changes_nothing_and_can_be_run_again(user):
             said = process.stderr.read()
         assert ("Interrupted" in said) == (stop == signal.SIGINT)
         assert "Traceback" not in said
-        assert user.version() == __version__
+        assert user.version() == before
 
     user.run(*user.command)
-    assert user.run(user.venv / "bin" / "alethic-helpers", "--version").stdout.split()[-1] == "99"
+    assert user.run(user.venv / "bin" / "alethic-helpers", "--version").stdout.split()[-1] == f"{before}.1"
     assert sorted(os.listdir(user.venv.parent)) == ["venv", "venv.lock"]
 
 

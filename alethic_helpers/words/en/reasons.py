@@ -135,7 +135,7 @@ _UNDECIDED = {
     "function_under_integral": "{name} stands under an integral, a sum or a limit, and the premises give no formula for it",
     "premise_at_one_point": "a premise speaks of one value of {name}; if it holds for all, add `; for all {name}` to its line",
     "one_of_many": "it is a solution, but maybe not the only one; write `solves` in place of `from`, or name the start values",
-    "within_rounding": "it holds only if a rounded result is taken as exact",
+    "taken_as_exact": "it holds only if a rounded result is taken as exact",
     "rounding_unclear": "the sides differ by a little more than their rounding explains",
     "turns": "a turn or a cycle may count as 1 or as 2 pi; write the factor out",
     "unit_left_out": "a number has no unit, beside units that are not SI; write its unit",

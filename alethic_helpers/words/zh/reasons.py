@@ -135,7 +135,7 @@ _UNDECIDED = {
     "function_under_integral": "{name} 出现在积分、求和或极限中，而前提没有给出其表达式",
     "premise_at_one_point": "某个前提只涉及 {name} 的一个值；若对一切值成立，请在该行加上 `; for all {name}`",
     "one_of_many": "它是一个解，但未必唯一；请把 `from` 改为 `solves`，或指明初始条件",
-    "within_rounding": "只有把经过舍入的结果当作精确值，它才成立",
+    "taken_as_exact": "只有把经过舍入的结果当作精确值，它才成立",
     "rounding_unclear": "两边之差略大于舍入所能解释的范围",
     "turns": "一圈或一周可能算作 1，也可能算作 2π；请写出这个因子",
     "unit_left_out": "有个数没有单位，旁边却是非国际单位；请写出它的单位",

@@ -80,7 +80,7 @@ def _compare(question: Question, bench: Bench) -> Verdict:
     if not kinds <= {"eq", "approx"}:
         verdict = bench.ask(plain)
         if holds(verdict) and any(isinstance(bench.ask(one), Refuted) for one in _unrounded(question)):
-            return Unchecked(reason("within_rounding"), True)
+            return Unchecked(reason("taken_as_exact"), True)
         is_close = isinstance(verdict, Refuted) and find("unit", *question.terms) and kinds <= {"lt", "le"}
         rough = Rounding(question, bench, is_measured).run() if is_close else None
         return rough if isinstance(rough, Unchecked) else verdict
