@@ -83,6 +83,10 @@ def holds(verdict: Verdict) -> bool:
     return isinstance(verdict, Proved | Tested)
 
 
+def is_rounded(verdict: Verdict) -> bool:
+    return isinstance(verdict, Tested) and verdict.how.code == "within_rounding"
+
+
 def is_integrated(verdict: Verdict) -> bool:
     """What it chose is a constant of integration: one value serves for all places."""
     return isinstance(verdict, Tested) and "constant_of_integration" in verdict.theorems

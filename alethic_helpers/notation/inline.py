@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise
 
 from alethic_helpers.errors import AlethicError
-from alethic_helpers.notation import phrases
+from alethic_helpers.notation import alternatives, phrases
 from alethic_helpers.notation.links import MAX_LINKS, Display, RawLink, bounded_formulas, split_display
 from alethic_helpers.notation.markdown import Formula
 from alethic_helpers.notation.segments import RELATIONS, split_at
@@ -18,8 +18,7 @@ from alethic_helpers.notation.tokens import Token, tokenize
 AND, OR = Token("\\text{ and }"), Token("\\text{ or }")
 _OPEN_END = re.compile(r"(?:\\(?:perp|bot|parallel|subset|subseteq|in|notin)|[⊥∥⊂∈]|//)\s*$")
 _PLANE = re.compile(r"\s*(?:[平底侧]?面|(?:the )?plane)\s*")
-_COMMA, _OR = re.compile(r"\s*[,，、]\s*"), re.compile(r"\s*([,，])?\s*(?:or|或者?)\s*")
-_ALTERNATIVES = 12
+_UNCLEAR = 'it is unclear what its "or" joins'
 _SAID = re.compile(r"(.+?) (is|are) ((?:(?:[a-z]{2,}|a(?= [a-z]{2})) ?)+)(.*)")
 
 
@@ -42,12 +41,10 @@ def read_inline(document: str) -> list[Display]:
 def _of_line(document: str, formulas: list[Formula]) -> Iterator[Display]:
     between = [document[a.end : b.start] for a, b in pairwise(formulas)]
     between.append(document[formulas[-1].end : formulas[-1].end + 200].partition("\n")[0])
-    yield from _displays(formulas, between)
-    lead = (
-        document[max(0, formulas[0].start - 20) : formulas[0].start]
-        .rpartition("\n")[2]
-        .replace(phrases.MARK, " ")
-    )
+    before = document[max(0, formulas[0].start - 20) : formulas[0].start]
+    after = document[formulas[-1].end : formulas[-1].end + 40]
+    yield from _displays(formulas, [before, *between[:-1], after])
+    lead = before.rpartition("\n")[2].replace(phrases.MARK, " ")
     sentence = lead + "".join(phrases.MARK + words.replace(phrases.MARK, " ") for words in between)
     with suppress(AlethicError):
         stated = (
@@ -59,49 +56,43 @@ def _of_line(document: str, formulas: list[Formula]) -> Iterator[Display]:
             yield Display(0, [link], start=formulas[at].start, line=formulas[at].line, is_inline=True)
 
 
-def _displays(formulas: list[Formula], between: list[str]) -> list[Display]:
-    """Formulas that are joined by "or" make one, whose links are alternatives."""
-    found: list[Display] = []
-    last: list[Token] = []
+def _displays(formulas: list[Formula], words: list[str]) -> list[Display]:
+    """`words` has the text before each formula, and that after the last. Alternatives make one display."""
+    found, tokens = [Display(0) for _ in formulas], [list[Token]() for _ in formulas]
     for at, formula in enumerate(formulas):
         latex = formula.latex
-        if _OPEN_END.search(latex) and formulas[at + 1 :] and _PLANE.fullmatch(between[at]):
-            latex += f" \\text{{{between[at].strip()}}} {formulas[at + 1].latex}"
-        before, last = last, []
+        if _OPEN_END.search(latex) and formulas[at + 1 :] and _PLANE.fullmatch(words[at + 1]):
+            latex += f" \\text{{{words[at + 1].strip()}}} {formulas[at + 1].latex}"
         with suppress(AlethicError):  # a sentence's formula is no finding unless the claims point at it
-            tokens = tokenize(latex)
-            if not (display := _split(tokens)).links:
-                continue
-            display.start, display.line, display.is_inline = formula.start, formula.line, True
-            last = _with_signs(tokens)
-            if before and len(found[-1].links) < _ALTERNATIVES and _or_follows(between[at - 1 :]):
-                last = [*before, OR, *last]
-                found[-1].links = _as_alternatives([*found[-1].links, *display.links], last)
-            else:
-                found.append(display)
-    return found
+            tokens[at] = tokenize(latex)
+            found[at] = replace(_split(tokens[at]), start=formula.start, line=formula.line, is_inline=True)
+    for run, is_list in alternatives.runs(words):
+        links, together = [link for at in run for link in found[at].links], list[RawLink]()
+        is_alike = not alternatives.has_commas(words, run) or len({link.relation for link in links}) == 1
+        if is_list and is_alike and all(found[at].links for at in run):
+            with suppress(AlethicError):
+                together = _split([token for at in run for token in (OR, *_with_signs(tokens[at]))][1:]).links
+        # There must be as many links as before, since the claims point at them by number.
+        is_joined = len(together) == len(links)
+        for at in run:
+            found[at].links = together * (at == run[0]) if is_joined else _unclear(found[at].links)
+    return [display for display in found if display.links]
 
 
-def _as_alternatives(links: list[RawLink], tokens: list[Token]) -> list[RawLink]:
-    """As many as before, since the claims point at them by number."""
-    if len(together := _split(tokens).links) == len(links):
-        return together
-    return [
-        replace(link, unreadable="an alternative with several relations cannot be checked") for link in links
-    ]
+def _unclear(links: list[RawLink]) -> list[RawLink]:
+    return [replace(link, unreadable=_UNCLEAR) for link in links]
 
 
-def _or_follows(between: list[str]) -> bool:
-    """A list may have only its last word. Between just two, ", or" mostly means "that is"."""
-    commas = len(list(takewhile(_COMMA.fullmatch, between[:_ALTERNATIVES])))
-    word = _OR.fullmatch("".join(between[commas : commas + 1]))
-    return bool(word and (commas or not word[1]))
+def _as_one(links: list[RawLink]) -> RawLink:
+    """One side of an equivalence."""
+    rivals = [link for link in links if link.role == "alternative"]
+    return connected(OR if rivals else AND, _unclear(links) if 0 < len(rivals) < len(links) else links)
 
 
 def _split(tokens: list[Token]) -> Display:
     sides, signs = split_at(tokens, frozenset(["\\iff"]))
     if len(signs) == 1 and all(parts := [_split(side).links for side in sides]):
-        return Display(0, [connected(signs[0], [connected(AND, one) for one in parts])])
+        return Display(0, [connected(signs[0], [_as_one(one) for one in parts])])
     tokens = _with_signs(tokens)
     display = split_display(tokens, with_facts=True)
     display.links = [link for link in display.links if link.left and link.right]

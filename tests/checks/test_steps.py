@@ -93,3 +93,8 @@ def test_the_conclusion_rests_on_just_what_it_used():
         ("3/1", "unchecked"),
     ]
     assert [let.name for let in report.rests_on.lets] == ["A"]
+
+
+def test_what_rests_on_a_rounded_number_is_not_proved():
+    link = last("symbol x : real\n3x = 1 :: given\nx = 0.333 :: from 1\n1000x = 333 :: from 2")
+    assert link.status == "tested"

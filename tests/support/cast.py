@@ -142,7 +142,9 @@ class Cast:
             hint = "A case is missing." if sees_flaw else "N/A"
             return REVIEW.format(verdict="revise" if sees_flaw else "accepted", hint=hint)
         if role in ("beautifier", "writer"):
-            (original,) = (Path(path) for path in card["reads"] if path.endswith("best_solution.md"))
+            (original,) = (
+                path for path in map(Path, card["reads"]) if path.name.endswith("best_solution.md")
+            )
             heading = "Typeset" if role == "beautifier" else f"Lecture {card['id']}"
             return f"## {heading}\n\n{original.read_text(encoding='utf-8')}"
         return {

@@ -151,12 +151,21 @@ def _at(argument: Argument, case: Case, place: Term, name: str, inside: list[Ter
 def _is_continuous(argument: Argument, name: str, place: Term, closed: list[Term]) -> bool:
     """What is said of it must hold all the way, and have no jump; nor may the functions that it is made of."""
     laws = [one for one in argument.question.statement.premises if one.op == "all"]
-    functions = [name]
+    scopes, functions = argument.asker.scopes, [name]
+    inside = (
+        one
+        for case in argument.cases
+        for one in scopes.sources(case.keys)
+        if not scopes.is_known(one, argument.key)
+    )
+    spoken = names(*argument.terms(inside))
     for function in functions:
+        if function in spoken:  # that holds only in one case
+            return False
         for law in (one for one in laws if function in names(one) and one.args[2].op == "eq"):
             own = [call for call in find("call", law.args[2]) if call.name == function]
             guards = substitute(law.args[1], dict.fromkeys(law.args[0].free, place))
-            if find(("cases", "floor", "ceil", "sign"), law):
+            if find(("cases", "floor", "ceil", "sign", "lim", "inf"), law):
                 return False
             if not any(order for call in own for order in call.orders) and not argument.shows(guards, closed):
                 return False

@@ -3,9 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from alethic_helpers.checker.findings import Proved, Tested, Verdict, behind, holds, relying_on
+from alethic_helpers.checker.findings import (
+    Proved,
+    Tested,
+    Unchecked,
+    Verdict,
+    behind,
+    holds,
+    is_rounded,
+    relying_on,
+)
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.deciding import decide
 from alethic_helpers.checker.judge.following import request_for
@@ -16,7 +26,6 @@ from alethic_helpers.checker.statements.meanings import parameters, reached
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.statements.ranges import Ranges
 from alethic_helpers.checker.theories.logic.existence import for_some
-from alethic_helpers.checker.theories.quantities.figures import has_decimals
 from alethic_helpers.checker.trees import conjuncts, domain, find, joined, names, negated
 
 _LAST = 3
@@ -55,11 +64,14 @@ class Argument:
                 raise Unsure("chosen_inside", name=shown(min(escaped)))
 
     def _can_use(self, key: str) -> bool:
-        """An approximation would be taken as exact, and its error as a contradiction."""
-        finding, reading = self.asker.found.get(key), self.library.readable(self.library.stated(key)[0])
-        is_rounded = reading and finding and finding.status == "tested" and has_decimals(reading.claim)
-        is_rough = reading and find(("approx", "ll", "order"), reading.claim)
-        return not (is_rounded or is_rough or self.asker.scopes.meanings.is_stale(key, self.key))
+        """An approximation would be taken as exact, and its error as a contradiction. So would what rests on one."""
+        library, found = self.library, self.asker.found
+        for one in behind([key], found):
+            claims = [reading.claim for link in library.stated(one) if (reading := library.readable(link))]
+            is_inexact = one in found and (found[one].regime or is_rounded(found[one].verdict))
+            if is_inexact or find(("approx", "ll", "order", "dots", "to"), *claims):
+                return False
+        return not self.asker.scopes.meanings.is_stale(key, self.key)
 
     def _context(self, inner: list[str]) -> list[str]:
         """What holds here, and bears on the step or on the links of its cases."""
@@ -92,11 +104,15 @@ class Argument:
     def existence(self, key: str) -> Term:
         """What must hold for the names of a definition to have values of their kinds."""
         claim = joined("and", self.terms([key]))
-        own = [name for name in self.library.definitions.get(key, ()) if name in claim.free]
-        if not self.asker.scopes.meanings.spoken_of(key).isdisjoint(own):
-            return claim  # the name had a value already
-        if not own:
-            return Term("and")
+        own, meanings = self.library.definitions[key], self.asker.scopes.meanings
+        if not claim.free.issuperset(
+            own
+        ):  # a function's conditions are for all places, which one question cannot ask
+            if meanings.is_explicit(key):
+                return Term("and")
+            raise Unsure("may_not_exist", label=self.library.label(key))
+        if not meanings.is_new(key):
+            return claim
         limits = [one for one in self.declared(claim) if one.op != "all" and one.free & set(own)]
         found = for_some(Term("and", claim, *limits), own, self.scope)
         if found is None:
@@ -105,25 +121,25 @@ class Argument:
 
     def with_values(self, keys: Iterable[str], known: list[Term], context: Question) -> list[Term]:
         """What is known, and each of these definitions and choices that is shown from it to have a value."""
-        known, scopes = list(known), self.asker.scopes
+        known = list(known)
         for key in sorted(keys, key=int):
-            own, needs = scopes.meanings.introduced[key], [self.existence(key)]
-            if key not in self.library.definitions:
-                sources = [
-                    one for one in scopes.sources([key]) if one != key and scopes.closed(one, self.key)
-                ]
-                supposed = [
-                    *self.terms(sources),
-                    *self.asker.found[key].conditions,
-                    *self.declared_behind([key]),
-                ]
-                needs = [one for one in supposed if one.free.isdisjoint(own)]
-            if self.shows(Term("and", *needs), known, context):
-                known += [
-                    *self.terms([key]),
-                    *(one for one in self.declared(*self.terms([key])) if one.free & own),
-                ]
+            own, terms = self.asker.scopes.meanings.introduced[key], self.terms([key])
+            with suppress(Unsure):
+                needs = self.existence(key) if key in self.library.definitions else self._grounds(key, own)
+                if self.shows(needs, known, context):
+                    known += [*terms, *(one for one in self.declared(*terms) if one.free & own)]
         return known
+
+    def _grounds(self, key: str, own: set[str]) -> Term:
+        """What a choice of these names was shown from."""
+        scopes = self.asker.scopes
+        sources = (
+            one
+            for one in scopes.sources([key])
+            if one != key and (scopes.closed(one, self.key) or not self._is_law(one))
+        )
+        grounds = [*self.terms(sources), *self.asker.found[key].conditions, *self.declared_behind([key])]
+        return Term("and", *(one for one in grounds if one.free.isdisjoint(own)))
 
     def moving(self, free: Iterable[str]) -> set[str]:
         """The other names that change when these do. A name that has been given a value cannot take another."""
@@ -157,9 +173,10 @@ class Argument:
         return Ranges(self.library, {}).declared(terms)
 
     def declared_behind(self, keys: Iterable[str]) -> list[Term]:
-        """The declared conditions that any step on the way to these links could use."""
-        found = self.asker.found
-        return [one for key in behind(keys, found) if key in found for one in found[key].declared]
+        """The declared ties between names that any step on the way to these links could use."""
+        found, tied = self.asker.found, self.asker.scopes.meanings.declared
+        used = (one for key in behind(keys, found) if key in found for one in found[key].declared)
+        return [one for one in dict.fromkeys(used) if one.free & tied.keys()]
 
     def chosen_in(self, case: Case) -> set[str]:
         """The names that were given a value inside it, which mean nothing outside."""
@@ -202,7 +219,7 @@ class Argument:
         existing = [part for one in moved for part in conjuncts(self.existence(one))]
         found = (*plain, *single, *existing, *self.declared(*found_in), *self.declared_behind(case.keys))
         return list(
-            dict.fromkeys([*case.supposed, *(one for one in found if one.op != "all" and one.free & free)])
+            dict.fromkeys([*case.supposed, *(one for one in found if one.op != "all" and names(one) & free)])
         )
 
     def _is_law(self, key: str) -> bool:
@@ -261,6 +278,8 @@ class Argument:
                 question, needed=(), real_only=(), chosen=(), instead=(), approach=None, may_be_empty=True
             )
         )
+        if is_rounded(verdict):
+            return Unchecked(reason("taken_as_exact"))
         self.theorems |= set(verdict.theorems) if isinstance(verdict, Tested) else set()
         return verdict
 
@@ -277,14 +296,17 @@ class Argument:
         old = self.question.statement
         single = self.terms(key for one in self.request.cited for key in one.keys if not self._is_law(key))
         outside = reached(names(self.goal, *single).union(*map(parameters, old.premises)), self.ties)
-        outside |= self.asker.scopes.meanings.given_before(self.key) | {
-            name for name in old.variables if self.scope.value(name)
-        }
-        return sorted(
-            frozenset().union(*(one.free for one in case.supposed))
-            - outside
-            - self.scope.kept.get("measures", {}).keys()
-        )
+        return self.unfixed(case, frozenset().union(*(one.free for one in case.supposed)) - outside)
+
+    def unfixed(self, case: Case, candidates: Iterable[str]) -> list[str]:
+        """Those to which no definition, choice, hypothesis, declaration or figure has given a value."""
+        scopes, steps = self.asker.scopes, self.library.claims.steps
+        given = (one for one in scopes.sources(case.keys) if one not in steps or steps[one].rule == "given")
+        fixed = names(
+            *self.terms(one for one in given if not self._is_law(one))
+        ) | scopes.meanings.given_before(self.key)
+        fixed |= set(self.scope.kept.get("measures", ()))
+        return sorted(name for name in candidates if name not in fixed and not self.scope.value(name))
 
     def concluded(self, *theorems: str) -> Answer:
         if not self.asker.has_point(self.request) and not self.asker.may_be_empty(self.request):

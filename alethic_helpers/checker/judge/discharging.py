@@ -50,7 +50,8 @@ def _label(case: Case, argument: Argument) -> str:
 def _covered(case: Case, argument: Argument) -> Term:
     """Where the case applies, for some values of the names that it brings in."""
     new = argument.new_names(case)
-    limits = [one for one in argument.declared(*case.supposed) if one.free & set(new)]
+    declared = [*argument.declared(*case.supposed), *argument.declared_behind(case.keys)]
+    limits = [one for one in declared if one.free & set(new)]
     whole = joined("and", dict.fromkeys([*case.supposed, *limits]))
     return (for_some(whole, new, argument.scope) if new else None) or whole
 
@@ -64,11 +65,18 @@ def _mirrored(argument: Argument) -> list[Case]:
     """Without loss of generality: each case holds with the names in any order, if the hypotheses do."""
     labels = sorted(argument.asker.dependence.labels(argument.step.swapped, argument.link.display))
     old, places = argument.question.statement, list(map(variable, labels))
+    keys, steps = [key for one in argument.cases for key in one.keys], argument.library.claims.steps
+    given = (
+        one
+        for one in argument.asker.scopes.sources(keys)
+        if labels and one in steps and steps[one].rule == "given"
+    )
+    inside = [*argument.terms(given), *argument.declared_behind(keys)]
     known = Term(
         "and",
         *(
             one
-            for one in (*old.premises, *old.conditions, *argument.declared(*places))
+            for one in (*old.premises, *old.conditions, *argument.declared(*places), *inside)
             if one.op != "all" and one.free & set(labels)
         ),
     )

@@ -89,7 +89,7 @@ def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
         earlier = [claim(k + number(lead - back)) for back in range(1, depth + 1)]
         supposed = argument.with_values(defining, [start, *earlier], context)
         if argument.shows(claim(k + number(lead)), [*supposed, *needs, *case.results], context) and _meets(
-            argument, needs, supposed, context, argument.general(case, index)
+            argument, case, needs, supposed, context, argument.general(case, index)
         ):
             _require_base(
                 argument, case, [claim(number(first + at)) for at in range(depth)], context, name, first
@@ -111,14 +111,21 @@ def _is_reached(claim: Term, case: Case) -> bool:
 
 
 def _meets(
-    argument: Argument, needs: list[Term], supposed: list[Term], context: Question, general: list[str]
+    argument: Argument,
+    case: Case,
+    needs: list[Term],
+    supposed: list[Term],
+    context: Question,
+    general: list[str],
 ) -> bool:
     """The hypothesis may bring in a name, as "4^k - 1 = 3m" does. The `general` facts count once the index is in its range."""
-    new = sorted(frozenset().union(*(one.free for one in needs)) - names(*supposed, *context.terms))
+    new = argument.unfixed(
+        case, frozenset().union(*(one.free for one in needs)) - names(*supposed, *context.terms)
+    )
     kinds = [one for one in argument.declared(*needs) if one.op != "all" and one.free & set(new)]
     whole = Term("and", *dict.fromkeys([*needs, *kinds]))
     whole = (for_some(whole, new, argument.scope) if new else None) or whole
-    ranges = Term("and", *argument.declared_behind(general))
+    ranges = Term("and", *argument.declared(*argument.terms(general)), *argument.declared_behind(general))
     known = (
         [*supposed, *argument.terms(general)]
         if general and argument.shows(ranges, supposed, context)

@@ -9,6 +9,8 @@ from alethic_helpers.checker.judge.asking import Asker
 from alethic_helpers.checker.latex import shown
 from alethic_helpers.checker.reasons import Reason, reason
 from alethic_helpers.checker.statements.building import Request
+from alethic_helpers.checker.statements.meanings import reached
+from alethic_helpers.checker.statements.ranges import Ranges
 from alethic_helpers.checker.syntax.usage import head_of
 
 _LOOK_BACK = 80
@@ -44,13 +46,13 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
         for one in near
         if all(any(name in names[o] for o in names if o != one) for name in names[one] - present)
     ]
-    reached = [
+    further = [
         one for one in names if one in linked or any(names[one] & (names[o] - present) for o in linked)
     ]
-    trusted = [one for one in reached if one not in asker.found or not asker.found[one].holds]
+    trusted = [one for one in further if one not in asker.found or not asker.found[one].holds]
     basic = [one for one in near if asker.scopes.is_basic(one)] if present & figure else []
     groups = [[other] for other in near[:_SINGLES]] + [
-        group[:_TOGETHER] for group in (inside, linked, trusted, reached, basic) if group[1:]
+        group[:_TOGETHER] for group in (inside, linked, trusted, further, basic) if group[1:]
     ]
     for group in map(list, dict.fromkeys(map(tuple, groups))):
         if holds_with(group):
@@ -66,36 +68,57 @@ def omitted(key: str, request: Request, asker: Asker) -> Reason | None:
 
 def withheld(key: str, request: Request, asker: Asker) -> Reason | None:
     """Something that a reader knows at this place, and that the step could not be given."""
-    library, scopes, steps = asker.library, asker.scopes, asker.library.claims.steps
-    link, used = library.links[key], [other for cited in request.cited for other in cited.keys]
-    present = library.names_in([request.goal, *(cited.link for cited in request.cited)])
+    present = asker.library.names_in([request.goal, *(cited.link for cited in request.cited)])
+    reasons = (lost(key, request, present, asker) for lost in (_lost_part, _lost_bound, _lost_hypothesis))
+    return next(filter(None, reasons), None)
+
+
+def _lost_part(key: str, request: Request, present: set[str], asker: Asker) -> Reason | None:
+    library, meanings, display = asker.library, asker.scopes.meanings, asker.library.links[key].display
     for name in sorted(present):
-        parts = [one for one in scopes.meanings.giving(name, link.display) if one in library.definitions]
-        if ended := [one for one in parts if not scopes.is_known(one, key)]:
+        parts = [one for one in meanings.giving(name, display) if one in library.definitions]
+        if ended := [one for one in parts if not asker.scopes.is_known(one, key)]:
             return reason("defined_inside", name=shown(name), label=library.label(ended[0]))
-    if general := [
-        one for one in used if one in steps and steps[one].rule == "suppose" and steps[one].general
-    ]:
-        return reason("supposed_for_all", label=library.label(general[0]))
-    if not (steps[key].is_open or steps[key].method):
-        return None
+        if parts and meanings.is_pieced(name, display):
+            return reason("defined_anew", name=shown(name))
+    return None
+
+
+def _lost_bound(key: str, request: Request, present: set[str], asker: Asker) -> Reason | None:
+    """`symbol b : positive, b < a` says something of a, too."""
+    others = sorted(reached(present, asker.scopes.meanings.declared) - present)
+    bounds = Ranges(asker.library, {}).of_variables(others)
+    if bounds and asker.ask(replace(request, conditions=(*request.conditions, *bounds))).is_plausible:
+        return reason("declared_elsewhere", name=shown(others[0]))
+    return None
+
+
+def _lost_hypothesis(key: str, request: Request, present: set[str], asker: Asker) -> Reason | None:
+    library, scopes, steps = asker.library, asker.scopes, asker.library.claims.steps
+    link, used = library.links[key], {other for cited in request.cited for other in cited.keys}
     assumed = [
         one
         for one, other in library.links.items()
         if one in steps and steps[one].rule in ASSUMING and (int(one) < int(key) or other.line == link.line)
     ]
-    near = [one for one in scopes.near(assumed, present, link.display) if one not in used]
-    hypotheses = [one for one in near if steps[one].rule == "given" or one in scopes.active(key)]
-    if stale := [one for one in hypotheses if scopes.meanings.is_stale(one, key)]:
-        return reason("two_meanings", label=library.label(stale[0]))
-    # A hypothesis of a case that has ended, or one that comes later in the sentence.
-    further = [
-        one for one in near if int(one) > int(key) or (one in hypotheses and not scopes.is_known(one, key))
-    ]
-    for group in dict.fromkeys([*((one,) for one in further[:_SINGLES]), tuple(further)]) if further else ():
+    is_open, later = steps[key].is_open or steps[key].method, []
+    for one in scopes.near(assumed, present, link.display):
+        label, rule = library.label(one), steps[one].rule
+        if one in used:
+            if rule == "suppose" and steps[one].general:
+                return reason("supposed_for_all", label=label)
+        elif int(one) > int(key):
+            later += [one] if is_open else []
+        elif rule == "given" and not scopes.is_known(one, key):
+            return reason("given_inside", label=label)
+        elif (
+            is_open and (rule == "given" or one in scopes.active(key)) and scopes.meanings.is_stale(one, key)
+        ):
+            return reason("two_meanings", label=label)
+    for group in dict.fromkeys([*((one,) for one in later[:_SINGLES]), tuple(later)]):
         more = asker.usable(group, request.goal)[0]
         if more and asker.ask(replace(request, cited=(*request.cited, *more))).is_plausible:
-            return reason("not_in_force", labels=", ".join(map(library.label, group)))
+            return reason("stated_later", labels=", ".join(map(library.label, group)))
     return None
 
 

@@ -18,6 +18,7 @@ from alethic_helpers.checker.findings import (
     Tested,
     Unchecked,
     Verdict,
+    is_rounded,
 )
 from alethic_helpers.checker.judge.asking import Answer, Asker
 from alethic_helpers.checker.judge.consequences import consequence
@@ -70,6 +71,13 @@ class Judge:
             return self.unconfirmed(key, Refuted(Counterexample("indices", (), left, right)), answer)
         if unbalanced:
             return self.unconfirmed(key, Unchecked(unbalanced, True), answer)
+        premises = (
+            self.found[one] for cited in answer.request.cited for one in cited.keys if one in self.found
+        )
+        if isinstance(answer.verdict, Proved) and any(is_rounded(one.verdict) for one in premises):
+            answer = replace(
+                answer, verdict=Tested(reason("within_rounding"))
+            )  # the kernel took them as exact
         return self._confirmed(key, answer) if answer.holds else self.unconfirmed(key, answer.verdict, answer)
 
     def _rule(self, key: str) -> Callable[[str, Asker], Answer]:

@@ -234,6 +234,8 @@ class Builder:
             return False  # an expansion holds only near its point
         if request.is_generous or name in request.general:
             return True
+        if claim.free & self.dependence.varies_unseen(cited.keys, name) - request.steady:
+            return False
 
         def link_of(key: str) -> RawLink:
             """Each link of a chain speaks for itself."""

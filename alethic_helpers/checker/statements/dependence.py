@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from alethic_helpers.checker.claims.lines import ASSUMING
-from alethic_helpers.checker.findings import Finding, is_integrated
+from alethic_helpers.checker.findings import Finding, behind, is_integrated
 from alethic_helpers.checker.kernel.terms import BINDERS, ZERO, Term
 from alethic_helpers.checker.reasons import Unsure
 from alethic_helpers.checker.statements.library import Library
@@ -197,6 +197,24 @@ class Dependence:
                 for link in links
             )
         return self._general[key, variable]
+
+    def varies_unseen(self, keys: Iterable[str], variable: str) -> set[str]:
+        """The symbols that these links rest on as functions of the variable, with no tie to say so: the m of `m - n = 1`."""
+        library, found = self.library, set[str]()
+        for key in behind(keys, self.found):
+            step = library.claims.steps.get(key)
+            if step and (step.rule not in ASSUMING or step.general):
+                continue
+            for reading in filter(None, map(library.readable, library.stated(key))):
+                for relation in (one for one in reading.written if variable in one.free):
+                    is_solved = any(
+                        side.op == "var" and key in self.ties.get(side.name, ()) for side in relation.args
+                    )
+                    found |= set() if is_solved else self._own_ties(relation).keys()
+                    found |= relation.free.intersection(library.definitions.get(key, ()))
+        return {
+            name for name in found - {variable} if self.can_vary(name) and variable not in self.reach(name)
+        }
 
     def depends(self, reading: Reading, variable: str) -> bool:
         return any(name == variable or variable in self.reach(name) for name in reading.claim.free)

@@ -18,6 +18,7 @@ from alethic_helpers.checker.syntax.usage import survey
 from alethic_helpers.checker.trees import is_name, names
 from alethic_helpers.errors import AlethicError
 from alethic_helpers.notation.links import Display, RawLink, split_display
+from alethic_helpers.notation.segments import ORDERS
 from alethic_helpers.notation.tokens import tokenize
 
 Turned = frozenset[tuple[Reason, str]]
@@ -142,7 +143,12 @@ class Library:
         if key in self.links:
             step = self.claims.steps.get(key)
             # One side of an `or` is a fact only as a solution, or as the case that is supposed.
-            is_alone = step and (step.solves or (step.rule == "suppose" and not step.whole_display))
+            beside = (
+                self.claims.steps.get(one) for one in self.in_display[self.links[key].display] if one != key
+            )
+            is_case = step and step.rule == "suppose" and not step.whole_display
+            is_shared = step and step.until and any(one and one.until == step.until for one in beside)
+            is_alone = step and (step.solves or (is_case and not is_shared))
             return [self.links[key] if is_alone else self.with_alternatives(self.links[key])]
         links = self.stated(key)
         if key in self.claims.let_displays or all(map(self.readable, links)):
@@ -188,7 +194,8 @@ class Library:
         seen: set[str] = set()
         for key, link in self.links.items():
             step, reading = self.claims.steps.get(key), self.readable(link)
-            if reading and step and step.rule == "define":
+            is_range = link.role == "condition" and link.relation in ORDERS
+            if reading and step and step.rule == "define" and not is_range:
                 circular = {
                     r.args[0].name
                     for r in reading.written

@@ -46,38 +46,48 @@ class Meanings:
         return dict(sorted(found.items(), key=lambda item: int(item[0])))
 
     def taken(self, key: str) -> set[str]:
-        """The names that a link cannot choose. What was said under a supposition that has ended frees its names."""
-        library, steps = self.library, self.library.claims.steps
-        labels, here = (
-            self.dependence.labels(steps[key].chosen, library.links[key].display),
-            library.in_force(key),
-        )
-        before = (
-            library.links[one]
+        """The names that a link cannot choose."""
+        own = self.dependence.labels(self.library.claims.steps[key].chosen, self.library.links[key].display)
+        return self._spoken(self._standing(key), own)
+
+    def is_new(self, key: str) -> bool:
+        """A definition of names that nothing else speaks of, unless in an earlier meaning."""
+        own = set(self.library.definitions[key])
+        standing = [one for one in self._standing(key) if not self.is_stale(one, key)]
+        return bool(own) and own.isdisjoint(self._spoken(standing, own))
+
+    def _standing(self, key: str) -> list[str]:
+        """The earlier links. What was said under a supposition that has ended frees its names."""
+        library, steps, here = self.library, self.library.claims.steps, set(self.library.in_force(key))
+        return [
+            one
             for one in map(str, range(int(key)))
-            if set(library.in_force(one)) <= set(here) or (one in steps and steps[one].rule == "given")
-        )
-        lets = (one for let in library.claims.lets for one in library.stated(let))
-        bounds = (
-            one for label in self.declared.keys() - labels for one in library.declared_conditions(label)
-        )
-        return (
-            library.names_in([*before, *lets]) | names(*bounds) | set(library.scope.kept.get("measures", ()))
-        )
+            if here.issuperset(library.in_force(one)) or (one in steps and steps[one].rule == "given")
+        ]
+
+    def _spoken(self, keys: list[str], own: set[str]) -> set[str]:
+        """The names in those links, in the lets, in the figure, and in the declarations of all but `own`."""
+        library = self.library
+        links = (link for key in (*keys, *library.claims.lets) for link in library.stated(key))
+        bounds = (one for label in self.declared.keys() - own for one in library.declared_conditions(label))
+        return library.names_in(links) | names(*bounds) | set(library.scope.kept.get("measures", ()))
 
     @cached_property
     def _meanings(self) -> dict[str, list[list[str]]]:
         """For a name, the links that give each of its meanings. A sequence or a function may be defined in parts."""
         found: dict[str, list[list[str]]] = {}
         for key, own in self.introduced.items():
+            reading = self.library.readable(self.library.links[key])
+            is_steady = reading and not any(found.get(name, [])[1:] for name in reading.names - own)
             for name in own:
                 meanings = found.setdefault(name, [[]])
-                if not all(self._are_parts(other, key, name) for other in meanings[-1]):
+                if not all(self._are_parts(other, key, name, bool(is_steady)) for other in meanings[-1]):
                     meanings.append([])
                 meanings[-1].append(key)
         return found
 
-    def _are_parts(self, first: str, second: str, name: str) -> bool:
+    def _are_parts(self, first: str, second: str, name: str, is_steady: bool) -> bool:
+        """A definition may be repeated, if it `is_steady`: its other names have had only one meaning."""
         library, steps = self.library, self.library.claims.steps
         links = [library.links[key] for key in (first, second)]
         if links[0].display == links[1].display:
@@ -86,7 +96,7 @@ class Meanings:
             return False
         claims = [library.read(link).claim for link in links]
         if claims[0] is claims[1]:
-            return True
+            return is_steady
         heads = [relations(claim)[0].args[0] for claim in claims]
         if not all(head.op == "call" and head.name == name for head in heads):
             return False
@@ -121,35 +131,33 @@ class Meanings:
             for name in self.library.names_in([link])
         )
 
-    def is_abbreviation(self, key: str) -> bool:
-        """A definition that says nothing of other names, and is its name's only one. It outlasts any supposition."""
-        library, own = self.library, self.library.definitions.get(key, ())
-        claim = library.read(library.links[key]).claim
+    def is_pieced(self, name: str, display: int) -> bool:
+        """It was given anew, and not by one formula. Which of the old parts were meant to stay is then unclear."""
+        library, keys = self.library, self.giving(name, display)
+        heads = [relations(library.read(library.links[key]).claim)[0].args[0] for key in keys]
+        is_part = any(arg.op != "var" for head in heads if head.op == "call" for arg in head.args)
+        return is_part and self._meaning_at(name, display) > 0
+
+    def is_explicit(self, key: str) -> bool:
+        """It gives new names by a formula, and their declarations ask nothing of that."""
+        library, own = self.library, set(self.library.definitions[key])
         return (
-            not names(*domain(claim, True))
-            and all(
-                one.op == "eq" and one.args[0].name in set(own) - names(one.args[1])
-                for one in relations(claim)
+            all(
+                one.op == "eq" and one.args[0].name in own - names(one.args[1])
+                for one in relations(library.read(library.links[key]).claim)
             )
             and all(
-                library.scope.kind(name) == "real"
-                and not library.declared_conditions(name)
-                and not self._meanings[name][1:]
-                for name in own
+                library.scope.kind(name) == "real" and not library.declared_conditions(name) for name in own
             )
-            and self.spoken_of(key).isdisjoint(own)
+            and self.is_new(key)
         )
 
-    def spoken_of(self, key: str) -> set[str]:
-        """The names of the hypotheses and suppositions that stand at a link, in their present meaning."""
+    def is_abbreviation(self, key: str) -> bool:
+        """A definition that says nothing of other names, and is its name's only one. It outlasts any supposition."""
         library = self.library
-        given = (
-            one for one, step in library.claims.steps.items() if step.rule == "given" and int(one) < int(key)
-        )
-        keys = (*library.claims.lets, *given, *library.in_force(key))
-        return library.names_in(
-            link for one in keys if not self.is_stale(one, key) for link in library.stated(one)
-        )
+        is_total = not names(*domain(library.read(library.links[key]).claim, True))
+        is_only = not any(self._meanings[name][1:] for name in library.definitions[key])
+        return is_total and is_only and self.is_explicit(key)
 
     @cached_property
     def declared(self) -> Ties:
