@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from alethic_helpers.checker.judge import generalising
 from alethic_helpers.checker.judge.arguments import Argument, Case
 from alethic_helpers.checker.judge.asking import Answer
 from alethic_helpers.checker.kernel.terms import (
@@ -36,17 +37,17 @@ def by_epsilon(argument: Argument) -> Answer:
     fixed = given | {x.name} | goal.free
     for name in sorted(frozenset().union(*(one.free for one in case.results)) - fixed):
         small = variable(name)
-        if name in argument.asker.scopes.meanings.given_before(argument.key) or argument.moving(
-            {name, x.name}
+        if name in argument.asker.scopes.meanings.given_before(argument.key) or generalising.moving(
+            argument, {name, x.name}
         ) & names(goal):
             continue
         context, needs = (
-            argument.without({name, x.name} | given),
-            argument.needs(case, {name, x.name} | given),
+            generalising.without(argument, {name, x.name} | given),
+            generalising.needs(argument, case, {name, x.name} | given),
         )
         # The bound is chosen before x is, and from nothing but a positive epsilon.
         first = [key for key in introduced if x.name not in names(*argument.terms([key]))]
-        known = argument.with_values(first, [Term("lt", ZERO, small)], context)
+        known = generalising.with_values(argument, first, [Term("lt", ZERO, small)], context)
         early = frozenset().union(
             *(one.free for one in known), goal.free, *(one.free for one in context.statement.premises)
         )
@@ -60,7 +61,7 @@ def by_epsilon(argument: Argument) -> Answer:
             near, is_positive = _neighbourhood(limit, x, bound)
             if (
                 bound.free <= early
-                and argument.moving({x.name}).isdisjoint(names(bound))
+                and generalising.moving(argument, {x.name}).isdisjoint(names(bound))
                 and argument.scope.sort(name) == "real"
                 and argument.shows(is_positive, known, context)
                 and argument.shows(Term("and", *needs), [*known, *near], context)
@@ -141,10 +142,10 @@ def _at(argument: Argument, case: Case, place: Term, name: str, inside: list[Ter
     is_met = (
         len(own) == 1
         and argument.scope.sort(min(own)) == "real"
-        and argument.shows(substitute(Term("and", *argument.needs(case, own)), values), inside)
+        and argument.shows(substitute(Term("and", *generalising.needs(argument, case, own)), values), inside)
     )
-    moving = argument.moving(own)
-    is_free = moving.isdisjoint(names(argument.goal, *results, *argument.needs(case, own)))
+    moving = generalising.moving(argument, own)
+    is_free = moving.isdisjoint(names(argument.goal, *results, *generalising.needs(argument, case, own)))
     return [substitute(one, values) for one in results] if is_met and is_free else []
 
 

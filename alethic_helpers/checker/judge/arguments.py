@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from alethic_helpers.checker.findings import (
@@ -22,7 +21,7 @@ from alethic_helpers.checker.judge.following import request_for
 from alethic_helpers.checker.kernel.terms import Term
 from alethic_helpers.checker.latex import shown
 from alethic_helpers.checker.reasons import Unsure, reason
-from alethic_helpers.checker.statements.meanings import parameters, reached
+from alethic_helpers.checker.statements.meanings import reached
 from alethic_helpers.checker.statements.question import Question
 from alethic_helpers.checker.statements.ranges import Ranges
 from alethic_helpers.checker.theories.logic.existence import for_some
@@ -119,39 +118,6 @@ class Argument:
             raise Unsure("may_not_exist", label=self.library.label(key))
         return Term("and", *domain(claim, True), *conjuncts(found))
 
-    def with_values(self, keys: Iterable[str], known: list[Term], context: Question) -> list[Term]:
-        """What is known, and each of these definitions and choices that is shown from it to have a value."""
-        known = list(known)
-        for key in sorted(keys, key=int):
-            own, terms = self.asker.scopes.meanings.introduced[key], self.terms([key])
-            with suppress(Unsure):
-                needs = self.existence(key) if key in self.library.definitions else self._grounds(key, own)
-                if self.shows(needs, known, context):
-                    known += [*terms, *(one for one in self.declared(*terms) if one.free & own)]
-        return known
-
-    def _grounds(self, key: str, own: set[str]) -> Term:
-        """What a choice of these names was shown from."""
-        scopes = self.asker.scopes
-        sources = (
-            one
-            for one in scopes.sources([key])
-            if one != key and (scopes.closed(one, self.key) or not self._is_law(one))
-        )
-        grounds = [*self.terms(sources), *self.asker.found[key].conditions, *self.declared_behind([key])]
-        return Term("and", *(one for one in grounds if one.free.isdisjoint(own)))
-
-    def moving(self, free: Iterable[str]) -> set[str]:
-        """The other names that change when these do. A name that has been given a value cannot take another."""
-        free = set(free)
-        fixed = self.asker.scopes.meanings.given_before(self.key)
-        if bound := sorted(name for name in free if name in fixed or self.scope.value(name)):
-            raise Unsure("has_a_value", name=shown(bound[0]))
-        return {name for name in self.ties if reached([name], self.ties) & free} - free
-
-    def _with_moving(self, free: set[str]) -> set[str]:
-        return free | self.moving(free - self.asker.scopes.meanings.given_before(self.key))
-
     def terms(self, keys: Iterable[str]) -> list[Term]:
         links = (link for key in keys for link in self.library.links_of(key, self.link.display))
         return [part for link in links for part in conjuncts(self.library.read(link).claim)]
@@ -188,74 +154,6 @@ class Argument:
             for name in self.asker.dependence.labels(steps[one].chosen, self.link.display)
         }
 
-    def needs(self, case: Case, free: set[str]) -> list[Term]:
-        """All that was taken to be true of these variables. With it, the case holds for any values of them."""
-        steps, sources = self.library.claims.steps, self.asker.scopes.sources(case.keys)
-        assumed = [
-            one
-            for one in sources
-            if one not in steps
-            or not (
-                steps[one].rule == "define" or (steps[one].chosen and self.asker.scopes.closed(one, self.key))
-            )
-        ]
-        cited, fault = self.asker.usable(assumed, self.link)
-        if fault:
-            raise Unsure(fault)
-        built = self.asker.builder.build(
-            replace(
-                self.request, goal=self.library.links[case.keys[0]], cited=cited, conditions=(), chosen=()
-            )
-        ).statement
-        laws = [one for one in built.premises if one.op == "all" and parameters(one) & free]
-        free = self._with_moving(free)
-        if laws:
-            raise Unsure("has_a_value", name=shown(min(parameters(laws[0]) & free)))
-        found_in = [*case.supposed, *case.results, *(one for one in built.premises if one.op != "all")]
-        plain = (one for one in built.premises if one.op not in ("all", "defined"))
-        # The statement may have read a plain hypothesis as a law, but here it is about the one value.
-        single = [term for one in assumed if not self._is_law(one) for term in self.terms([one])]
-        moved = [one for one in sources if free.intersection(self.library.definitions.get(one, ()))]
-        existing = [part for one in moved for part in conjuncts(self.existence(one))]
-        found = (*plain, *single, *existing, *self.declared(*found_in), *self.declared_behind(case.keys))
-        return list(
-            dict.fromkeys([*case.supposed, *(one for one in found if one.op != "all" and names(one) & free)])
-        )
-
-    def _is_law(self, key: str) -> bool:
-        """It is written for all values of some variable."""
-        step, links = self.library.claims.steps.get(key), self.library.links_of(key, self.link.display)
-        readings = filter(None, map(self.library.readable, links))
-        is_general = bool(step and step.general) or any(one.notes.general for one in readings)
-        return is_general and not (step and step.rule == "suppose")
-
-    def general(self, case: Case, name: str) -> list[str]:
-        """The confirmed steps outside it that it uses, and that hold for each declared value of the name."""
-        asker, links = self.asker, self.library.links
-
-        def is_general(key: str) -> bool:
-            single = self.terms(one for one in asker.scopes.sources([key]) if not self._is_law(one))
-            return name not in reached(names(*single), self.ties) and asker.dependence.is_general(
-                key, links[key], name
-            )
-
-        outer = (
-            one
-            for one in asker.premises.ancestors(case.keys)
-            if one in links and not asker.scopes.closed(one, self.key)
-        )
-        sound = (one for one in outer if asker.found[one].holds and not asker.found[one].conditions)
-        return list(filter(is_general, filter(self._can_use, sound)))
-
-    def without(self, free: set[str]) -> Question:
-        """The context, with nothing known of these variables, nor of what changes with them."""
-        old, free = self.question.statement, self._with_moving(free)
-        premises, conditions = (
-            [one for one in terms if parameters(one).isdisjoint(free)]
-            for terms in (old.premises, old.conditions)
-        )
-        return self.question.restated(premises=premises, conditions=conditions)
-
     def asked(self, goal: Term, known: Iterable[Term], context: Question | None = None) -> Verdict:
         """In the step's own context, the declarations hold of each name. In another, only what is passed is known."""
         known, old = [part for one in known for part in conjuncts(one)], (context or self.question).statement
@@ -290,23 +188,6 @@ class Argument:
         """One of the last facts is denied by the others."""
         last = list(dict.fromkeys(known))[::-1][:_LAST]
         return any(self.shows(negated(one), (other for other in known if other is not one)) for one in last)
-
-    def new_names(self, case: Case) -> list[str]:
-        """Those that only its suppositions bring in, as the k of "n = 3k"."""
-        old = self.question.statement
-        single = self.terms(key for one in self.request.cited for key in one.keys if not self._is_law(key))
-        outside = reached(names(self.goal, *single).union(*map(parameters, old.premises)), self.ties)
-        return self.unfixed(case, frozenset().union(*(one.free for one in case.supposed)) - outside)
-
-    def unfixed(self, case: Case, candidates: Iterable[str]) -> list[str]:
-        """Those to which no definition, choice, hypothesis, declaration or figure has given a value."""
-        scopes, steps = self.asker.scopes, self.library.claims.steps
-        given = (one for one in scopes.sources(case.keys) if one not in steps or steps[one].rule == "given")
-        fixed = names(
-            *self.terms(one for one in given if not self._is_law(one))
-        ) | scopes.meanings.given_before(self.key)
-        fixed |= set(self.scope.kept.get("measures", ()))
-        return sorted(name for name in candidates if name not in fixed and not self.scope.value(name))
 
     def concluded(self, *theorems: str) -> Answer:
         if not self.asker.has_point(self.request) and not self.asker.may_be_empty(self.request):

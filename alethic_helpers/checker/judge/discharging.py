@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from alethic_helpers.checker.findings import Refuted, Unchecked, holds
+from alethic_helpers.checker.judge import generalising
 from alethic_helpers.checker.judge.analysis import by_epsilon, by_monotony
 from alethic_helpers.checker.judge.arguments import Argument, Case
 from alethic_helpers.checker.judge.asking import Answer, Asker
@@ -49,7 +50,7 @@ def _label(case: Case, argument: Argument) -> str:
 
 def _covered(case: Case, argument: Argument) -> Term:
     """Where the case applies, for some values of the names that it brings in."""
-    new = argument.new_names(case)
+    new = generalising.new_names(argument, case)
     declared = [*argument.declared(*case.supposed), *argument.declared_behind(case.keys)]
     limits = [one for one in declared if one.free & set(new)]
     whole = joined("and", dict.fromkeys([*case.supposed, *limits]))
@@ -83,7 +84,7 @@ def _mirrored(argument: Argument) -> list[Case]:
     # A name that a formula gives is among the premises, and so is shown to stay. A function or a figure is not.
     loose = {
         name
-        for name in argument.moving(labels)
+        for name in generalising.moving(argument, labels)
         if name not in known.free or name in argument.scope.kept.get("measures", ())
     }
     said = names(
@@ -212,8 +213,8 @@ def _by_lemma(argument: Argument) -> Answer:
     ):
         raise Unsure("unreadable_with")
     for case in argument.cases:
-        needs = argument.needs(case, set(values)) if values else case.supposed
-        moving = argument.moving(values)
+        needs = generalising.needs(argument, case, set(values)) if values else case.supposed
+        moving = generalising.moving(argument, values)
         if moving & names(*needs) or not argument.shows(substitute(Term("and", *needs), values), ()):
             line = argument.library.claims.steps[min(case.suppositions, key=int)].until
             raise Unsure(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import product
 from math import ceil, floor
 
+from alethic_helpers.checker.judge import generalising
 from alethic_helpers.checker.judge.arguments import Argument, Case
 from alethic_helpers.checker.judge.asking import Answer
 from alethic_helpers.checker.kernel.terms import Term, number, substitute, variable
@@ -64,9 +65,12 @@ def _first(argument: Argument, name: str) -> int:
 
 def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
     first, k = _first(argument, name), variable(index)
-    context, needs = argument.without({name, index}), argument.needs(case, {name, index})
+    context, needs = (
+        generalising.without(argument, {name, index}),
+        generalising.needs(argument, case, {name, index}),
+    )
     # A name that is defined by the index takes a new value with it, so the claim must not have it.
-    spoken, moving = names(argument.goal, *context.statement.premises), argument.moving({index})
+    spoken, moving = names(argument.goal, *context.statement.premises), generalising.moving(argument, {index})
     defining = [
         key
         for key in {
@@ -75,7 +79,7 @@ def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
         }
         if (own := set(argument.library.definitions.get(key, ()))) & moving and own.isdisjoint(spoken)
     ]
-    if tied := argument.moving({name, index}) & names(argument.goal):
+    if tied := generalising.moving(argument, {name, index}) & names(argument.goal):
         raise Unsure("has_a_value", name=shown(min(tied)))
 
     def claim(value: Term) -> Term:
@@ -87,9 +91,9 @@ def _on(argument: Argument, case: Case, name: str, index: str) -> Answer:
             continue
         start = Term("le", number(first + depth - lead), k)
         earlier = [claim(k + number(lead - back)) for back in range(1, depth + 1)]
-        supposed = argument.with_values(defining, [start, *earlier], context)
+        supposed = generalising.with_values(argument, defining, [start, *earlier], context)
         if argument.shows(claim(k + number(lead)), [*supposed, *needs, *case.results], context) and _meets(
-            argument, case, needs, supposed, context, argument.general(case, index)
+            argument, case, needs, supposed, context, generalising.general(argument, case, index)
         ):
             _require_base(
                 argument, case, [claim(number(first + at)) for at in range(depth)], context, name, first
@@ -119,8 +123,8 @@ def _meets(
     general: list[str],
 ) -> bool:
     """The hypothesis may bring in a name, as "4^k - 1 = 3m" does. The `general` facts count once the index is in its range."""
-    new = argument.unfixed(
-        case, frozenset().union(*(one.free for one in needs)) - names(*supposed, *context.terms)
+    new = generalising.unfixed(
+        argument, case, frozenset().union(*(one.free for one in needs)) - names(*supposed, *context.terms)
     )
     kinds = [one for one in argument.declared(*needs) if one.op != "all" and one.free & set(new)]
     whole = Term("and", *dict.fromkeys([*needs, *kinds]))
