@@ -18,6 +18,7 @@ from alethic_helpers.notation.tokens import Token, tokenize
 AND, OR = Token("\\text{ and }"), Token("\\text{ or }")
 _OPEN_END = re.compile(r"(?:\\(?:perp|bot|parallel|subset|subseteq|in|notin)|[⊥∥⊂∈]|//)\s*$")
 _PLANE = re.compile(r"\s*(?:[平底侧]?面|(?:the )?plane)\s*")
+_AROUND = 200  # characters beyond a line's formulas, in which their sentence may go on
 _UNCLEAR = 'it is unclear what its "or" joins'
 _SAID = re.compile(r"(.+?) (is|are) ((?:(?:[a-z]{2,}|a(?= [a-z]{2})) ?)+)(.*)")
 
@@ -39,25 +40,25 @@ def read_inline(document: str) -> list[Display]:
 
 
 def _of_line(document: str, formulas: list[Formula]) -> Iterator[Display]:
+    start, end = formulas[0].start, formulas[-1].end
     between = [document[a.end : b.start] for a, b in pairwise(formulas)]
-    between.append(document[formulas[-1].end : formulas[-1].end + 200].partition("\n")[0])
-    before = document[max(0, formulas[0].start - 20) : formulas[0].start]
-    after = document[formulas[-1].end : formulas[-1].end + 40]
-    yield from _displays(formulas, [before, *between[:-1], after])
-    lead = before.rpartition("\n")[2].replace(phrases.MARK, " ")
-    sentence = lead + "".join(phrases.MARK + words.replace(phrases.MARK, " ") for words in between)
+    words = [document[max(0, start - _AROUND) : start], *between, document[end : end + _AROUND]]
+    displays, joined = _displays(formulas, words)
+    found, unclear = list(enumerate(displays)), alternatives.unclear(words, joined)
+    pieces = [words[0][-20:].rpartition("\n")[2], *between, words[-1].partition("\n")[0]]
+    sentence = phrases.MARK.join(piece.replace(phrases.MARK, " ") for piece in pieces)
     with suppress(AlethicError):
-        stated = (
-            phrases.stated_in(sentence, [formula.latex for formula in formulas])
-            if len(formulas) < 200
-            else ()
-        )
-        for at, link in sorted(stated, key=lambda pair: pair[0]):
-            yield Display(0, [link], start=formulas[at].start, line=formulas[at].line, is_inline=True)
+        stated = phrases.stated_in(sentence, [one.latex for one in formulas]) if len(formulas) < 200 else ()
+        found += [(at, Display(0, [link])) for at, link in sorted(stated, key=lambda pair: pair[0])]
+    for at, display in found:
+        if links := _unclear(display.links) if at in unclear else display.links:
+            yield replace(
+                display, links=links, start=formulas[at].start, line=formulas[at].line, is_inline=True
+            )
 
 
-def _displays(formulas: list[Formula], words: list[str]) -> list[Display]:
-    """`words` has the text before each formula, and that after the last. Alternatives make one display."""
+def _displays(formulas: list[Formula], words: list[str]) -> tuple[list[Display], list[range]]:
+    """One for each formula, and the lists of alternatives. The first formula of a list has all its links."""
     found, tokens = [Display(0) for _ in formulas], [list[Token]() for _ in formulas]
     for at, formula in enumerate(formulas):
         latex = formula.latex
@@ -65,18 +66,16 @@ def _displays(formulas: list[Formula], words: list[str]) -> list[Display]:
             latex += f" \\text{{{words[at + 1].strip()}}} {formulas[at + 1].latex}"
         with suppress(AlethicError):  # a sentence's formula is no finding unless the claims point at it
             tokens[at] = tokenize(latex)
-            found[at] = replace(_split(tokens[at]), start=formula.start, line=formula.line, is_inline=True)
-    for run, is_list in alternatives.runs(words):
-        links, together = [link for at in run for link in found[at].links], list[RawLink]()
-        is_alike = not alternatives.has_commas(words, run) or len({link.relation for link in links}) == 1
-        if is_list and is_alike and all(found[at].links for at in run):
-            with suppress(AlethicError):
-                together = _split([token for at in run for token in (OR, *_with_signs(tokens[at]))][1:]).links
-        # There must be as many links as before, since the claims point at them by number.
-        is_joined = len(together) == len(links)
-        for at in run:
-            found[at].links = together * (at == run[0]) if is_joined else _unclear(found[at].links)
-    return [display for display in found if display.links]
+            found[at] = _split(tokens[at])
+    joined = []
+    for run in list(alternatives.lists(words, [display.links for display in found])):
+        with suppress(AlethicError):
+            together = _split([token for at in run for token in (OR, *_with_signs(tokens[at]))][1:])
+            # There must be as many links as before, since the claims point at them by number.
+            if len(together.links) == sum(len(found[at].links) for at in run):
+                found[run.start : run.stop] = [together, *(Display(0) for _ in run[1:])]
+                joined.append(run)
+    return found, joined
 
 
 def _unclear(links: list[RawLink]) -> list[RawLink]:

@@ -98,3 +98,9 @@ def test_the_conclusion_rests_on_just_what_it_used():
 def test_what_rests_on_a_rounded_number_is_not_proved():
     link = last("symbol x : real\n3x = 1 :: given\nx = 0.333 :: from 1\n1000x = 333 :: from 2")
     assert link.status == "tested"
+
+
+@pytest.mark.parametrize("sign", [">", "\\geq", "<"])
+def test_a_counterexample_has_the_sides_as_they_are_written(sign):
+    found = last(f"symbol x : real\nx {sign} 7 :: identity").counterexample
+    assert (found.left, found.right) == (found.point[0][1], "7")

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 from alethic_helpers.hosts.installer.launchers import HOOK_ENTRY
+from alethic_helpers.parts.catalogue import PARTS
 from tests.elsewhere.versions import resolve
 from tests.support.cast import SCRIPT, Cast
 from tests.support.wheels import copy_source
@@ -153,7 +154,7 @@ def main(tools, folder):
     for ending in ("html", "pdf", "tex", "docx"):
         windows.run(*helper, "export", step["session"], "-o", f"result.{ending}")
         assert (windows.project / f"result.{ending}").stat().st_size
-    assert windows.run(*helper, "doctor").count(" works (") == 5
+    assert windows.run(*helper, "doctor").count(" works (") == len(PARTS) - 1, "all but `run`"
     assert "Alethic saved the request" in ask_hook(windows, scripts)
     assert windows.run(scripts / "python.exe", "-c", HELD_OPEN).strip() == "new"
     subprocess.run(["wineserver", "--wait"], env=windows.variables, check=True)

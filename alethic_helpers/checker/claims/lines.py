@@ -59,6 +59,7 @@ class Claims:
     conclusion: list[str] = field(default_factory=list)
     plots: list[tuple[int, list[str], str]] = field(default_factory=list)  # line, keys, the rest; not judged
     problems: list[Problem] = field(default_factory=list)
+    lost: list[int] = field(default_factory=list)  # the lines that assume something, and could not be used
 
 
 def keyed_links(displays: list[Display]) -> dict[str, RawLink]:
@@ -105,6 +106,7 @@ class _Parser:
                 self.line(number, line)
             except (BadLine, AlethicError) as error:
                 self.claims.problems.append(Problem(number, str(error)))
+                self.claims.lost += [number] * line.partition(":")[2].strip().startswith(ASSUMING)
         for key, link in self.links.items():
             if link.is_inline and not _LINES.match(link.label):  # a claim with no reason of its own
                 self.claims.steps.setdefault(key, Ground(0, is_open=True, whole_display=True))

@@ -17,7 +17,7 @@ from alethic_helpers.checker.kernel.terms import (
 )
 from alethic_helpers.checker.latex import shown
 from alethic_helpers.checker.reasons import Unsure
-from alethic_helpers.checker.trees import find, names
+from alethic_helpers.checker.trees import EVALUATED, find, names
 
 _SLACK = number(100)  # any fixed multiple of epsilon will do
 
@@ -166,7 +166,8 @@ def _is_continuous(argument: Argument, name: str, place: Term, closed: list[Term
         for law in (one for one in laws if function in names(one) and one.args[2].op == "eq"):
             own = [call for call in find("call", law.args[2]) if call.name == function]
             guards = substitute(law.args[1], dict.fromkeys(law.args[0].free, place))
-            if find(("cases", "floor", "ceil", "sign", "lim", "inf"), law):
+            has_parameter = any(one.args[0].free for one in find(EVALUATED, law))
+            if has_parameter or find(("cases", "floor", "ceil", "sign", "arg", "lim", "inf"), law):
                 return False
             if not any(order for call in own for order in call.orders) and not argument.shows(guards, closed):
                 return False

@@ -49,7 +49,7 @@ class Argument:
         groups: dict[frozenset[str], list[str]] = {}
         for other in self.step.premises:
             groups.setdefault(scopes.closed(other, key), []).append(other)
-        self.named = list(filter(self._can_use, groups.pop(frozenset(), [])))
+        self.named = list(filter(self.can_use, groups.pop(frozenset(), [])))
         self.cases = [self.case(suppositions, keys) for suppositions, keys in groups.items()]
         inner = [one for case in self.cases for one in (*case.keys, *case.suppositions)]
         self.request = request_for(key, self._context(inner), asker)[0]
@@ -62,9 +62,11 @@ class Argument:
             if escaped := self.chosen_in(case) & outside:
                 raise Unsure("chosen_inside", name=shown(min(escaped)))
 
-    def _can_use(self, key: str) -> bool:
+    def can_use(self, key: str) -> bool:
         """An approximation would be taken as exact, and its error as a contradiction. So would what rests on one."""
         library, found = self.library, self.asker.found
+        if key in found and found[key].solves and self.asker.scopes.closed(key, self.key):
+            return False  # one solution of a supposition does not follow from it
         for one in behind([key], found):
             claims = [reading.claim for link in library.stated(one) if (reading := library.readable(link))]
             is_inexact = one in found and (found[one].regime or is_rounded(found[one].verdict))
@@ -114,7 +116,7 @@ class Argument:
             return claim
         limits = [one for one in self.declared(claim) if one.op != "all" and one.free & set(own)]
         found = for_some(Term("and", claim, *limits), own, self.scope)
-        if found is None:
+        if found is None or not meanings.has_plain_value(key):
             raise Unsure("may_not_exist", label=self.library.label(key))
         return Term("and", *domain(claim, True), *conjuncts(found))
 
@@ -131,9 +133,7 @@ class Argument:
         keys = [key for key in keys if key not in stale]
         limits = [one for key in (*suppositions, *keys) if key in found for one in found[key].conditions]
         supposed = dict.fromkeys([*self.terms(sorted(suppositions, key=int)), *limits])
-        return Case(
-            suppositions, tuple(keys), tuple(supposed), tuple(self.terms(filter(self._can_use, keys)))
-        )
+        return Case(suppositions, tuple(keys), tuple(supposed), tuple(self.terms(filter(self.can_use, keys))))
 
     def declared(self, *terms: Term) -> list[Term]:
         return Ranges(self.library, {}).declared(terms)

@@ -71,7 +71,9 @@ def needs(argument: Argument, case: Case, free: set[str]) -> list[Term]:
     single = [term for one in assumed if not _is_law(argument, one) for term in argument.terms([one])]
     moved = [one for one in sources if free.intersection(argument.library.definitions.get(one, ()))]
     existing = [part for one in moved for part in conjuncts(argument.existence(one))]
-    found = (*plain, *single, *existing, *argument.declared(*found_in), *argument.declared_behind(case.keys))
+    spoken = names(*found_in) | argument.asker.scopes.meanings.declared.keys()
+    declared = [one for one in argument.declared(*found_in) if names(one) & spoken]
+    found = (*plain, *single, *existing, *declared, *argument.declared_behind(case.keys))
     return list(
         dict.fromkeys([*case.supposed, *(one for one in found if one.op != "all" and names(one) & free)])
     )
@@ -104,7 +106,7 @@ def general(argument: Argument, case: Case, name: str) -> list[str]:
         if one in links and not asker.scopes.closed(one, argument.key)
     )
     sound = (one for one in outer if asker.found[one].holds and not asker.found[one].conditions)
-    return list(filter(is_general, filter(argument._can_use, sound)))
+    return list(filter(is_general, filter(argument.can_use, sound)))
 
 
 def with_values(argument: Argument, keys: Iterable[str], known: list[Term], context: Question) -> list[Term]:

@@ -26,7 +26,7 @@ from alethic_helpers.checker.judge.discharging import discharge
 from alethic_helpers.checker.judge.following import following, unless_missing
 from alethic_helpers.checker.judge.solutions import solution
 from alethic_helpers.checker.kernel.terms import Rejected, Term
-from alethic_helpers.checker.reasons import Unsure, reason
+from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.report import Counterexample
 from alethic_helpers.checker.statements.approaches import approach_of
 from alethic_helpers.checker.statements.building import Request
@@ -36,6 +36,13 @@ from alethic_helpers.checker.statements.ranges import unlifted
 from alethic_helpers.checker.syntax.dimensions import clash
 from alethic_helpers.checker.trees import find
 from alethic_helpers.notation.links import RawLink
+
+
+def _as_written(verdict: Refuted, link: RawLink) -> Refuted:
+    """`a > b` is judged as `b < a`."""
+    witness = verdict.witness
+    is_turned = link.relation in (">", "\\ge", "\\gg") and witness.kind != "fact" and not witness.of
+    return Refuted(replace(witness, left=witness.right, right=witness.left)) if is_turned else verdict
 
 
 class Judge:
@@ -50,7 +57,7 @@ class Judge:
             if step.rule == "skip":
                 return self.unconfirmed(key, Unchecked(reason("skip", words=step.reason)))
             if mismatch := self._dimensions(link):
-                return self.unconfirmed(key, mismatch)
+                return self.unconfirmed(key, _as_written(mismatch, link))
             unbalanced = (reading := self.library.readable(link)) and reading.notes.unbalanced
             if step.rule in ASSUMING and unbalanced:
                 return self.unconfirmed(key, Unchecked(unbalanced, True))
@@ -60,25 +67,23 @@ class Judge:
             answer = unless_missing(key, self._rule(key)(key, self.asker), self.asker)
         except Unsure as error:
             return self.unconfirmed(key, Unchecked(error.reason))
-        if (
-            isinstance(answer.verdict, Tested)
-            and "fixed_size" in answer.verdict.theorems
-            and self._depends_on_size(answer)
-        ):
-            return self.unconfirmed(key, Unchecked(reason("depends_on_size"), True), answer)
-        if unbalanced and isinstance(answer.verdict, Refuted):
-            left, right = (str(side) for _, side in unbalanced.facts)
-            return self.unconfirmed(key, Refuted(Counterexample("indices", (), left, right)), answer)
-        if unbalanced:
-            return self.unconfirmed(key, Unchecked(unbalanced, True), answer)
-        premises = (
-            self.found[one] for cited in answer.request.cited for one in cited.keys if one in self.found
-        )
-        if isinstance(answer.verdict, Proved) and any(is_rounded(one.verdict) for one in premises):
-            answer = replace(
-                answer, verdict=Tested(reason("within_rounding"))
-            )  # the kernel took them as exact
+        answer = replace(answer, verdict=self._qualified(answer, link, unbalanced or None))
         return self._confirmed(key, answer) if answer.holds else self.unconfirmed(key, answer.verdict, answer)
+
+    def _qualified(self, answer: Answer, link: RawLink, unbalanced: Reason | None) -> Verdict:
+        """The verdict on its statement, as one on the link that was written."""
+        verdict = answer.verdict
+        if isinstance(verdict, Tested) and "fixed_size" in verdict.theorems and self._depends_on_size(answer):
+            return Unchecked(reason("depends_on_size"), True)
+        if unbalanced and isinstance(verdict, Refuted):
+            left, right = (str(side) for _, side in unbalanced.facts)
+            return Refuted(Counterexample("indices", (), left, right))
+        if unbalanced:
+            return Unchecked(unbalanced, True)
+        keys = (key for cited in answer.request.cited for key in cited.keys if key in self.found)
+        if isinstance(verdict, Proved) and any(is_rounded(self.found[key].verdict) for key in keys):
+            return Tested(reason("within_rounding"))  # the kernel took those numbers as exact
+        return _as_written(verdict, link) if isinstance(verdict, Refuted) else verdict
 
     def _rule(self, key: str) -> Callable[[str, Asker], Answer]:
         step, scopes = self.library.claims.steps[key], self.asker.scopes
@@ -96,11 +101,12 @@ class Judge:
             if is_confirmed or step.rule in ASSUMING
             else set(scopes.active(key))
         )
-        link, active = self.library.links[key], scopes.active(key)
-        if active and key in self.library.definitions and not scopes.meanings.is_abbreviation(key):
-            own = set(active)  # its value may exist only there
-        if active and step.rule == "given":  # a theorem is quoted for the case at hand
-            own = set(scopes.near(active, self.library.names_in([link]), link.display))
+        # A theorem is quoted for the case at hand, and a defined value may exist only there.
+        is_defining = key in self.library.definitions
+        if (active := scopes.active(key)) and (
+            step.rule == "given" or (is_defining and not scopes.meanings.is_abbreviation(key))
+        ):
+            own = set(active)
         named = scopes.stands_under(keys)
         is_discharged = step.method or (is_confirmed and self._rule(key) is discharge)
         return tuple(sorted(own | (named & set(scopes.active(key)) if is_discharged else named), key=int))

@@ -236,6 +236,8 @@ class Builder:
             return True
         if claim.free & self.dependence.varies_unseen(cited.keys, name) - request.steady:
             return False
+        if cited.link.is_inline and self.dependence.is_limited_through(cited.keys, name):
+            return False
 
         def link_of(key: str) -> RawLink:
             """Each link of a chain speaks for itself."""

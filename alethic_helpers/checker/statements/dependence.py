@@ -6,6 +6,7 @@ a *tie*. Reading a symbol as a function only ever makes a goal harder to prove.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from alethic_helpers.checker.claims.lines import ASSUMING
@@ -215,6 +216,18 @@ class Dependence:
         return {
             name for name in found - {variable} if self.can_vary(name) and variable not in self.reach(name)
         }
+
+    def is_limited_through(self, keys: Sequence[str], variable: str) -> bool:
+        """With m + n = 10 and a positive m, what follows about n holds only below 10, although it may not show m."""
+        library, unseen = self.library, self.varies_unseen(keys, variable)
+        earlier = [one for one in behind(keys, self.found) if one not in keys]
+        assumed = [one for one in earlier if one not in self.found or not self.found[one].holds]
+        spoken = Counter(name for one in assumed for name in library.names_in(library.stated(one)))
+        return any(
+            count > 1 or self.scope.kind(name) != "real" or library.declared_conditions(name)
+            for name, count in spoken.items()
+            if name != variable and (name in unseen or (name in self.ties and variable in self.reach(name)))
+        )
 
     def depends(self, reading: Reading, variable: str) -> bool:
         return any(name == variable or variable in self.reach(name) for name in reading.claim.free)

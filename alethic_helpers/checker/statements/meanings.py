@@ -90,7 +90,8 @@ class Meanings:
         """A definition may be repeated, if it `is_steady`: its other names have had only one meaning."""
         library, steps = self.library, self.library.claims.steps
         links = [library.links[key] for key in (first, second)]
-        if links[0].display == links[1].display:
+        is_one_sentence = links[0].line == links[1].line and steps[first].line == steps[second].line
+        if links[0].display == links[1].display or is_one_sentence:
             return True
         if steps[first].chosen or steps[second].chosen:
             return False
@@ -138,11 +139,17 @@ class Meanings:
         is_part = any(arg.op != "var" for head in heads if head.op == "call" for arg in head.args)
         return is_part and self._meaning_at(name, display) > 0
 
+    def has_plain_value(self, key: str) -> bool:
+        """Its formula is real, and has no integral, limit or endless sum, which might not exist."""
+        claim = self.library.read(self.library.links[key]).claim
+        return self.library.scope.is_real(claim) and not find(("int", "lim", "inf"), claim)
+
     def is_explicit(self, key: str) -> bool:
         """It gives new names by a formula, and their declarations ask nothing of that."""
         library, own = self.library, set(self.library.definitions[key])
         return (
-            all(
+            self.has_plain_value(key)
+            and all(
                 one.op == "eq" and one.args[0].name in own - names(one.args[1])
                 for one in relations(library.read(library.links[key]).claim)
             )
@@ -165,7 +172,13 @@ class Meanings:
         library, ties = self.library, Ties()
         for label in list(library.scope.by_label):
             with suppress(Unsure):
-                for other in names(*library.declared_conditions(label)) - {label}:
+                # In `symbol n, k : integer, n > 0, k > 0`, each condition is on its own name.
+                shared = (
+                    one
+                    for one in library.declared_conditions(label)
+                    if len(names(one)) != 1 or one not in library.declared_conditions(min(names(one)))
+                )
+                for other in names(*shared) - {label}:
                     ties.setdefault(label, set()).add(other)
                     ties.setdefault(other, set()).add(label)
         return ties

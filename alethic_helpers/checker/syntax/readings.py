@@ -46,8 +46,8 @@ class Reading:
 
 
 def read_link(link: RawLink, setting: Setting) -> Reading:
-    if link.unreadable:
-        raise Unsure("unclear_extent", why=link.unreadable)
+    if why := _unreadable(link):
+        raise Unsure("unclear_extent", why=why)
     if not link.left or not (link.right or link.relation in KINDS):
         raise Unsure("empty_side")
     if link.is_after_inline:
@@ -60,7 +60,13 @@ def read_link(link: RawLink, setting: Setting) -> Reading:
     return Reading(claim, tuple(relations(written)), setting.notes)
 
 
+def _unreadable(link: RawLink) -> str:
+    return link.unreadable or next(filter(None, map(_unreadable, (*link.operands, *link.others))), "")
+
+
 def _claim(link: RawLink, setting: Setting) -> Term:
+    if link.others and any(one.relation not in RELATIONS for one in (link, *link.others)):
+        return Term("or", *(_claim(replace(one, others=()), setting) for one in (link, *link.others)))
     if link.operands:
         return _connected(link.relation, *(_claim(one, setting) for one in link.operands))
     if link.relation not in RELATIONS:

@@ -219,6 +219,7 @@ _PROOFS = {
     "may_not_exist": "{label} brings in a value that is not shown to exist there; state what it needs",
     "defined_inside": "{name} was defined in {label}, under a supposition that has ended; argue by `cases`, or define it for all",
     "supposed_for_all": "the supposition {label} is read for one value at a time; also suppose it for each value that you use",
+    "lost_hypothesis": "it may need what line {line} of the claims assumes, and that line could not be used",
     "stated_later": "it holds with {labels}, which comes only after it; state that first",
     "given_inside": "{label} is given under a supposition that has ended; if it always holds, state it outside",
     "defined_anew": "{name} is defined a second time, in parts; use another letter",

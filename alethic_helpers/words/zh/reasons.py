@@ -218,6 +218,7 @@ _PROOFS = {
     "may_not_exist": "未能证实 {label} 所引入的量在该处存在；请写明所需的条件",
     "defined_inside": "{name} 是在 {label} 中、于一个已结束的假设之下定义的；请用 `cases` 论证，或给出普遍的定义",
     "supposed_for_all": "假设 {label} 每次只按一个取值来理解；请把用到的各个取值也写成假设",
+    "lost_hypothesis": "它可能需要 claims 文件第 {line} 行所给的条件，而该行无法使用",
     "stated_later": "用上 {labels} 它才成立，而该条件写在它之后；请先写出该条件",
     "given_inside": "{label} 是在一个已结束的假设之下给出的；若它总成立，请写在假设之外",
     "defined_anew": "{name} 被分段地重新定义了；请改用另一个字母",

@@ -60,7 +60,11 @@ def _solved(parts: list[Term], name: str, scope: Scope) -> list[Term] | None:
                 ).holds(Term("ne", ZERO, factor)):
                     continue
                 others = [substitute(one, {name: pivot.value}) for one in parts if one is not equation]
-                return [Term("mod", rest, ZERO, factor)] * (scope.sort(name) == "integer") + others
+                is_whole = scope.sort(name) != "integer" or any(
+                    one is variable(name) and other.op in ("floor", "ceil")
+                    for one, other in (equation.args, equation.args[::-1])
+                )
+                return [Term("mod", rest, ZERO, factor)] * (not is_whole) + others
     return None
 
 
