@@ -59,7 +59,8 @@ class Claims:
     conclusion: list[str] = field(default_factory=list)
     plots: list[tuple[int, list[str], str]] = field(default_factory=list)  # line, keys, the rest; not judged
     problems: list[Problem] = field(default_factory=list)
-    lost: list[int] = field(default_factory=list)  # the lines that assume something, and could not be used
+    # The lines that assume something and could not be used, each with the document's line that it points at.
+    lost: dict[int, int] = field(default_factory=dict)
 
 
 def keyed_links(displays: list[Display]) -> dict[str, RawLink]:
@@ -93,6 +94,7 @@ class _Parser:
     def parse(self, text: str) -> Claims:
         lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
         lines = [(n, re.sub(r"\s+#\s.*", "", line[: _MAX_LINE + 1]).replace("：", ":")) for n, line in lines]
+        claimed = {match[1]: f"L{match[2]}" for _, line in lines if (match := CLAIM.fullmatch(line))}
         # Lets and declarations come first, so that a step may name one that is written below it.
         for number, line in sorted(
             lines,
@@ -106,7 +108,10 @@ class _Parser:
                 self.line(number, line)
             except (BadLine, AlethicError) as error:
                 self.claims.problems.append(Problem(number, str(error)))
-                self.claims.lost += [number] * line.partition(":")[2].strip().startswith(ASSUMING)
+                head, _, body = (part.strip() for part in line.partition(":"))
+                place = _LINES.match(claimed.get(head, head))
+                if place and body.startswith(ASSUMING):
+                    self.claims.lost[number] = int(place[1])
         for key, link in self.links.items():
             if link.is_inline and not _LINES.match(link.label):  # a claim with no reason of its own
                 self.claims.steps.setdefault(key, Ground(0, is_open=True, whole_display=True))

@@ -37,7 +37,7 @@ def read_claims(
     }
     used = {links[key].display for key in keys if key in links}
     kept = _in_order([one for one in every if not one.is_inline or one.number in used])
-    return kept, replace(parse_claims(text, kept), problems=claims.problems)
+    return kept, replace(parse_claims(text, kept), problems=claims.problems, lost=claims.lost)
 
 
 def _claimed(document: str, text: str) -> list[Display]:

@@ -102,8 +102,12 @@ def _lost_hypothesis(key: str, request: Request, present: set[str], asker: Asker
         if one in steps and steps[one].rule in ASSUMING and (int(one) < int(key) or other.line == link.line)
     ]
     is_open, later = steps[key].is_open or steps[key].method, []
-    if is_open and present and library.claims.lost:
-        return reason("lost_hypothesis", line=library.claims.lost[0])
+    if (
+        is_open
+        and present
+        and (lost := [line for line, at in library.claims.lost.items() if at <= link.line])
+    ):
+        return reason("lost_hypothesis", line=lost[0])
     for one in scopes.near(assumed, present, link.display):
         label, rule = library.label(one), steps[one].rule
         if one in used:
