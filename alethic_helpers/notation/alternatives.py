@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from alethic_helpers.notation.links import RawLink
 
 _MOST = 12
-_OR = re.compile(r"\s*[,，]?\s*(?:or(?: else)?|或者?)\s*")
+_OR = re.compile(r"\s*(?:[,，]\s*)?(?:or(?: else)?|或者?)\s*")
 _COMMA = re.compile(r"\s*[,，、]\s*")
 _AND = re.compile(r"\s*(?:and|且|并且|和)\s*")
 _GIVES_REASON = re.compile(r"(?:\b(?:since|as|because|from|by)|由于?|因为)\s*$", re.IGNORECASE)
