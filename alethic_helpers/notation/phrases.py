@@ -132,7 +132,7 @@ def stated_in(sentence: str, formulas: Sequence[str]) -> Iterator[tuple[int, Raw
 def _patterns_for(sentence: str) -> Iterator[tuple[str, re.Pattern[str]]]:
     """To compile them all would take a tenth of the time of `next`, and most texts need few."""
     for kind, words in _PHRASES:
-        if re.search(words.removeprefix(_IS), sentence):
+        if re.search(words.removeprefix(rf"{_IS}\s*"), sentence):
             yield kind, re.compile(rf"(?P<subjects>{_LIST})\s*(?:{words}){_END}")
 
 
