@@ -48,4 +48,6 @@ def delivered(session: Session, standing: Standing) -> Delivered:
     headline = chain.headline(report, locator)
     if started.earlier and report.conclusion.chain in ("proved", "tested"):
         headline += phrase("chain.inherits", language)
+    if standing.ending == "false_premise" and report.conclusion.chain in ("proved", "tested"):
+        headline += phrase("chain.not_as_asked", language)
     return Delivered(body, report, report.conclusion.chain, headline, items)

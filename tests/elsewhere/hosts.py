@@ -155,6 +155,8 @@ class Codex(Host):
             ".codex/config.toml", f'model_provider = "scripted"\n[model_providers.scripted]\n{provider}'
         )
         options = ("--skip-git-repo-check", "--sandbox", "workspace-write", *self.flags)
+        # Its sandbox would leave an empty /tmp/.git, which Claude Code then takes for every test's project.
+        options += ("--config", "sandbox_workspace_write.exclude_slash_tmp=true")
         message = f"$alethic-derive {self.problem} {REMARK}"
         self.user.run(self.program, "exec", *options, message, SCRIPTED_KEY="dummy")
 

@@ -39,6 +39,12 @@ def test_the_chain_stands_beside_the_status(claims, chain, sentence):
     assert play.output.startswith(f"> **Status: SOLVED**\n>\n> {play.result['headline']}\n")
 
 
+def test_a_proved_draft_does_not_pass_for_a_proof_of_a_false_premise():
+    play = derive(PROVED, verifier=verdict("unsolved", 0.95, premise="false", reason="It is not so."))
+    assert (play.status, play.result["chain"]) == ("false_premise", "proved")
+    assert "not the statement that was asked for" in play.result["headline"]
+
+
 def test_a_chain_with_a_tested_step_is_not_called_proved():
     text = "$$ \\sum_{n=1}^{\\infty} \\frac{1}{n^2} = \\frac{\\pi^2}{6} \\tag{1} $$\n\nCONCLUSION: it sums.\n"
     result = derive("symbol n : integer\n1 : identity\nconclusion : 1", text).result

@@ -25,7 +25,7 @@ from alethic_helpers.checker.numeric.values import (
 )
 from alethic_helpers.checker.trees import find, rational
 
-_SECONDS = 2.0
+_SECONDS, _LIMIT_SECONDS = 2.0, 4.0  # Stirling's formula takes SymPy nearly 2 s
 _DIGITS = 40
 _NAMES = {
     "ln": "log",
@@ -82,9 +82,9 @@ def closed_form(term: Term, value_of: Callable[[Term], Value]) -> Value | None:
     return widened(value, size(value) * 10.0**-_DIGITS)
 
 
-def _attempt(action: Callable[[], Any]) -> Any:
+def _attempt(action: Callable[[], Any], seconds: float = _SECONDS) -> Any:
     with suppress(Exception):  # SymPy raises many kinds
-        return within(_SECONDS, action)
+        return within(seconds, action)
     return None
 
 
@@ -122,4 +122,4 @@ def _formula(term: Term, stand_ins: tuple[tuple[Term, Any], ...]) -> Any:
             body, (dummy, *ends)
         )
 
-    return _attempt(lambda: convert(term, ()))
+    return _attempt(lambda: convert(term, ()), _LIMIT_SECONDS if term.op == "lim" else _SECONDS)

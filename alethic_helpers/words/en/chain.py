@@ -48,6 +48,7 @@ WORDS = {
     "trusted.aside": " — the conclusion does not need it",
     "chain.break_earlier": "the earlier result that it builds on has no unbroken chain",
     "chain.earlier_is": "the earlier result that it builds on is",
+    "chain.not_as_asked": " That is the draft's own conclusion, and not the statement that was asked for.",
     "chain.inherits": " It also trusts all that the earlier result trusted.",
     "trusted.earlier": "The earlier result, {session} ({chain})",
     "trusted.inherited": "From the earlier result, by its numbers: {item}",

@@ -45,6 +45,7 @@ WORDS = {
     "trusted.aside": "——结论没有用到",
     "chain.break_earlier": "它所依据的先前结果没有完整的推理链",
     "chain.earlier_is": "所依据的先前结果",
+    "chain.not_as_asked": "这里指的是草稿自己的结论，而不是原命题。",
     "chain.inherits": "先前结果所承认的前提，本文也一并承认。",
     "trusted.earlier": "先前的结果 {session}（{chain}）",
     "trusted.inherited": "来自先前的结果（编号照旧）：{item}",
