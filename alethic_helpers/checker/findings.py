@@ -128,3 +128,10 @@ def behind(keys: Iterable[str], found: Mapping[str, Finding]) -> list[str]:
         seen |= dict.fromkeys(new)
         waiting += new
     return waiting
+
+
+def declared_on_the_way(keys: Iterable[str], found: Mapping[str, Finding]) -> list[Term]:
+    """The declared conditions that the links, or any step behind them, could use."""
+    return list(
+        dict.fromkeys(one for key in behind(keys, found) if key in found for one in found[key].declared)
+    )

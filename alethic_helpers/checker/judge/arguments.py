@@ -11,6 +11,7 @@ from alethic_helpers.checker.findings import (
     Unchecked,
     Verdict,
     behind,
+    declared_on_the_way,
     holds,
     is_rounded,
     relying_on,
@@ -106,9 +107,8 @@ class Argument:
         """What must hold for the names of a definition to have values of their kinds."""
         claim = joined("and", self.terms([key]))
         own, meanings = self.library.definitions[key], self.asker.scopes.meanings
-        if not claim.free.issuperset(
-            own
-        ):  # a function's conditions are for all places, which one question cannot ask
+        # A function's conditions are for all places, which one question cannot ask.
+        if not claim.free.issuperset(own):
             if meanings.is_explicit(key):
                 return Term("and")
             raise Unsure("may_not_exist", label=self.library.label(key))
@@ -140,9 +140,8 @@ class Argument:
 
     def declared_behind(self, keys: Iterable[str]) -> list[Term]:
         """The declared ties between names that any step on the way to these links could use."""
-        found, tied = self.asker.found, self.asker.scopes.meanings.declared
-        used = (one for key in behind(keys, found) if key in found for one in found[key].declared)
-        return [one for one in dict.fromkeys(used) if one.free & tied.keys()]
+        tied = self.asker.scopes.meanings.declared
+        return [one for one in declared_on_the_way(keys, self.asker.found) if one.free & tied.keys()]
 
     def chosen_in(self, case: Case) -> set[str]:
         """The names that were given a value inside it, which mean nothing outside."""

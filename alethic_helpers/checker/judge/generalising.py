@@ -68,7 +68,7 @@ def needs(argument: Argument, case: Case, free: set[str]) -> list[Term]:
     found_in = [*case.supposed, *case.results, *(one for one in built.premises if one.op != "all")]
     plain = (one for one in built.premises if one.op not in ("all", "defined"))
     # The statement may have read a plain hypothesis as a law, but here it is about the one value.
-    single = [term for one in assumed if not _is_law(argument, one) for term in argument.terms([one])]
+    single = _of_one_value(argument, assumed)
     moved = [one for one in sources if free.intersection(argument.library.definitions.get(one, ()))]
     existing = [part for one in moved for part in conjuncts(argument.existence(one))]
     spoken = names(*found_in) | argument.asker.scopes.meanings.declared.keys()
@@ -90,12 +90,17 @@ def _is_law(argument: Argument, key: str) -> bool:
     return is_general and not (step and step.rule == "suppose")
 
 
+def _of_one_value(argument: Argument, keys: Iterable[str]) -> list[Term]:
+    """What those of the links say that are no laws."""
+    return argument.terms(key for key in keys if not _is_law(argument, key))
+
+
 def general(argument: Argument, case: Case, name: str) -> list[str]:
     """The confirmed steps outside it that it uses, and that hold for each declared value of the name."""
     asker, links = argument.asker, argument.library.links
 
     def is_general(key: str) -> bool:
-        single = argument.terms(one for one in asker.scopes.sources([key]) if not _is_law(argument, one))
+        single = _of_one_value(argument, asker.scopes.sources([key]))
         return name not in reached(names(*single), argument.ties) and asker.dependence.is_general(
             key, links[key], name
         )
@@ -144,9 +149,7 @@ def _grounds(argument: Argument, key: str, own: set[str]) -> Term:
 def new_names(argument: Argument, case: Case) -> list[str]:
     """Those that only its suppositions bring in, as the k of "n = 3k"."""
     old = argument.question.statement
-    single = argument.terms(
-        key for one in argument.request.cited for key in one.keys if not _is_law(argument, key)
-    )
+    single = _of_one_value(argument, (key for one in argument.request.cited for key in one.keys))
     outside = reached(names(argument.goal, *single).union(*map(parameters, old.premises)), argument.ties)
     return unfixed(argument, case, frozenset().union(*(one.free for one in case.supposed)) - outside)
 
@@ -155,8 +158,6 @@ def unfixed(argument: Argument, case: Case, candidates: Iterable[str]) -> list[s
     """Those to which no definition, choice, hypothesis, declaration or figure has given a value."""
     scopes, steps = argument.asker.scopes, argument.library.claims.steps
     given = (one for one in scopes.sources(case.keys) if one not in steps or steps[one].rule == "given")
-    fixed = names(
-        *argument.terms(one for one in given if not _is_law(argument, one))
-    ) | scopes.meanings.given_before(argument.key)
+    fixed = names(*_of_one_value(argument, given)) | scopes.meanings.given_before(argument.key)
     fixed |= set(argument.scope.kept.get("measures", ()))
     return sorted(name for name in candidates if name not in fixed and not argument.scope.value(name))

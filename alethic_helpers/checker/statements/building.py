@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from alethic_helpers.checker.findings import Approach, Finding, behind, is_integrated
+from alethic_helpers.checker.findings import Approach, Finding, declared_on_the_way, is_integrated
 from alethic_helpers.checker.kernel.terms import BINDERS, Term
 from alethic_helpers.checker.reasons import Reason, Unsure, reason
 from alethic_helpers.checker.statements.acting import Acting
@@ -189,10 +189,9 @@ class Builder:
 
     def _shared(self, cited: Cited, general: list[str]) -> list[Term]:
         """After `symbol M : real, M > n`, what was shown with M holds only for the n below it."""
-        findings = filter(None, map(self.found.get, behind(cited.keys, self.found) if general else ()))
         return [
             one
-            for one in dict.fromkeys(one for finding in findings for one in finding.declared)
+            for one in declared_on_the_way(cited.keys if general else (), self.found)
             if one.free & set(general) and one.free - set(general) and not find("call", one)
         ]
 
@@ -234,9 +233,10 @@ class Builder:
             return False  # an expansion holds only near its point
         if request.is_generous or name in request.general:
             return True
-        if claim.free & self.dependence.varies_unseen(cited.keys, name) - request.steady:
+        unseen = self.dependence.varies_unseen(cited.keys, name)
+        if claim.free & (unseen - request.steady):
             return False
-        if cited.link.is_inline and self.dependence.is_limited_through(cited.keys, name):
+        if cited.link.is_inline and self.dependence.is_limited_through(cited.keys, name, unseen):
             return False
 
         def link_of(key: str) -> RawLink:

@@ -217,9 +217,9 @@ class Dependence:
             name for name in found - {variable} if self.can_vary(name) and variable not in self.reach(name)
         }
 
-    def is_limited_through(self, keys: Sequence[str], variable: str) -> bool:
+    def is_limited_through(self, keys: Sequence[str], variable: str, unseen: set[str]) -> bool:
         """With m + n = 10 and a positive m, what follows about n holds only below 10, although it may not show m."""
-        library, unseen = self.library, self.varies_unseen(keys, variable)
+        library = self.library
         earlier = [one for one in behind(keys, self.found) if one not in keys]
         assumed = [one for one in earlier if one not in self.found or not self.found[one].holds]
         spoken = Counter(name for one in assumed for name in library.names_in(library.stated(one)))

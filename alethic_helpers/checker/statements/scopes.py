@@ -60,15 +60,12 @@ class Scopes:
         step = self.steps.get(key)
         return not step or step.rule in ("given", "suppose") or bool(step.chosen or step.solves)
 
-    def basis(self, key: str) -> list[str]:
-        display, claims = self.library.links[key].display, self.library.claims
-        lets = [one for one in claims.lets if display in claims.let_displays.get(one, [display])]
-        return [*lets, *filter(self.is_basic, reversed(self.earlier(key)))]
-
     def hypotheses(self, key: str, names: set[str]) -> list[str]:
-        """Those of its basis that bear on the names, directly or through a definition."""
-        basis, display = self.basis(key), self.library.links[key].display
-        defining = [one for one in self.earlier(key) if one in self.library.definitions]
+        """The lets and the basic links that hold here and bear on the names, directly or through a definition."""
+        display, claims, earlier = self.library.links[key].display, self.library.claims, self.earlier(key)
+        lets = [one for one in claims.lets if display in claims.let_displays.get(one, [display])]
+        basis = [*lets, *filter(self.is_basic, reversed(earlier))]
+        defining = [one for one in earlier if one in self.library.definitions]
         return [one for one in self.near([*basis, *defining], names, display) if one in basis]
 
     def sources(self, keys: Iterable[str]) -> list[str]:
